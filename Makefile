@@ -1,0 +1,43 @@
+# The first of these that is Python 3.11 or newer; `make PYTHON=...` chooses another.
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	&& echo $$python && break; done)
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+
+.PHONY: help setup judge test lint clean
+
+help: ## list these targets; ARGS="..." passes arguments on
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
+
+setup: $(BIN)/judge ## install the judge into .venv
+
+judge: setup ## compare every solver on its problem's cases
+	@$(BIN)/judge run $(ARGS)
+
+test: .venv/dev-installed ## run the tests
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+lint: .venv/dev-installed ## run ruff, mypy and import-linter
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy judge
+	@# Solvers share file names, so each folder is checked apart.
+	for folder in cases/*/ solutions/*/; do find "$$folder" -name '*.py' -exec $(BIN)/mypy {} + || exit; done
+	$(BIN)/lint-imports
+
+clean: ## remove .venv and what the tools left
+	rm -rf .venv .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
+	find . -name __pycache__ -type d -prune -exec rm -rf {} +
+
+$(BIN)/judge: pyproject.toml
+	@echo "Setting up .venv ..." >&2
+	@python="$(PYTHON)"; test -n "$$python" || { echo "judge needs Python 3.11 or newer" >&2; exit 2; }; \
+		"$$python" -m venv .venv >&2
+	@$(INSTALL) . >&2
+	@$(BIN)/python -m compileall -q judge >&2
+	@touch $@
+
+.venv/dev-installed: $(BIN)/judge
+	$(INSTALL) '.[dev]'
+	@touch $@

@@ -1,0 +1,1 @@
+"""The frozen records that every other part speaks in."""

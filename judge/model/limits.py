@@ -1,0 +1,55 @@
+"""What one run may use."""
+
+from dataclasses import dataclass, replace
+
+MB = 1024 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    seconds: float = 2.0  # of CPU, over the whole process tree
+    memory_mb: float = 256.0
+    output_mb: float = 64.0  # of stdout, and again of stderr
+
+    @property
+    def wall_seconds(self) -> float:
+        return 2 * self.seconds + 1
+
+    @property
+    def memory_kib(self) -> int:
+        return int(self.memory_mb * 1024)
+
+    @property
+    def output_bytes(self) -> int:
+        return int(self.output_mb * MB)
+
+
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    """What a language or a build gets on top of a problem's limits."""
+
+    time_multiplier: float = 1.0
+    extra_memory_mb: float = 0.0
+
+    def apply(self, limits: Limits) -> Limits:
+        return replace(
+            limits,
+            seconds=limits.seconds * self.time_multiplier,
+            memory_mb=limits.memory_mb + self.extra_memory_mb,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Overrides:
+    """Limits from the command line, which stand as they are given."""
+
+    seconds: float | None = None
+    memory_mb: float | None = None
+    output_mb: float | None = None
+
+    def apply(self, limits: Limits) -> Limits:
+        return Limits(
+            self.seconds or limits.seconds,
+            self.memory_mb or limits.memory_mb,
+            self.output_mb or limits.output_mb,
+        )

@@ -1,0 +1,103 @@
+"""A problem, its cases and its solvers, whichever layout they were read from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from judge.model.limits import Allowance, Limits, Overrides
+from judge.model.verdict import Expectation
+
+Blob = bytes | Path  # content that is at hand, or a file of any size that holds it
+
+
+class Mode(StrEnum):
+    TOKENS = "tokens"
+    LINES = "lines"
+    EXACT = "exact"
+
+
+class Protocol(StrEnum):
+    TESTLIB = "testlib"
+    KATTIS = "kattis"
+    OJ = "oj"
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    mode: Mode = Mode.TOKENS
+    tolerance: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    name: str  # such as "sample/1"
+    input: Blob
+    answer: Blob | None = None
+    origin: Path | None = None  # the user's own input file; a generated case has none
+
+
+def group_of(case_name: str) -> str:
+    group, slash, _ = case_name.partition("/")
+    return group if slash else ""
+
+
+@dataclass(frozen=True, slots=True)
+class GeneratedGroup:
+    name: str
+    count: int
+    function: str = "generate"
+    seed: int = 0
+
+    def case_names(self) -> list[str]:
+        return [f"{self.name}/{number}" for number in range(1, self.count + 1)]
+
+
+@dataclass(frozen=True, slots=True)
+class Solver:
+    name: str
+    path: Path
+    expectation: Expectation = field(default_factory=Expectation)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    name: str
+    folder: Path | None = None  # its folder under cases/, if it is a workspace's
+    solvers: tuple[Solver, ...] = ()
+    cases: tuple[Case, ...] = ()
+    generated: tuple[GeneratedGroup, ...] = ()
+    limits: Limits = field(default_factory=Limits)
+    allowances: Mapping[str, Allowance] = field(default_factory=dict)  # by language
+    overrides: Overrides = field(default_factory=Overrides)
+    helper_seconds: float | None = None
+    comparison: Comparison = field(default_factory=Comparison)
+    checker: Path | None = None
+    protocol: Protocol = Protocol.TESTLIB
+    reference: Path | None = None
+    inputs: Path | None = None  # its inputs.py
+    selected: frozenset[str] | None = None  # the cases to run, if not all of them
+    is_whole: bool = True  # False if the cases are not the ones that the problem declares
+    warnings: tuple[str, ...] = ()
+
+    def case_names(self) -> list[str]:
+        names = [case.name for case in self.cases]
+        names += [name for group in self.generated for name in group.case_names()]
+        return [name for name in names if self.is_selected(name)]
+
+    def is_selected(self, case_name: str) -> bool:
+        return self.selected is None or case_name in self.selected
+
+    def limits_for(self, language: str, build_allowance: Allowance) -> Limits:
+        allowed = self.allowances.get(language, Allowance()).apply(self.limits)
+        return self.overrides.apply(build_allowance.apply(allowed))
+
+    @property
+    def helper_limits(self) -> Limits:
+        """Roomy limits for the reference, the checker and inputs.py, on one case."""
+        asked = self.overrides.apply(self.limits)
+        return Limits(
+            self.helper_seconds or max(10.0, 5 * self.limits.seconds, 2 * asked.seconds),
+            max(2048.0, 2 * asked.memory_mb),
+            max(256.0, asked.output_mb),
+        )

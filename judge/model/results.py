@@ -1,0 +1,118 @@
+"""What judging finds. Every report is made from these."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.model.limits import Limits
+from judge.model.problem import Blob, Problem, Solver
+from judge.model.verdict import Verdict
+
+NEAR_LIMIT = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One line of a text, or the part of a long one that matters."""
+
+    number: int
+    text: bytes
+    cut_before: bool = False
+    cut_after: bool = False
+    mark: tuple[int, int] | None = None  # the bytes of `text` to point at
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A few lines of a text of any size."""
+
+    lines: tuple[Line, ...]
+    line_count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """What a person needs to see of a failure."""
+
+    input: Excerpt
+    input_file: Path | None
+    expected: Excerpt | None
+    actual: Excerpt
+    stderr: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    name: str
+    verdict: Verdict
+    detail: str = ""
+    cpu_ms: float = 0.0
+    wall_ms: float = 0.0
+    memory_kib: int = 0
+    evidence: Evidence | None = None
+    output: Blob | None = None  # kept, for the length of the run, only if there was no answer
+    agreed: bool = False  # there was no answer, and most solvers printed this
+    disputed: bool = False  # there was no answer, and most solvers did not print this
+
+    @property
+    def was_run(self) -> bool:
+        return self.wall_ms > 0
+
+    def near_limits(self, limits: Limits) -> tuple[str, ...]:
+        """The limits that an accepted run came close to."""
+        if self.verdict is not Verdict.AC:
+            return ()
+        shares = {
+            "time": self.cpu_ms / 1000 / limits.seconds,
+            "memory": self.memory_kib / limits.memory_kib,
+        }
+        return tuple(name for name, share in shares.items() if share > NEAR_LIMIT)
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """How a solver was run."""
+
+    language: str
+    language_name: str
+    toolchain: str
+    limits: Limits
+    warm: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SolverResult:
+    solver: Solver
+    verdict: Verdict
+    as_expected: bool
+    cases: tuple[CaseResult, ...] = ()
+    detail: str = ""  # why it did not run: the compiler's message, or what to install
+    setup: Setup | None = None
+
+    @property
+    def total_cpu_ms(self) -> float:
+        return sum(case.cpu_ms for case in self.cases)
+
+
+@dataclass(frozen=True, slots=True)
+class ProblemResult:
+    problem: Problem
+    solvers: tuple[SolverResult, ...]
+    error: str = ""  # why the problem itself is broken
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether the problem's own programs worked, and something was judged."""
+        cases = [case for solver in self.solvers for case in solver.cases]
+        verdicts = {one.verdict for one in self.solvers} | {case.verdict for case in cases}
+        if self.error or Verdict.JE in verdicts:
+            return False
+        return verdicts != {Verdict.SKIP} or any(case.agreed or case.disputed for case in cases)
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far a stage of the work has come."""
+
+    stage: str
+    done: int = 0
+    total: int | None = None

@@ -1,0 +1,44 @@
+"""Read content of any size in bounded memory."""
+
+import hashlib
+import io
+import os
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from judge.model.problem import Blob
+
+CHUNK_BYTES = 65536
+
+
+def open_blob(blob: Blob) -> BinaryIO:
+    return io.BytesIO(blob) if isinstance(blob, bytes) else open(blob, "rb")
+
+
+def size_of(blob: Blob) -> int:
+    return len(blob) if isinstance(blob, bytes) else os.stat(blob).st_size
+
+
+def chunks(blob: Blob) -> Iterator[bytes]:
+    """The content in pieces of CHUNK_BYTES; only the last may be shorter."""
+    with open_blob(blob) as stream:
+        while chunk := stream.read(CHUNK_BYTES):
+            yield chunk
+
+
+def read_at(blob: Blob, offset: int, size: int) -> bytes:
+    with open_blob(blob) as stream:
+        stream.seek(offset)
+        return stream.read(size)
+
+
+def digest(blob: Blob) -> str:
+    hasher = hashlib.sha256()
+    for chunk in chunks(blob):
+        hasher.update(chunk)
+    return hasher.hexdigest()
+
+
+def digest_of_values(*values: object) -> str:
+    """A key for values whose `repr` says all there is to them."""
+    return digest(ascii(values).encode())

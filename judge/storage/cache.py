@@ -1,0 +1,108 @@
+"""Folders kept between runs. The cache only ever saves time: whatever goes wrong is a miss."""
+
+import os
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+from judge import __version__
+from judge.model.limits import MB
+from judge.model.problem import Blob
+from judge.storage.blobs import chunks, digest, digest_of_values
+from judge.storage.files import new_folder, remove_tree, written_atomically
+
+MOST_BYTES = 1024 * MB
+
+
+class Cache:
+    """Each entry is a zip file, written atomically and checked as it is unpacked.
+
+    A run works on its own unpacked copy, so another judge or a clean-up cannot disturb it.
+    """
+
+    def __init__(self, folder: Path, scratch: Path, *, reads: bool = True) -> None:
+        self.folder = folder
+        self._scratch = scratch
+        self._reads = reads
+        self._has_grown = False
+
+    def restore(self, key: object) -> Path | None:
+        """A private copy of the folder that was stored under this key."""
+        entry = self._entry(key)
+        if not self._reads or not os.path.isfile(entry):
+            return None
+        folder = new_folder(self._scratch)
+        try:
+            with zipfile.ZipFile(entry) as archive:
+                members = archive.infolist()
+                if archive.comment != _seal(entry, [member.filename for member in members]):
+                    raise zipfile.BadZipFile
+                for member in members:
+                    os.chmod(archive.extract(member, folder), 0o700)
+        except Exception:  # a damaged archive raises errors of many kinds
+            remove_tree(folder)
+            return None
+        with suppress(OSError):
+            os.utime(entry)
+        return folder
+
+    def store(self, key: object, folder: Path) -> None:
+        entry = self._entry(key)
+        with suppress(OSError, UnicodeError):
+            files = [path for path in folder.rglob("*") if path.is_file()]
+            if sum(path.stat().st_size for path in files) > MOST_BYTES // 2:
+                return
+            self._prepare_to_grow()
+            with written_atomically(entry) as stream, zipfile.ZipFile(stream, "w") as archive:
+                for path in files:
+                    archive.write(path, path.relative_to(folder))
+                archive.comment = _seal(entry, archive.namelist())
+
+    def keep_for_user(self, content: Blob, suffix: str) -> Path | None:
+        """Put content in a plain file that outlasts this run, if the cache can be written."""
+        with suppress(OSError):
+            path = self.folder / (digest(content)[:12] + suffix)
+            self._prepare_to_grow()
+            with written_atomically(path) as stream:
+                stream.writelines(chunks(content))
+            return path
+        return None
+
+    def is_writable(self) -> bool:
+        with suppress(OSError):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            return os.access(self.folder, os.W_OK)
+        return False
+
+    def trim(self, most_bytes: int = MOST_BYTES) -> None:
+        """Drop the entries that were used longest ago until the rest fit."""
+        if not self._has_grown:
+            return
+        with suppress(OSError):
+            entries = [(path.stat(), path) for path in self.folder.iterdir() if path.is_file()]
+            entries.sort(key=lambda entry: entry[0].st_mtime, reverse=True)
+            for status, path in entries:
+                most_bytes -= max(status.st_size, 4096)
+                if most_bytes < 0:
+                    path.unlink()
+
+    def _prepare_to_grow(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._has_grown = True
+
+    def _entry(self, key: object) -> Path:
+        return self.folder / f"{digest_of_values(__version__, key)}.zip"
+
+
+def user_cache_folder() -> Path:
+    import platformdirs
+
+    # platformdirs ignores the variable on some systems, where users still expect it to work.
+    if home := os.environ.get("XDG_CACHE_HOME"):
+        return Path(home, "solver-judge").absolute()
+    return platformdirs.user_cache_path("solver-judge")
+
+
+def _seal(entry: Path, names: list[str]) -> bytes:
+    """Zip checks each member's content; this checks which members there are, and whose."""
+    return digest_of_values(entry.name, names).encode()

@@ -1,0 +1,92 @@
+"""Writing, removing and naming files."""
+
+import os
+import re
+import shutil
+import stat
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+
+@contextmanager
+def written_atomically(path: Path) -> Iterator[BinaryIO]:
+    """A stream whose content replaces `path` whole, or not at all."""
+    partial = path.with_name(f".judge-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(partial, "xb") as stream:
+            yield stream
+        os.replace(partial, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def write_chunks(path: Path, pieces: Iterable[bytes]) -> Path:
+    """Write a file in the judge's own scratch folder, which nobody else reads meanwhile."""
+    with open(path, "wb") as stream:
+        stream.writelines(pieces)
+    return path
+
+
+def new_folder(parent: Path) -> Path:
+    return Path(tempfile.mkdtemp(dir=parent, prefix=""))
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    folder = Path(tempfile.mkdtemp(prefix="judge-")).resolve()
+    try:
+        yield folder
+    finally:
+        remove_tree(folder)
+
+
+def remove_tree(folder: Path) -> None:
+    """Remove a folder, even one in which a solver took away our permissions."""
+    if folder.is_symlink() or folder.is_file():
+        folder.unlink()
+        return
+    with suppress(OSError, RecursionError):
+        folder.chmod(stat.S_IRWXU)
+        for parent, names, _ in os.walk(folder):
+            for inner in (Path(parent, name) for name in names):
+                if not inner.is_symlink():
+                    inner.chmod(stat.S_IRWXU)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def is_executable(path: Path) -> bool:
+    """Whether it is a program. The mode alone is no proof: some drives set it on every file."""
+    if not os.access(path, os.X_OK) or not path.is_file():
+        return False
+    with open(path, "rb") as stream:
+        return stream.read(4).startswith(
+            (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")  # the last two: macOS
+        )
+
+
+def is_litter(name: str) -> bool:
+    """Whether it is a hidden file, or what an editor, an archiver or an interpreter left."""
+    return (
+        name.startswith((".", "~$"))
+        or name.endswith(("~", "#"))
+        or name in ("__pycache__", "__MACOSX", "node_modules")
+    )
+
+
+def natural_order(name: str) -> tuple[list[str | int], str]:
+    """A sort key that puts 2 before 10."""
+    parts = re.split(r"([0-9]+)", name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def shown(path: Path) -> str:
+    """The path as the user would type it here."""
+    whole = os.path.abspath(path)
+    relative = os.path.relpath(whole)
+    return relative if len(relative) <= len(whole) else whole
