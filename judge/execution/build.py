@@ -1,0 +1,176 @@
+"""Turn a source file into a Program, compiling it only if the cache has no current build."""
+
+import json
+import os
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.execution.drivers import SUPPORT, Driver, driver_for
+from judge.execution.languages import Languages
+from judge.execution.program import Program, fill
+from judge.execution.runner import Runner
+from judge.execution.toolchain import MissingToolchain, Toolchain, find_toolchain, own_python
+from judge.model.errors import JudgeError
+from judge.model.limits import Allowance, Limits
+from judge.storage.blobs import digest, digest_of_values, read_at
+from judge.storage.cache import Cache
+from judge.storage.files import new_folder, shown, write_chunks
+from judge.storage.text import clean_chunks
+
+COMPILER_LIMITS = Limits(seconds=60, memory_mb=4096, output_mb=16)
+SANITIZER_ALLOWANCE = Allowance(time_multiplier=5, extra_memory_mb=512)
+_SANITIZER_ENVIRONMENT = (
+    # A leak is no fault in a contest, and the default quarantine alone takes 256 MB.
+    ("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=16:print_legend=0"),
+    ("UBSAN_OPTIONS", "print_stacktrace=1"),
+)
+_SEARCH_PATHS = ("PYTHONPATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "CLASSPATH")
+_MANIFEST, _DEPFILE, _BINARY = ".manifest", ".depfile", "program"
+
+
+class CompileError(Exception):
+    """Its message is the compiler's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Build:
+    program: Program
+    toolchain: Toolchain
+    allowance: Allowance  # for what its instrumentation costs
+
+
+class Builder:
+    """Safe to share between threads."""
+
+    def __init__(
+        self, languages: Languages, cache: Cache, *, cold: bool = False, sanitize: bool = False
+    ) -> None:
+        self._languages = languages
+        self._cache = cache
+        self._cold = cold
+        self._sanitize = sanitize
+        self._toolchains: dict[str, Toolchain] = {}
+        self._locks = {language_id: threading.Lock() for language_id in languages.ids}
+
+    def solver(self, source: Path, runner: Runner) -> Build:
+        """Raises CompileError or MissingToolchain, as do the other two."""
+        toolchain = self._toolchain(source)
+        sanitize = self._sanitize and bool(toolchain.language.sanitize)
+        program = self._build(source, toolchain, runner, sanitize=sanitize)
+        return Build(program, toolchain, SANITIZER_ALLOWANCE if sanitize else Allowance())
+
+    def helper(self, source: Path, runner: Runner) -> Program:
+        """A problem's reference or checker."""
+        return self._build(source, self._toolchain(source), runner)
+
+    def own_script(self, source: Path, runner: Runner) -> Program:
+        """Python that runs on the judge's own interpreter, with the judge's libraries."""
+        return self._build(source, own_python(self._languages["python"]), runner)
+
+    def _toolchain(self, source: Path) -> Toolchain:
+        if (language := self._languages.of(source)) is None:
+            raise MissingToolchain("it is in no known language and is not executable")
+        with self._locks[language.id]:
+            if language.id not in self._toolchains:
+                self._toolchains[language.id] = find_toolchain(language)
+            return self._toolchains[language.id]
+
+    def _build(
+        self, source: Path, toolchain: Toolchain, runner: Runner, *, sanitize: bool = False
+    ) -> Program:
+        source = source.absolute()
+        language = toolchain.language
+        flags = language.flags + (language.sanitize if sanitize else ())
+        search_paths = [os.environ.get(name) for name in _SEARCH_PATHS]
+        try:
+            key = "build", toolchain, flags, search_paths, str(source), digest(source)
+        except OSError as error:
+            raise CompileError(f"{shown(source)}: {error.strerror}") from None
+        driver = driver_for(toolchain, source)
+        folder = self._cache.restore(key) if driver.compile_command() else None
+        if folder is None or not _is_current(folder):
+            folder = new_folder(runner.folder)
+            if driver.compile_command() and self._compile(driver, flags, folder, runner):
+                self._cache.store(key, folder)
+        program = Program(
+            command=_command(language.run, flags, _places(driver, folder)),
+            environment=language.environment + (_SANITIZER_ENVIRONMENT if sanitize else ()),
+            fingerprint=digest_of_values(key, _manifest(folder)),
+            out_of_memory=language.out_of_memory,
+            crash=language.crash,
+        )
+        return driver.finish(program, folder / _DEPFILE, cold=self._cold)
+
+    def _compile(
+        self, driver: Driver, flags: tuple[str, ...], folder: Path, runner: Runner
+    ) -> bool:
+        """Compile into the folder. Returns whether its sources held still, so it can be kept."""
+        started = time.time()
+        places = _places(driver, folder)
+        if driver.copy_name():
+            write_chunks(Path(places["source"]), clean_chunks(driver.source))
+        # Some compilers refuse to work without a cache of their own.
+        environment = () if self._cache.is_writable() else (("XDG_CACHE_HOME", str(runner.folder)),)
+        command = _command(driver.compile_command(), flags, places)
+        run = runner.run(Program((), environment), COMPILER_LIMITS, arguments=command)
+        if not run.succeeded:
+            message = (read_at(run.stdout, 0, 8192) + run.stderr).decode(errors="replace").strip()
+            if "no space left on device" in message.lower():
+                raise JudgeError(f"cannot compile {shown(driver.source)}: no space left on device")
+            if run.stopped or not message:
+                message = f"the compiler failed: {run.ending(COMPILER_LIMITS)}\n{message}".strip()
+            raise CompileError(_with_users_path(message, places["source"], driver.source))
+        files = driver.dependencies(folder / _DEPFILE)
+        (folder / _MANIFEST).write_text(json.dumps({file: _content(file) for file in files}))
+        return all(_changed_at(file) < started for file in (str(driver.source), *files))
+
+
+def _places(driver: Driver, folder: Path) -> dict[str, str]:
+    copy_name = driver.copy_name()
+    return {
+        "source": str(folder / copy_name if copy_name else driver.source),
+        "build": str(folder),
+        "binary": str(folder / _BINARY),
+        "depfile": str(folder / _DEPFILE),
+        "main": driver.main_class(),
+        "support": str(SUPPORT),
+    }
+
+
+def _command(
+    template: tuple[str, ...], flags: tuple[str, ...], places: dict[str, str]
+) -> tuple[str, ...]:
+    words = (word for part in template for word in (flags if part == "{flags}" else [part]))
+    return fill(words, places)
+
+
+def _with_users_path(message: str, compiled: str, source: Path) -> str:
+    """Name the user's file as they would, also where the compiler saw a copy of it."""
+    nearby = os.path.join(*Path(compiled).parts[-2:])
+    return message.replace(compiled, shown(source)).replace(f"../../{nearby}", shown(source))
+
+
+def _manifest(folder: Path) -> dict[str, str]:
+    """The digest that each dependency had when the folder was built."""
+    path = folder / _MANIFEST
+    return json.loads(path.read_bytes()) if path.exists() else {}
+
+
+def _is_current(folder: Path) -> bool:
+    return all(_content(file) == content for file, content in _manifest(folder).items())
+
+
+def _content(file: str) -> str:
+    try:
+        return digest(Path(file))
+    except OSError:
+        return "absent"
+
+
+def _changed_at(file: str) -> float:
+    try:
+        return os.stat(file).st_ctime
+    except OSError:
+        return 0.0

@@ -1,0 +1,27 @@
+"""The environment variables that every program starts with."""
+
+import os
+import sys
+
+# These say where Python's modules are. The other PYTHON... variables change how it behaves,
+# and a verdict should not depend on the user's shell.
+_KEPT_FOR_PYTHON = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE")
+_DROPPED = ("LANG", "LANGUAGE", "FORCE_COLOR", "CLICOLOR_FORCE", "OLDPWD")
+
+
+def base_environment() -> dict[str, str]:
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if name in _KEPT_FOR_PYTHON or not (name.startswith(("PYTHON", "LC_")) or name in _DROPPED)
+    }
+    if search_path := environment.get("PYTHONPATH"):  # programs run in another folder
+        folders = search_path.split(os.pathsep)
+        environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, folders))
+    return environment | {
+        "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+        "PYTHONUTF8": "1",
+        "PYTHONDONTWRITEBYTECODE": "1",
+        # Forks share their worker's hash seed, so fresh interpreters get a fixed one too.
+        "PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED", "0"),
+    }

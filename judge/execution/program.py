@@ -1,0 +1,79 @@
+"""A program that is ready to run, and the facts of one run."""
+
+import re
+import signal
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from judge.model.limits import Limits
+from judge.model.problem import Blob
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    command: tuple[str, ...]
+    environment: tuple[tuple[str, str], ...] = ()
+    fingerprint: str = ""  # changes whenever its sources, toolchain or flags do
+    out_of_memory: str = ""  # a pattern for what it prints when it is refused memory
+    crash: str = ""  # a pattern for what it prints when it dies of an exception
+    warm: bool = False  # `command` is a Python and a script, to be run as forks of that Python
+    preload: tuple[str, ...] = ()  # standard modules that a warm worker imports ahead
+
+
+class Stop(StrEnum):
+    """The limit at which a run was killed."""
+
+    CPU = "cpu"
+    WALL = "wall"
+    MEMORY = "memory"
+    OUTPUT = "output"
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    exit_code: int  # negative for a signal
+    cpu_seconds: float
+    wall_seconds: float
+    memory_kib: int
+    stdout: Blob  # a file here lasts only until the same runner runs this program again
+    stdout_bytes: int
+    stderr: bytes  # its start and end, if it is long
+    stderr_bytes: int
+    stopped: Stop | None
+    was_printing: bool  # at the moment it was stopped
+
+    @property
+    def succeeded(self) -> bool:
+        return self.exit_code == 0 and self.stopped is None
+
+    def ending(self, limits: Limits) -> str:
+        """How it ended, in words."""
+        match self.stopped:
+            case Stop.CPU:
+                return f"over {limits.seconds:g} s of CPU time"
+            case Stop.WALL:
+                return f"idle: asleep or blocked at the wall limit of {limits.wall_seconds:g} s"
+            case Stop.MEMORY:
+                return f"over {limits.memory_mb:g} MB of memory"
+            case Stop.OUTPUT:
+                return f"over {limits.output_mb:g} MB of output"
+        if self.exit_code >= 0:
+            return f"exit code {self.exit_code}"
+        try:
+            number = signal.Signals(-self.exit_code)
+        except ValueError:
+            return f"signal {-self.exit_code}"
+        return f"{number.name} ({(signal.strsignal(number) or '').partition(':')[0].lower()})"
+
+    def complaint(self, limits: Limits) -> str:
+        """How it ended, and what it said."""
+        return f"{self.ending(limits)}\n{self.stderr.decode(errors='replace')}".rstrip()
+
+
+def fill(words: Iterable[str], values: Mapping[str, object]) -> tuple[str, ...]:
+    """Replace each `{name}` that has a value, and leave all other text alone."""
+    return tuple(
+        re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), word)
+        for word in words
+    )

@@ -1,0 +1,165 @@
+"""Starting, measuring and ending a process tree exactly, with /proc, pidfd and a subreaper."""
+
+import fcntl
+import os
+import resource
+import sys
+
+from .portable import IGNORED_BY_PYTHON, SIGKILL, Portable, Sample, Streams, kill
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_PR_SET_CHILD_SUBREAPER = 36
+_TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
+_PAGE_KIB = resource.getpagesize() // 1024
+
+# A program's peak memory starts at the size of the process that became it. So a fork of a tiny
+# shell becomes it. That fork kills its parent, which makes it the worker's child, and waits on
+# descriptor 3 until the parent is gone: a parent that still lived could reap it in our place.
+_LAUNCH = '(kill -9 $$; read _ <&3; exec "$@" 3<&-); :'
+
+
+class Linux(Portable):
+    sample_seconds = 0.01
+    exit_poll_seconds = sample_seconds
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lifeline: tuple[int, ...] = ()
+
+    @staticmethod
+    def is_supported() -> bool:
+        return sys.platform == "linux" and os.path.exists("/proc/thread-self/children")
+
+    def orphan_adopter(self) -> "Callable[[], object]":
+        import ctypes
+
+        prctl = ctypes.CDLL(None).prctl
+        return lambda: prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+
+    def fork(self, streams: Streams, cpu_seconds: float) -> int:
+        self._open_lifeline()
+        pid = super().fork(streams, cpu_seconds)
+        if pid:
+            self._tie_to_lifeline(pid)
+        return pid
+
+    def spawn(self, command: list[str], streams: Streams, cpu_seconds: float) -> int:
+        self._open_lifeline()
+        gate, gate_opener = os.pipe()
+        shell = os.posix_spawn(
+            "/bin/sh",
+            ["sh", "-c", _LAUNCH, "sh", *command],
+            _ENVIRONMENT,
+            file_actions=[(os.POSIX_SPAWN_DUP2, fd, to) for to, fd in enumerate((*streams, gate))],
+            setpgroup=0,
+            setsigdef=IGNORED_BY_PYTHON,
+        )
+        self._tie_to_lifeline(shell)
+        os.waitpid(shell, 0)
+        children = _own_children()
+        os.close(gate)
+        os.close(gate_opener)
+        if not children:
+            raise OSError("the system refused to start a process")
+        return children[0]
+
+    def exit_descriptors(self, pid: int) -> list[int]:
+        try:
+            return [os.pidfd_open(pid)]
+        except (AttributeError, OSError):  # an old kernel, or a Python built for one
+            self.exit_poll_seconds = Portable.exit_poll_seconds
+            return []
+
+    def sample(self, pid: int) -> Sample:
+        sample = Sample()
+        resident: dict[int, int] = {}
+        # Parents come before their children, so a child reaped meanwhile is never counted twice.
+        tree = [(child, (b"", b"")) for child in _own_children()]
+        for process, parent_size in tree:
+            stat = _stat(f"/proc/{process}")
+            if not stat or process in sample.cpu_by_process:
+                continue
+            sample.cpu_by_process[process] = (int(stat[11]) + int(stat[12])) / _TICKS_PER_SECOND
+            sample.reaped_cpu += (int(stat[13]) + int(stat[14])) / _TICKS_PER_SECOND
+            size = (stat[20], stat[21])
+            if size != parent_size:  # between vfork and exec, a child shows its parent's memory
+                resident[process] = int(stat[21]) * _PAGE_KIB
+            sample.runnable |= stat[0] == b"R"
+            threads = _threads(process) if stat[17] != b"1" else [f"/proc/{process}/task/{process}"]
+            for thread in threads:
+                tree += [(int(child), size) for child in _read(f"{thread}/children").split()]
+                if len(threads) > 1 and not sample.runnable:
+                    sample.runnable = _stat(thread)[:1] == [b"R"]
+        sample.memory_kib = max(resident.values(), default=0)
+        if len(resident) > 1:
+            sample.memory_kib = max(sample.memory_kib, sum(map(_proportional_kib, resident)))
+        return sample
+
+    def kill_rest(self, pid: int) -> list[resource.struct_rusage]:
+        usages = []
+        try:
+            while True:
+                ended, _, usage = os.wait4(-1, os.WNOHANG)
+                if not ended:
+                    # Each death hands us the next generation, until there is no child left.
+                    for child in _own_children():
+                        kill(child)
+                    _, _, usage = os.wait4(-1, 0)
+                usages.append(usage)
+        except ChildProcessError:
+            return usages
+
+    def _end_unwatched_child(self, cpu_seconds: float) -> None:
+        """The lifeline does this job."""
+
+    def _open_lifeline(self) -> None:
+        """Open a pipe that only the worker holds: when it closes, the kernel kills its owner."""
+        if not self._lifeline:
+            self._lifeline = os.pipe()
+            for end in self._lifeline:  # both, since a dying worker closes them in either order
+                fcntl.fcntl(end, fcntl.F_SETSIG, SIGKILL)
+                fcntl.fcntl(end, fcntl.F_SETFL, os.O_ASYNC)
+
+    def _tie_to_lifeline(self, group: int) -> None:
+        for end in self._lifeline:
+            fcntl.fcntl(end, fcntl.F_SETOWN, -group)
+
+
+_ENVIRONMENT = dict(os.environb)
+
+
+def _read(path: str) -> bytes:
+    """A file of /proc, or nothing if its process has gone."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            return os.read(descriptor, 16384)
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return b""
+
+
+def _own_children() -> list[int]:
+    return [int(child) for child in _read("/proc/thread-self/children").split()]
+
+
+def _stat(folder: str) -> list[bytes]:
+    """The fields of `stat` from the third on; the name before them may hold anything."""
+    return _read(f"{folder}/stat").rpartition(b")")[2].split()
+
+
+def _threads(process: int) -> list[str]:
+    try:
+        return [f"/proc/{process}/task/{name}" for name in os.listdir(f"/proc/{process}/task")]
+    except OSError:
+        return []
+
+
+def _proportional_kib(process: int) -> int:
+    """Resident size with each shared page split between the processes that share it."""
+    fields = _read(f"/proc/{process}/smaps_rollup").partition(b"\nPss:")[2].split()
+    return int(fields[0]) if fields else 0

@@ -1,0 +1,94 @@
+"""Run a Python solver in a fork of the worker, just as `python solver.py` would."""
+
+import _thread
+import atexit
+import gc
+import os
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import TracebackType
+
+_LAUNCHER_FRAMES = 1
+_QUICK_SECONDS = 0.02  # a longer run gains little from a quick exit, and may have a large heap
+
+
+class Script:
+    """Made once in the worker. In each fork, the launcher calls `main` inside a `with`."""
+
+    def __init__(self, path: str, preload: list[str], own_modules: list[str]) -> None:
+        # The worker's modules would hide a solver's of the same name. Only `resource` has to stay
+        # until the fork, since os.wait4 imports it anew on every call.
+        self._hidden_in_fork = {"resource"}.intersection(own_modules)
+        for name in set(own_modules) - self._hidden_in_fork:
+            del sys.modules[name]
+        sys.argv[:] = [path]
+        sys.orig_argv[1:] = [path]
+        sys.path[0] = os.path.dirname(os.path.realpath(path))
+        with open(path, "rb") as source:
+            code = compile(source.read(), path, "exec", dont_inherit=True)
+        for name in preload:
+            __import__(name)
+        namespace = vars(sys.modules["__main__"])
+        loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", path)
+        namespace.update(__file__=path, __cached__=None, __loader__=loader)
+        # A function, since calling one costs a frame less than exec(); `types` is not loaded.
+        namespace["main"] = type(_interpreter_state)(code, namespace)  # type: ignore[misc]
+        _hide_launcher_frames()
+        # From here on, the collector lists only what the solver makes.
+        gc.collect()
+        gc.freeze()
+
+    def __enter__(self) -> None:
+        for name in self._hidden_in_fork:
+            del sys.modules[name]
+        self._untouched = _interpreter_state()
+
+    def __exit__(
+        self, kind: object, error: BaseException | None, traceback: "TracebackType | None"
+    ) -> None:
+        code = error.code if isinstance(error, SystemExit) else error
+        if (code is None or (type(code) is int and code == 0)) and self._can_exit_quickly():
+            try:
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(0)
+            except (OSError, ValueError):
+                pass  # the interpreter's own shutdown decides what a failed flush means
+        gc.unfreeze()
+        if error is not None and not isinstance(error, SystemExit):
+            traceback = traceback and traceback.tb_next  # without the launcher's frame
+            sys.excepthook(type(error), error.with_traceback(traceback), traceback)
+            raise SystemExit(1)
+
+    def _can_exit_quickly(self) -> bool:
+        """Whether the interpreter's shutdown, which costs more than the fork, has nothing to do."""
+        return (
+            time.process_time() < _QUICK_SECONDS
+            and _interpreter_state() == self._untouched
+            and "gc" not in sys.modules
+            and "ctypes" not in sys.modules
+            and not any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
+        )
+
+
+def _interpreter_state() -> tuple[object, ...]:
+    streams = getattr(sys, "stdout", None), getattr(sys, "stderr", None)
+    return len(sys.modules), _thread._count(), atexit._ncallbacks(), *map(id, streams)
+
+
+def _hide_launcher_frames() -> None:
+    """Let the solver recurse exactly as deep as it could with no frame beneath it."""
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+
+    def getrecursionlimit() -> int:
+        return get_limit() - _LAUNCHER_FRAMES
+
+    def setrecursionlimit(limit: int, /) -> None:
+        set_limit(limit)  # refuses what the real function refuses
+        set_limit(min(limit + _LAUNCHER_FRAMES, 2**31 - 1))
+
+    setrecursionlimit(get_limit())
+    vars(sys).update(getrecursionlimit=getrecursionlimit, setrecursionlimit=setrecursionlimit)
