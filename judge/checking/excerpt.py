@@ -1,0 +1,72 @@
+"""Cut the few lines that a person needs out of content of any size."""
+
+import re
+from collections.abc import Iterator
+
+from judge.model.problem import Blob
+from judge.model.results import Excerpt, Line
+from judge.storage.blobs import CHUNK_BYTES, chunks, open_blob, read_at, size_of
+
+_LINE_BYTES = 400
+_HEAD_LINES = 8
+_CONTEXT_LINES = 2
+
+
+def excerpt(blob: Blob, offset: int | None = None) -> Excerpt:
+    """The lines around the byte at `offset`, with its token marked; or else the first lines."""
+    line_count = _newlines_before(blob, size_of(blob)) + (not _ends_a_line(blob))
+    if offset is None:
+        return Excerpt(tuple(_lines_from(blob, 0, 1, _HEAD_LINES)), line_count)
+    number = _newlines_before(blob, offset) + 1
+    start = _line_start(blob, offset)
+    first_start, before = start, min(_CONTEXT_LINES, number - 1)
+    for _ in range(before):
+        first_start = _line_start(blob, first_start - 1)
+    lines = list(_lines_from(blob, first_start, number - before, before + 1 + _CONTEXT_LINES))
+    lines[before : before + 1] = [_marked_line(blob, number, start, offset)]
+    return Excerpt(tuple(lines), line_count)
+
+
+def _marked_line(blob: Blob, number: int, line_start: int, offset: int) -> Line:
+    start = max(line_start, offset - _LINE_BYTES // 2)
+    text = read_at(blob, start, _LINE_BYTES + 1).partition(b"\n")[0]
+    at = offset - start
+    token = re.match(rb"\S+|.?", text[at:_LINE_BYTES])
+    assert token
+    mark = at, at + token.end()
+    return Line(number, text[:_LINE_BYTES], start > line_start, len(text) > _LINE_BYTES, mark)
+
+
+def _lines_from(blob: Blob, offset: int, first_number: int, most: int) -> Iterator[Line]:
+    with open_blob(blob) as stream:
+        stream.seek(offset)
+        for number in range(first_number, first_number + most):
+            if not (piece := stream.readline(_LINE_BYTES + 1)):
+                return
+            text = piece.removesuffix(b"\n")
+            yield Line(number, text[:_LINE_BYTES], cut_after=len(text) > _LINE_BYTES)
+            while piece and not piece.endswith(b"\n"):
+                piece = stream.readline(CHUNK_BYTES)
+
+
+def _line_start(blob: Blob, offset: int) -> int:
+    while offset > 0:
+        start = max(0, offset - CHUNK_BYTES)
+        if (found := read_at(blob, start, offset - start).rfind(b"\n")) >= 0:
+            return start + found + 1
+        offset = start
+    return 0
+
+
+def _newlines_before(blob: Blob, offset: int) -> int:
+    count = 0
+    for chunk in chunks(blob):
+        if offset <= 0:
+            break
+        count += chunk.count(b"\n", 0, offset)
+        offset -= len(chunk)
+    return count
+
+
+def _ends_a_line(blob: Blob) -> bool:
+    return read_at(blob, max(0, size_of(blob) - 1), 1) in (b"", b"\n")

@@ -1,0 +1,11 @@
+"""Why an output is wrong. A check that accepts returns None; a broken one raises BrokenProblem."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    reason: str
+    # Where the first difference is, in bytes, if the check knows.
+    answer_offset: int | None = None
+    output_offset: int | None = None

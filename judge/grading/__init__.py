@@ -1,0 +1,1 @@
+"""The one place where the facts of a run and a check become a verdict."""

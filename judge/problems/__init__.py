@@ -1,0 +1,1 @@
+"""Read problems and solvers from their folders, and make and validate inputs."""

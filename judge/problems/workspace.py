@@ -1,0 +1,56 @@
+"""A workspace is a folder with solutions/<problem>/ and cases/<problem>/."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.storage.files import is_litter, natural_order
+
+CONFIG_NAME = "judge.toml"
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    """Where one problem of a workspace is kept."""
+
+    root: Path
+    name: str
+
+    @property
+    def solutions(self) -> Path:
+        return self.root / "solutions" / self.name
+
+    @property
+    def cases(self) -> Path:
+        return self.root / "cases" / self.name
+
+
+def find_workspace(start: Path) -> Path | None:
+    return next((folder for folder in (start, *start.parents) if is_workspace(folder)), None)
+
+
+def is_workspace(folder: Path) -> bool:
+    return (folder / "solutions").is_dir() and (folder / "cases").is_dir()
+
+
+def find_config(start: Path) -> Path | None:
+    """The nearest judge.toml, from this folder upwards."""
+    paths = (folder / CONFIG_NAME for folder in (start, *start.parents))
+    return next((path for path in paths if path.is_file()), None)
+
+
+def homes_in(root: Path) -> list[Home]:
+    folders = [*(root / "solutions").iterdir(), *(root / "cases").iterdir()]
+    names = {path.name for path in folders if path.is_dir() and not is_litter(path.name)}
+    return [Home(root, name) for name in sorted(names, key=natural_order)]
+
+
+def home_of(path: Path) -> Home | None:
+    """The problem under whose solutions or cases this path lies."""
+    if (root := find_workspace(path)) is None:
+        return None
+    match path.relative_to(root).parts:
+        case ("solutions" | "cases" as side, name, *_) if (root / side / name).is_dir():
+            home = Home(root, name)
+            # Any project may have folders of these two names; a problem has a folder in cases/.
+            return home if home.cases.is_dir() else None
+    return None
