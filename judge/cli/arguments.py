@@ -1,0 +1,131 @@
+"""The commands and their options. Nothing heavy is imported here, so that --help is quick."""
+
+import argparse
+import math
+from collections.abc import Callable
+from typing import NoReturn
+
+from judge import __version__
+from judge.cli.status import Status
+
+_LARGEST_NUMBER = 1_000_000
+_MOST_JOBS = 256
+
+_RUN_EXAMPLES = """\
+examples:
+  judge run                               every problem of this workspace
+  judge run single-suit --case edge       one problem, one group of cases
+  judge run a.py b.cpp --cases tests      any folder, with no configuration
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(Status.NOT_JUDGED, f"judge: {message}\nSee '{self.prog} --help'.\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="judge",
+        description="A local judge for competitive programming.",
+        epilog="example: judge run a.py b.cpp --cases tests",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"judge {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, purpose: str, examples: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(
+            name,
+            help=purpose,
+            description=f"{purpose[0].upper()}{purpose[1:]}.",
+            usage=f"judge {name} [TARGET...] [OPTIONS]",
+            prog=f"judge {name}",
+            epilog=examples,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        _add_common_options(subparser)
+        return subparser
+
+    run = command("run", "judge solvers on cases, and compare them", _RUN_EXAMPLES)
+    _add_case_options(run)
+    run.add_argument("--all-cases", action="store_true", help="go on after repeated timeouts")
+    return parser
+
+
+def parse(words: list[str] | None) -> argparse.Namespace:
+    parser = build_parser()
+    arguments, rest = parser.parse_known_args(words)
+    # argparse takes targets only in one run of words; users also put them after options.
+    options_end = rest.index("--") if "--" in rest else len(rest)
+    if unknown := [word for word in rest[:options_end] if word.startswith("-")]:
+        parser.error(f"unknown option {unknown[0]!r}")
+    arguments.targets += rest[:options_end] + rest[options_end + 1 :]
+    return arguments
+
+
+def _add_common_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "targets",
+        nargs="*",
+        metavar="TARGET",
+        help="a problem's name, a solver file or a folder of solvers (default: the workspace)",
+    )
+    add("--problem", metavar="NAME", help="the problem of solvers outside solutions/")
+    add("--solver", action="append", default=[], metavar="PATTERN", help="only these solvers")
+    add("--json", metavar="FILE", help="write a JSON report; - is standard output")
+
+    add = parser.add_argument_group(
+        "limits (used as given, with no language's allowance)"
+    ).add_argument
+    add("--time-limit", type=_number(), metavar="SECONDS", help="of CPU time (default: 2)")
+    add("--memory-limit", type=_number(), metavar="MB", help="of resident memory (default: 256)")
+    add("--output-limit", type=_number(), metavar="MB", help="of each stream (default: 64)")
+
+    add = parser.add_argument_group("checking").add_argument
+    add("--compare", choices=("tokens", "lines", "exact"), help="(default: tokens)")
+    add("--tolerance", type=_number(may_be_zero=True), metavar="E", help="absolute or relative")
+    add("--checker", metavar="FILE", help="a program that decides, in place of comparing")
+    add("--protocol", choices=("testlib", "kattis", "oj"), help="the checker's (default: testlib)")
+
+    add = parser.add_argument_group("running").add_argument
+    add("-j", "--jobs", type=_jobs, metavar="N", help="runs at once (default: one per core)")
+    add("--cold", action="store_true", help="start a fresh Python for every run")
+    add("--sanitize", action="store_true", help="build C and C++ with ASan and UBSan")
+    add("--no-cache", action="store_true", help="reuse nothing from earlier runs")
+
+
+def _add_case_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--cases", metavar="DIR", help="a folder of NAME.in with NAME.ans or NAME.out")
+    add(
+        "--case",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="only these cases: a name, a group or a glob",
+    )
+
+
+def _number(*, may_be_zero: bool = False) -> Callable[[str], float]:
+    def convert(text: str) -> float:
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        if not (0 <= value <= _LARGEST_NUMBER and (value or may_be_zero)):
+            least = "from 0" if may_be_zero else "above 0, up"
+            raise argparse.ArgumentTypeError(
+                f"{text!r} is not a plain number {least} to {_LARGEST_NUMBER:,}"
+            )
+        return value
+
+    return convert
+
+
+def _jobs(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= _MOST_JOBS):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to {_MOST_JOBS}")
+    return int(text)

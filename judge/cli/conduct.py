@@ -1,0 +1,71 @@
+"""Carry out a workflow: feed its results to the reports, and turn them into an exit status."""
+
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+
+from judge.cli.outputs import STANDARD_OUTPUT, check_json_destination, write_report
+from judge.cli.repeat import repeat_command
+from judge.cli.status import Status
+from judge.execution.languages import Languages
+from judge.grading.pool import available_cores
+from judge.model.results import ProblemResult, Progress
+from judge.reporting.json_report import json_chunks
+from judge.reporting.terminal import TerminalReport
+from judge.workflows.resources import Resources, open_resources
+
+Workflow = Callable[[Resources], Iterator[Progress | ProblemResult]]
+
+
+def conduct(workflow: Workflow, arguments: Namespace, languages: Languages) -> Status:
+    if arguments.json is not None:
+        check_json_destination(arguments.json)
+    stream = sys.stderr if arguments.json in STANDARD_OUTPUT else sys.stdout
+    results: list[ProblemResult] = []
+    with (
+        closing(TerminalReport(stream, sys.stderr, partial(repeat_command, arguments))) as report,
+        open_resources(
+            languages,
+            jobs=arguments.jobs or available_cores(),
+            cold=arguments.cold,
+            sanitize=arguments.sanitize,
+            reuse=not arguments.no_cache,
+        ) as resources,
+        _on_interrupt(resources.pool.interrupt),
+    ):
+        for event in workflow(resources):
+            if isinstance(event, Progress):
+                report.progress(event)
+            else:
+                results.append(event)
+                report.problem(event)
+        interrupted = resources.pool.is_interrupted
+        report.summary(results, interrupted=interrupted)
+        if arguments.json is not None:
+            write_report(arguments.json, json_chunks(results))
+    return Status.INTERRUPTED if interrupted else _status(results)
+
+
+def _status(results: list[ProblemResult]) -> Status:
+    if not all(result.is_sound for result in results):
+        return Status.NOT_JUDGED
+    if all(solver.as_expected for result in results for solver in result.solvers):
+        return Status.AS_EXPECTED
+    return Status.UNEXPECTED
+
+
+@contextmanager
+def _on_interrupt(stop: Callable[[], None]) -> Iterator[None]:
+    """Stop the work without an exception, so that the workflow can still report what it knows."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as it is under nohup
+        numbers.append(signal.SIGHUP)
+    before = {number: signal.signal(number, lambda *_: stop()) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,60 @@
+"""The entry point. Whatever goes wrong ends here, as one message and an exit status."""
+
+import importlib
+import io
+import os
+import sys
+
+from judge.cli.arguments import parse
+from judge.cli.status import Status
+from judge.model.errors import Interrupted, JudgeError
+
+
+def main(words: list[str] | None = None) -> int:
+    if os.name != "posix":
+        return _fail("this needs Linux or macOS; on Windows, run it in WSL (wsl --install)")
+    _prepare_streams()
+    try:
+        arguments = parse(words)
+        command = importlib.import_module(f"judge.cli.{arguments.command}")
+        return int(command.execute(arguments))
+    except (KeyboardInterrupt, Interrupted):
+        return Status.INTERRUPTED
+    except JudgeError as error:
+        return _fail(str(error))
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _fail(where + (error.strerror or str(error)))
+    finally:
+        _drop_unwritable_output()
+
+
+def _prepare_streams() -> None:
+    # A closed standard descriptor would be taken by the next file that is opened.
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+    for number, name in ((1, "stdout"), (2, "stderr")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(number, "w"))
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _drop_unwritable_output() -> None:
+    """After `| head`, keep the interpreter's last flush from changing the exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _fail(message: str) -> Status:
+    from contextlib import suppress
+
+    from judge.reporting.wording import harmless_lines
+
+    with suppress(OSError):
+        print("judge:", "\n".join(harmless_lines(message)), file=sys.stderr)
+    return Status.NOT_JUDGED

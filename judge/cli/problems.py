@@ -1,0 +1,55 @@
+"""The problems that a command line asks for, with its options laid over their own settings."""
+
+import os
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from judge.execution.languages import Languages
+from judge.model.errors import JudgeError
+from judge.model.limits import Overrides
+from judge.model.problem import Comparison, Mode, Problem, Protocol
+from judge.problems.selection import select_solvers
+from judge.problems.targets import resolve_targets
+from judge.problems.workspace import find_config
+
+
+def load_languages(arguments: Namespace) -> Languages:
+    """With the judge.toml nearest to the current folder or, failing that, to a target."""
+    starts = (Path(os.path.abspath(start)) for start in (".", *arguments.targets))
+    return Languages(next(filter(None, map(find_config, starts)), None))
+
+
+def load_problems(arguments: Namespace, languages: Languages) -> list[Problem]:
+    cases = Path(os.path.abspath(arguments.cases)) if arguments.cases is not None else None
+    problems = resolve_targets(arguments.targets, arguments.problem, cases, languages)
+    return [apply_options(one, arguments) for one in select_solvers(problems, arguments.solver)]
+
+
+def apply_options(problem: Problem, arguments: Namespace) -> Problem:
+    overrides = Overrides(arguments.time_limit, arguments.memory_limit, arguments.output_limit)
+    problem = replace(problem, overrides=overrides)
+    if arguments.compare or arguments.tolerance is not None:
+        if arguments.checker:
+            raise JudgeError("--checker decides alone: leave out --compare and --tolerance")
+        problem = replace(problem, checker=None, comparison=_comparison(problem, arguments))
+    if arguments.checker:
+        if not os.path.isfile(arguments.checker):
+            raise JudgeError(f"{arguments.checker}: no such file")
+        checker = Path(os.path.abspath(arguments.checker))
+        problem = replace(problem, checker=checker, protocol=Protocol.TESTLIB)
+        # A checker that lies among the solvers is not one of them.
+        problem = replace(problem, solvers=tuple(s for s in problem.solvers if s.path != checker))
+    if arguments.protocol:
+        problem = replace(problem, protocol=Protocol(arguments.protocol))
+    return problem
+
+
+def _comparison(problem: Problem, arguments: Namespace) -> Comparison:
+    own = problem.comparison
+    if arguments.compare == Mode.EXACT:
+        if arguments.tolerance is not None:
+            raise JudgeError("--tolerance cannot go with --compare exact")
+        return Comparison(Mode.EXACT)
+    mode = Mode(arguments.compare or (Mode.TOKENS if own.mode is Mode.EXACT else own.mode))
+    return Comparison(mode, own.tolerance if arguments.tolerance is None else arguments.tolerance)

@@ -1,0 +1,79 @@
+"""Show one failure: the input, both outputs with their first difference marked, and stderr."""
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from judge.model.results import Evidence, Excerpt, Line
+from judge.reporting.style import print_wrapped
+from judge.reporting.wording import counted, harmless, harmless_lines
+from judge.storage.files import shown
+
+_INDENT = 4
+_MOST_INPUT_LINES_OF_A_LONG_FILE = 3
+_MESSAGE_START, _MESSAGE_END = 16, 8
+
+
+def print_evidence(console: Console, evidence: Evidence, expected_title: str = "expected") -> None:
+    file = f"{harmless(shown(evidence.input_file))}" if evidence.input_file else ""
+    print_excerpt(console, "input", evidence.input, file)
+    if evidence.expected:
+        print_excerpt(console, expected_title, evidence.expected)
+    print_excerpt(console, "actual", evidence.actual)
+    if evidence.stderr.strip():
+        console.print(Text("  stderr", "bold"))
+        print_message(console, evidence.stderr)
+
+
+def print_message(console: Console, message: str | bytes) -> None:
+    """A compiler's or a program's own words, without the middle if they are many."""
+    lines = [Text(line) for line in harmless_lines(message)]
+    if (left_out := len(lines) - _MESSAGE_START - _MESSAGE_END) > 1:
+        lines[_MESSAGE_START:-_MESSAGE_END] = [Text(f"... {counted(left_out, 'line')} ...", "dim")]
+    for line in lines:
+        if len(line) > 6 * console.width:
+            line = line[: 6 * console.width] + "..."
+        print_wrapped(console, line, _INDENT)
+
+
+def print_excerpt(console: Console, title: str, excerpt: Excerpt, source: str = "") -> None:
+    lines = excerpt.lines
+    is_partial = len(lines) < excerpt.line_count
+    if is_partial and not any(line.mark for line in lines):
+        lines = lines[:_MOST_INPUT_LINES_OF_A_LONG_FILE]
+    notes = [source] if source else []
+    if is_partial or not excerpt.line_count:
+        notes.append(f"({counted(excerpt.line_count, 'line') if is_partial else 'empty'})")
+    heading = Text.assemble("  ", (title, "bold"), *((f"  {note}", "dim") for note in notes))
+    console.print(heading, soft_wrap=True)
+    if excerpt.line_count:
+        digits = len(str(lines[-1].number))
+        for line in lines:
+            _print_line(console, line, digits)
+
+
+def _print_line(console: Console, line: Line, digits: int) -> None:
+    gutter = f"{' ' * _INDENT}{line.number:>{digits}} | "
+    room = max(20, console.width - len(gutter))
+    start, end = line.mark or (0, 0)
+    before, marked, after = map(
+        harmless, (line.text[:start], line.text[start:end], line.text[end:])
+    )
+    if line.cut_before or (before and cell_len(before + marked) > room - 8):
+        before = "..." + _clip(before[::-1], room // 2)[::-1]
+    text = Text.assemble(before, (marked, "bold red"), after)
+    if line.cut_after or text.cell_len > room:
+        text.truncate(room - 3)
+        text.append("...", "dim")
+    console.print(Text.assemble((gutter, "dim"), text), soft_wrap=True)
+    if line.mark:
+        # Carets, so that the place is plain without colour too.
+        carets = "^" * max(1, min(cell_len(marked), room - cell_len(before)))
+        margin = " " * (len(gutter) + cell_len(before))
+        console.print(Text(margin + carets, "bold red"), soft_wrap=True)
+
+
+def _clip(text: str, width: int) -> str:
+    clipped = Text(text)
+    clipped.truncate(width)
+    return clipped.plain

@@ -1,0 +1,67 @@
+"""The JSON report. Scripts depend on it: fields may be added, never changed or removed."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+
+from judge.model.results import CaseResult, ProblemResult, Setup, SolverResult
+
+FORMAT = 1
+
+
+def json_chunks(results: Sequence[ProblemResult]) -> Iterator[bytes]:
+    """The report in pieces, one case to a line, so that a large one is never held whole."""
+    yield f'{{"format": {FORMAT}, "problems": ['.encode()
+    for position, result in enumerate(results):
+        problem = result.problem
+        fields = {"name": problem.name, "error": result.error, "warnings": problem.warnings}
+        yield _opening(position, fields, "solvers")
+        for place, solver in enumerate(result.solvers):
+            yield _opening(place, _solver_fields(solver), "cases")
+            for index, case in enumerate(solver.cases):
+                yield _item(index, _case_fields(case, solver.setup))
+            yield b"]}"
+        yield b"]}"
+    yield b"]}\n"
+
+
+def _item(position: int, fields: dict[str, object]) -> bytes:
+    return (b",\n" if position else b"\n") + json.dumps(fields).encode()
+
+
+def _opening(position: int, fields: Mapping[str, object], list_name: str) -> bytes:
+    """An object up to the opening bracket of its last field."""
+    return _item(position, {**fields, list_name: []}).removesuffix(b"]}")
+
+
+def _solver_fields(result: SolverResult) -> dict[str, object]:
+    fields: dict[str, object] = {
+        "name": result.solver.name,
+        "verdict": result.verdict,
+        "as_expected": result.as_expected,
+        "detail": result.detail,
+    }
+    if setup := result.setup:
+        fields |= {
+            "language": setup.language,
+            "toolchain": setup.toolchain,
+            "warm": setup.warm,
+            "time_limit_s": setup.limits.seconds,
+            "memory_limit_mb": setup.limits.memory_mb,
+        }
+    return fields
+
+
+def _case_fields(case: CaseResult, setup: Setup | None) -> dict[str, object]:
+    fields: dict[str, object] = {
+        "name": case.name,
+        "verdict": case.verdict,
+        "cpu_ms": round(case.cpu_ms, 3),
+        "wall_ms": round(case.wall_ms, 3),
+        "memory_kib": case.memory_kib,
+        "detail": case.detail,
+    }
+    if setup and (near := case.near_limits(setup.limits)):
+        fields["near_limit"] = near
+    if case.evidence and case.evidence.stderr:
+        fields["stderr"] = case.evidence.stderr.decode(errors="backslashreplace")
+    return fields

@@ -1,0 +1,46 @@
+"""The look that all terminal reports share."""
+
+from collections.abc import Iterable
+from typing import TextIO
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from judge.model.verdict import Verdict
+
+_COLOURS = {Verdict.AC: "green", Verdict.SKIP: "yellow", Verdict.JE: "bold magenta"}
+_EIGHTHS = " ▏▎▍▌▋▊▉█"
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Judge on in silence after `| head`: the exit status and other reports still matter."""
+        self.quiet = True
+
+
+def open_console(stream: TextIO) -> Console:
+    return _Console(file=stream, markup=False, highlight=False, emoji=False)
+
+
+def verdict_text(verdict: Verdict) -> Text:
+    return Text(verdict, _COLOURS.get(verdict, "bold red"))
+
+
+def bar(share: float, width: int, console: Console) -> Text:
+    """A bar that fills this share of the width, and is never quite empty."""
+    whole, eighths = divmod(max(1, round(share * width * 8)), 8)
+    if console.options.ascii_only:
+        return Text(("#" * max(1, whole)).ljust(width), "cyan")
+    return Text(("█" * whole + _EIGHTHS[eighths].strip()).ljust(width), "cyan")
+
+
+def print_wrapped(console: Console, text: Text, indent: int = 0) -> None:
+    """Wrap at the console's width, with later lines set in and no padding after them."""
+    if indent + cell_len(text.plain) <= console.width:
+        lines: Iterable[Text] = [text]
+    else:
+        lines = text.wrap(console, max(10, console.width - indent - 2))
+    for number, line in enumerate(lines):
+        line.rstrip()
+        console.print(Text(" " * (indent + 2 * bool(number))) + line, soft_wrap=True)

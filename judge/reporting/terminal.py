@@ -1,0 +1,166 @@
+"""The report of `judge run` in a terminal or a pipe."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import TextIO
+
+from rich.text import Text
+
+from judge.model.limits import Limits
+from judge.model.problem import Problem, Solver
+from judge.model.results import NEAR_LIMIT, CaseResult, ProblemResult, Progress, SolverResult
+from judge.model.verdict import Verdict
+from judge.reporting.comparison import print_comparison
+from judge.reporting.failure import print_evidence, print_message
+from judge.reporting.progress import ProgressBar
+from judge.reporting.style import open_console, print_wrapped, verdict_text
+from judge.reporting.wording import counted, harmless, harmless_lines
+
+_MOST_WARNINGS = 10
+
+RepeatCommand = Callable[[Problem, Solver, str], str]
+
+
+class TerminalReport:
+    def __init__(self, stream: TextIO, status_stream: TextIO, repeat: RepeatCommand) -> None:
+        self._console = open_console(stream)
+        self._bar = ProgressBar(open_console(status_stream))
+        self._repeat = repeat
+
+    def progress(self, progress: Progress) -> None:
+        self._bar.show(progress)
+
+    def close(self) -> None:
+        self._bar.hide()
+
+    def problem(self, result: ProblemResult) -> None:
+        self._bar.hide()
+        problem = result.problem
+        self._say(Text.assemble((harmless(problem.name), "bold"), "  ", _terms(result)))
+        for warning in problem.warnings[:_MOST_WARNINGS]:
+            self._say(Text(f"warning: {harmless(warning)}", "yellow"))
+        if (more := len(problem.warnings) - _MOST_WARNINGS) > 0:
+            self._say(Text(f"warning: and {more:,} more", "yellow"))
+        if result.error:
+            label = verdict_text(Verdict.JE) if result.solvers else Text("error:", "bold red")
+            self._headline(label, result.error)
+        else:
+            self._solvers(result)
+        self._console.print()
+
+    def summary(self, results: Sequence[ProblemResult], *, interrupted: bool) -> None:
+        self._bar.hide()
+        solvers = [solver for result in results for solver in result.solvers]
+        if any(solver.setup and solver.setup.warm for solver in solvers):
+            note = "Times are CPU. Warm Python times leave out interpreter start-up (see --cold)."
+            self._say(Text(note, "dim"))
+        faulty = [result for result in results if not result.is_sound]
+        unexpected = [one for one in solvers if not one.as_expected and one.verdict != Verdict.JE]
+        unjudged = sum(one.verdict is Verdict.SKIP and one.as_expected for one in solvers)
+        if interrupted:
+            self._say(Text("Interrupted; the results so far are above.", "bold yellow"))
+        elif faulty:
+            names = ", ".join(harmless(result.problem.name) for result in faulty)
+            self._say(Text(f"Could not be judged: {names}.", "bold red"))
+        if unexpected:
+            share = f"{len(unexpected):,} of {counted(len(solvers), 'solver')}"
+            self._say(Text(f"{share} did not do as expected.", "bold red"))
+        elif not interrupted and not faulty:
+            line = f"{counted(len(solvers) - unjudged, 'solver')} did as expected"
+            if unjudged:
+                line += f"; {unjudged:,} could not be judged in full"
+            self._say(Text(f"{line}.", "bold yellow" if unjudged else "bold green"))
+
+    def _solvers(self, result: ProblemResult) -> None:
+        quiet = [one for one in result.solvers if one.as_expected and one.verdict.is_failure]
+        rest = [one for one in result.solvers if not (one.as_expected and one.verdict.is_failure)]
+        if rest:
+            print_comparison(self._console, rest)
+        for solver in quiet:
+            first = next(case for case in solver.cases if case.verdict.is_failure)
+            line = f"{solver.solver.name}: {solver.verdict} as expected, on {first.name}"
+            self._say(Text(harmless(line), "dim"))
+        for solver in rest:
+            for note in _notes(solver):
+                self._say(Text(harmless(f"{solver.solver.name}: {note}"), "yellow"))
+        for solver in rest:
+            if not solver.as_expected:
+                self._console.print()
+                self._failure(result.problem, solver)
+
+    def _failure(self, problem: Problem, result: SolverResult) -> None:
+        solver = result.solver
+        expected = " or ".join(solver.expectation.failures)
+        if result.verdict is Verdict.CE:
+            self._headline(verdict_text(Verdict.CE), f"{solver.name} does not compile")
+            print_message(self._console, result.detail)
+        elif (case := _first_surprise(result)) is None:
+            line = f"{solver.name} passed every case, but its folder says it should get {expected}"
+            self._headline(Text(Verdict.AC, "bold red"), line)
+        else:
+            label = Text("DIFFERS", "bold red") if case.disputed else verdict_text(case.verdict)
+            instead = f", where {expected} was expected" if expected else ""
+            self._headline(label, f"{solver.name} on {case.name}{instead}")
+            for line in harmless_lines(case.detail):
+                self._say(Text(line), indent=2)
+            if case.evidence and case.verdict is not Verdict.JE:
+                print_evidence(
+                    self._console, case.evidence, "other" if case.disputed else "expected"
+                )
+            command = self._repeat(problem, solver, case.name)
+            self._console.print(Text("  repeat", "bold"))
+            self._console.print(Text(f"    {harmless(command)}"), soft_wrap=True)
+
+    def _headline(self, label: Text, message: str) -> None:
+        first, *rest = harmless_lines(message)
+        self._say(Text.assemble(label, " ", (first, "bold")))
+        if rest:
+            print_message(self._console, "\n".join(rest))
+
+    def _say(self, text: Text, indent: int = 0) -> None:
+        print_wrapped(self._console, text, indent)
+
+
+def _terms(result: ProblemResult) -> str:
+    """The cases and the limits, with each language's that differ from the problem's."""
+    problem = result.problem
+    limits = problem.overrides.apply(problem.limits)
+    parts = [f"{counted(len(problem.case_names()), 'case')}, {_limits(limits)}"]
+    for setup in (solver.setup for solver in result.solvers):
+        if setup and setup.limits != limits:
+            parts.append(f"{setup.language_name}: {_limits(setup.limits, limits)}")
+    return harmless("; ".join(dict.fromkeys(parts)))
+
+
+def _limits(limits: Limits, base: Limits | None = None) -> str:
+    time, memory = f"{limits.seconds:g} s", f"{limits.memory_mb:g} MB"
+    if base and limits.seconds != base.seconds:
+        time += f" ({limits.seconds / base.seconds:g}x)"
+    if base and limits.memory_mb != base.memory_mb:
+        memory += f" (+{limits.memory_mb - base.memory_mb:g})"
+    return f"{time}, {memory}"
+
+
+def _notes(result: SolverResult) -> Iterator[str]:
+    if result.setup is None:
+        if result.verdict is Verdict.SKIP:
+            yield f"skipped: {result.detail}"
+        return
+    near: dict[str, list[CaseResult]] = {}
+    for case in result.cases:
+        for limit in case.near_limits(result.setup.limits):
+            near.setdefault(limit, []).append(case)
+    for limit, cases in near.items():
+        others = f" and {len(cases) - 1:,} more" if cases[1:] else ""
+        yield f"above {NEAR_LIMIT:.0%} of the {limit} limit on {cases[0].name}{others}"
+    skipped = (case for case in result.cases if case.verdict is Verdict.SKIP and not case.disputed)
+    for detail, count in Counter(case.detail for case in skipped).items():
+        yield f"{counted(count, 'case')}: {detail}"
+
+
+def _first_surprise(result: SolverResult) -> CaseResult | None:
+    permits = result.solver.expectation.permits
+    surprises = [case for case in result.cases if not permits(case.verdict)]
+    # The problem's own fault comes first, since it is what stopped the run.
+    surprises.sort(key=lambda case: case.verdict is not Verdict.JE)
+    return next(iter(surprises or [case for case in result.cases if case.disputed]), None)

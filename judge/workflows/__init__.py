@@ -1,0 +1,1 @@
+"""What the commands do. A workflow yields progress and results, and never prints."""

@@ -1,0 +1,149 @@
+"""Get a problem's cases ready: cleaned, generated, validated, and answered by the reference."""
+
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from judge.checking.checker import Checker
+from judge.execution.program import Program
+from judge.execution.runner import Runner
+from judge.grading.task import Task, grade
+from judge.model.errors import BrokenProblem, Interrupted
+from judge.model.problem import Blob, Case, Comparison, GeneratedGroup, Problem, group_of
+from judge.model.results import Progress
+from judge.model.verdict import Verdict
+from judge.problems.inputs import Inputs
+from judge.storage.blobs import chunks, digest, digest_of_values
+from judge.storage.files import new_folder, shown, write_chunks
+from judge.storage.text import clean_chunks, is_clean
+from judge.workflows.programs import build_inputs, build_reference
+from judge.workflows.resources import Resources
+
+_LARGEST_BATCH = 500
+
+
+class CasePreparer:
+    """Each step is cached under the content that it depends on. Raises BrokenProblem."""
+
+    def __init__(self, problem: Problem, check: Comparison | Checker, resources: Resources) -> None:
+        self._problem = problem
+        self._check = check
+        self._resources = resources
+        self._copies = new_folder(resources.scratch)
+
+    def prepare(self) -> Generator[Progress, None, list[Case]]:
+        problem = self._problem
+        cases = [self._cleaned(case) for case in problem.cases if problem.is_selected(case.name)]
+        if inputs := build_inputs(problem, self._resources):
+            yield from self._validate(cases, inputs)
+            cases += yield from self._generate(inputs)
+        unanswered = [case for case in cases if case.answer is None]
+        if unanswered and problem.reference:
+            answers = yield from self._answer(unanswered, problem.reference)
+            cases = [answers.get(case.name, case) for case in cases]
+        return cases
+
+    def _cleaned(self, case: Case) -> Case:
+        def clean(content: Blob, role: str) -> Blob:
+            if isinstance(content, bytes) or is_clean(content):
+                return content
+            copy = self._copies / f"{digest_of_values(case.name)[:32]}.{role}"
+            return write_chunks(copy, clean_chunks(content))
+
+        if self._resources.pool.is_interrupted:
+            raise Interrupted
+        answer = None if case.answer is None else clean(case.answer, "ans")
+        return replace(case, input=clean(case.input, "in"), answer=answer)
+
+    def _validate(self, cases: list[Case], inputs: Inputs) -> Iterator[Progress]:
+        cache, pool = self._resources.cache, self._resources.pool
+        key = "valid", inputs.fingerprint, [digest(case.input) for case in cases]
+        if cases and not cache.restore(key):
+            batches = _batches(cases, pool.jobs)
+            for done in pool.drive(inputs.validate, batches):
+                yield Progress(f"{self._problem.name}: validating", done, len(batches))
+            cache.store(key, new_folder(self._copies))
+
+    def _generate(self, inputs: Inputs) -> Generator[Progress, None, list[Case]]:
+        cache, pool = self._resources.cache, self._resources.pool
+        cases: list[Case] = []
+        fresh: list[tuple[object, Path]] = []
+        batches: list[tuple[GeneratedGroup, Sequence[Case]]] = []
+        for group in self._problem.generated:
+            if not (names := list(filter(self._problem.is_selected, group.case_names()))):
+                continue
+            key = "inputs", inputs.fingerprint, group, names
+            restored = cache.restore(key)
+            folder = restored or new_folder(self._copies)
+            members = [Case(name, folder / f"{index}.in") for index, name in enumerate(names)]
+            cases += members
+            if not restored:
+                fresh.append((key, folder))
+                batches += [(group, batch) for batch in _batches(members, pool.jobs)]
+        for done in pool.drive(lambda batch, runner: inputs.generate(*batch, runner), batches):
+            yield Progress(f"{self._problem.name}: generating", done, len(batches))
+        for entry in fresh:
+            cache.store(*entry)
+        return cases
+
+    def _answer(
+        self, cases: list[Case], source: Path
+    ) -> Generator[Progress, None, dict[str, Case]]:
+        cache, pool = self._resources.cache, self._resources.pool
+        reference = build_reference(source, self._resources)
+        self._hold_against_samples(reference, source)
+        limits = self._problem.helper_limits
+
+        def write_answer(case: Case, runner: Runner) -> None:
+            run = runner.run(reference, limits, case.input)
+            if not run.succeeded or run.stdout_bytes > limits.output_bytes:
+                failure = run.complaint(limits)
+                raise BrokenProblem(
+                    f"the reference {shown(source)} failed on {case.name}: {failure}"
+                )
+            assert isinstance(case.answer, Path)
+            write_chunks(case.answer, chunks(run.stdout))
+
+        groups: dict[str, list[Case]] = {}
+        for case in cases:
+            groups.setdefault(group_of(case.name), []).append(case)
+        answered: list[Case] = []
+        pending: list[Case] = []
+        fresh: list[tuple[object, Path]] = []
+        for members in groups.values():
+            key = "answers", reference.fingerprint, [digest(case.input) for case in members]
+            restored = cache.restore(key)
+            folder = restored or new_folder(self._copies)
+            members = [replace(one, answer=folder / f"{at}.ans") for at, one in enumerate(members)]
+            answered += members
+            if not restored:
+                fresh.append((key, folder))
+                pending += members
+        for done in pool.drive(write_answer, pending):
+            yield Progress(f"{self._problem.name}: answering", done, len(pending))
+        for entry in fresh:
+            cache.store(*entry)
+        return {case.name: case for case in answered}
+
+    def _hold_against_samples(self, reference: Program, source: Path) -> None:
+        """A reference that fails the published samples must not be used to fail solvers."""
+        samples = [
+            self._cleaned(case)
+            for case in self._problem.cases
+            if group_of(case.name) == "sample" and case.answer is not None
+        ]
+        limits = self._problem.helper_limits
+        tasks = [Task(reference, limits, case, self._check) for case in samples]
+        for result in self._resources.pool.map(grade, tasks):
+            if result.verdict is Verdict.JE:
+                raise BrokenProblem(result.detail)
+            if result.verdict.is_failure:
+                raise BrokenProblem(
+                    f"the reference {shown(source)} gets {result.verdict} on {result.name}: "
+                    + result.detail
+                )
+
+
+def _batches(cases: Sequence[Case], jobs: int) -> list[Sequence[Case]]:
+    size = min(_LARGEST_BATCH, -(-len(cases) // jobs))
+    return [cases[start : start + size] for start in range(0, len(cases), size)]

@@ -1,0 +1,38 @@
+"""What every workflow works with, for the length of one command."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.execution.build import Builder
+from judge.execution.languages import Languages
+from judge.grading.pool import Pool
+from judge.storage.cache import Cache, user_cache_folder
+from judge.storage.files import scratch_folder
+
+
+@dataclass(frozen=True, slots=True)
+class Resources:
+    scratch: Path
+    cache: Cache
+    builder: Builder
+    pool: Pool
+
+
+@contextmanager
+def open_resources(
+    languages: Languages,
+    *,
+    jobs: int,
+    cold: bool = False,
+    sanitize: bool = False,
+    reuse: bool = True,
+) -> Iterator[Resources]:
+    with scratch_folder() as scratch, closing(Pool(jobs, scratch)) as pool:
+        cache = Cache(user_cache_folder(), scratch, reads=reuse)
+        builder = Builder(languages, cache, cold=cold, sanitize=sanitize)
+        try:
+            yield Resources(scratch, cache, builder, pool)
+        finally:
+            cache.trim()
