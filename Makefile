@@ -5,10 +5,10 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: help setup judge test lint clean
+.PHONY: help setup judge test lint benchmark clean
 
 help: ## list these targets; ARGS="..." passes arguments on
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
 
 setup: $(BIN)/judge ## install the judge into .venv
 
@@ -25,6 +25,9 @@ lint: .venv/dev-installed ## run ruff, mypy and import-linter
 	@# Solvers share file names, so each folder is checked apart.
 	for folder in cases/*/ solutions/*/; do find "$$folder" -name '*.py' -exec $(BIN)/mypy {} + || exit; done
 	$(BIN)/lint-imports
+
+benchmark: setup ## measure the judge itself; docs/performance.md has the figures
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 clean: ## remove .venv and what the tools left
 	rm -rf .venv .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache

@@ -106,7 +106,7 @@ class Builder:
     def _compile(
         self, driver: Driver, flags: tuple[str, ...], folder: Path, runner: Runner
     ) -> bool:
-        """Compile into the folder. Returns whether its sources held still, so it can be kept."""
+        """Compile into the folder. Returns whether the result is safe to use in later runs."""
         started = time.time()
         places = _places(driver, folder)
         if driver.copy_name():
@@ -122,6 +122,8 @@ class Builder:
             if run.stopped or not message:
                 message = f"the compiler failed: {run.ending(COMPILER_LIMITS)}\n{message}".strip()
             raise CompileError(_with_users_path(message, places["source"], driver.source))
+        if not (folder / _DEPFILE).exists() and not driver.copy_name() and any(folder.iterdir()):
+            return False  # it may have read headers that we know nothing of
         files = driver.dependencies(folder / _DEPFILE)
         (folder / _MANIFEST).write_text(json.dumps({file: _content(file) for file in files}))
         return all(_changed_at(file) < started for file in (str(driver.source), *files))

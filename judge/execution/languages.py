@@ -62,7 +62,10 @@ class Languages:
         settings.allow_only(["languages"])
         for language_id, table in settings.table("languages").tables():
             row = self._rows.pop(language_id, Language(language_id, language_id))
-            row = replace(row, **_read_row(table))
+            changes = _read_row(table)
+            if ("compile" if row.compile else "run") in changes:
+                changes.setdefault("version", ())  # another program may not know these arguments
+            row = replace(row, **changes)
             if not row.run:
                 table.refuse("run", "is missing: a language needs a command to run")
             if not row.extensions and row.driver != "executable":

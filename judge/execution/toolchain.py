@@ -24,6 +24,7 @@ class Toolchain:
     language: Language  # with the programs in its commands as full paths
     version: str
     can_be_warm: bool = False
+    stamp: tuple[int, ...] = ()  # changes when its program is replaced
 
 
 def find_toolchain(language: Language) -> Toolchain:
@@ -34,7 +35,8 @@ def find_toolchain(language: Language) -> Toolchain:
     )
     program = (found.compile or found.run)[0]
     version = _ask([program, *language.version], language)[0] if language.version else ""
-    return Toolchain(found, version)
+    status = None if "{" in program else os.stat(program)
+    return Toolchain(found, version, stamp=(status.st_size, status.st_mtime_ns) if status else ())
 
 
 def own_python(language: Language) -> Toolchain:

@@ -23,6 +23,7 @@ from judge.storage.files import new_folder, remove_tree
 _LARGEST_OUTPUT_AT_HAND = 256 * 1024
 _STDERR_END_BYTES = 8192
 _LARGEST_SCRATCH_FILE = 256 * MB
+_SHELL_CANNOT_EXECUTE = 126
 _RUNTIME_MB = 40  # about what a JVM or Node needs beside its heap
 
 
@@ -71,7 +72,7 @@ class WorkerHandle:
             raise JudgeError(f"cannot run a program in {self._folder.parent}: {reply}")
         code, cpu, wall, memory_kib, stdout_bytes, stderr_bytes, stopped, was_printing = reply
         if code:
-            self._refuse_full_disk()
+            self._blame_the_disk(code)
         self._renew_working_folder()
         return Run(
             exit_code=code,
@@ -173,11 +174,13 @@ class WorkerHandle:
                 os.rename(self._working_folder, new_folder(self._folder))
         os.mkdir(self._working_folder)
 
-    def _refuse_full_disk(self) -> None:
-        """A program that fails while the disk is full may not be to blame."""
+    def _blame_the_disk(self, exit_code: int) -> None:
+        """Raise if a program may have failed only because of where it was run."""
         disk = os.statvfs(self._folder)
         if disk.f_blocks and disk.f_bavail * disk.f_frsize < 65536:
             raise JudgeError(f"{self._folder.parent}: no space left on device")
+        if exit_code == _SHELL_CANNOT_EXECUTE and disk.f_flag & getattr(os, "ST_NOEXEC", 0):
+            raise JudgeError(f"{self._folder.parent}: programs may not run here; set TMPDIR")
 
 
 def _sizes(limits: Limits) -> dict[str, int]:

@@ -1,0 +1,13 @@
+"""Measure the judge itself: `make benchmark`, or `make benchmark ARGS=scale` for one part."""
+
+import sys
+
+from tests.benchmarks import scale
+
+PARTS = {"scale": scale.measure}
+
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"no such part: {', '.join(unknown)}; there are {', '.join(PARTS)}")
+for name in sys.argv[1:] or PARTS:
+    print(f"\n{name}")
+    PARTS[name]()

@@ -1,0 +1,52 @@
+"""Time whole commands in a folder of their own."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+JUDGE = str(Path(sys.executable).with_name("judge"))
+
+
+@dataclass
+class Cost:
+    seconds: float
+    peak_mb: float  # of the largest process
+    output: str
+
+
+@contextmanager
+def playground():
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+def cost(command, folder, status=0):
+    """Every command sees the same Python, and a cache in the folder."""
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")} | {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "XDG_CACHE_HOME": str(folder / "cache"),
+    }
+    with tempfile.TemporaryFile("w+") as output:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            command, cwd=folder, env=environment, stdout=output, stderr=output
+        )
+        _, ending, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(ending)
+        output.seek(0)
+        text = output.read()
+    assert status is None or process.returncode == status, f"{command}:\n{text[-2000:]}"
+    return Cost(seconds, usage.ru_maxrss / 1024, text)
+
+
+def write_sums(folder, count):
+    folder.mkdir()
+    for number in range(count):
+        (folder / f"{number}.in").write_text(f"{number} 1\n")
+        (folder / f"{number}.out").write_text(f"{number + 1}\n")
