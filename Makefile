@@ -5,7 +5,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: help setup judge test lint benchmark clean
+.PHONY: help setup judge fuzz exhaust test lint benchmark clean
 
 help: ## list these targets; ARGS="..." passes arguments on
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
@@ -14,6 +14,12 @@ setup: $(BIN)/judge ## install the judge into .venv
 
 judge: setup ## compare every solver on its problem's cases
 	@$(BIN)/judge run $(ARGS)
+
+fuzz: setup ## look for inputs that solvers get wrong, and shrink them
+	@$(BIN)/judge fuzz $(ARGS)
+
+exhaust: setup ## try every input of each problem's finite space
+	@$(BIN)/judge exhaust $(ARGS)
 
 test: .venv/dev-installed ## run the tests
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)

@@ -8,7 +8,7 @@ from judge.model.results import Excerpt, Line
 from judge.storage.blobs import CHUNK_BYTES, chunks, open_blob, read_at, size_of
 
 _LINE_BYTES = 400
-_HEAD_LINES = 8
+_HEAD_LINES = 12
 _CONTEXT_LINES = 2
 
 

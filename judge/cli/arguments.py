@@ -17,6 +17,15 @@ examples:
   judge run single-suit --case edge       one problem, one group of cases
   judge run a.py b.cpp --cases tests      any folder, with no configuration
 """
+_FUZZ_EXAMPLES = """\
+examples:
+  judge fuzz hdu4431 --time 60                      a problem of this workspace
+  judge fuzz a.cpp --against brute.py --gen gen.py  any folder
+"""
+_EXHAUST_EXAMPLES = """\
+examples:
+  judge exhaust solutions/single-suit/count_dfs.py
+"""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -45,12 +54,25 @@ def build_parser() -> argparse.ArgumentParser:
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
+        subparser.set_defaults(cases=None, against=None, gen=None, validator=None)
         _add_common_options(subparser)
         return subparser
 
     run = command("run", "judge solvers on cases, and compare them", _RUN_EXAMPLES)
     _add_case_options(run)
     run.add_argument("--all-cases", action="store_true", help="go on after repeated timeouts")
+
+    fuzz = command("fuzz", "find the smallest input that a solver fails", _FUZZ_EXAMPLES)
+    add = fuzz.add_argument
+    add("--against", metavar="SOLVER", help="the trusted solver (default: the reference)")
+    add("--gen", metavar="PROGRAM", help="called as PROGRAM SEED; prints one input")
+    add("--validator", metavar="PROGRAM", help="reads an input; exits with 0 or 42 if it is legal")
+    add("--time", type=_number(), metavar="SECONDS", help="in all (default: 20 for each problem)")
+    add("--seed", type=int, metavar="N", help="(default: a new one, shown in the report)")
+
+    exhaust = command("exhaust", "try every input of a finite space", _EXHAUST_EXAMPLES)
+    for search in (fuzz, exhaust):
+        search.add_argument("--no-save", action="store_true", help="add no case to regression/")
     return parser
 
 

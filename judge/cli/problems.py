@@ -22,7 +22,12 @@ def load_languages(arguments: Namespace) -> Languages:
 
 def load_problems(arguments: Namespace, languages: Languages) -> list[Problem]:
     cases = Path(os.path.abspath(arguments.cases)) if arguments.cases is not None else None
-    problems = resolve_targets(arguments.targets, arguments.problem, cases, languages)
+    stands_alone = arguments.gen is not None
+    problems = resolve_targets(
+        arguments.targets, arguments.problem, cases, languages, needs_no_problem=stands_alone
+    )
+    if len(problems) > 1 and (arguments.gen or arguments.against):
+        raise JudgeError("--gen and --against are for one problem: name it, or name its solvers")
     return [apply_options(one, arguments) for one in select_solvers(problems, arguments.solver)]
 
 
@@ -34,15 +39,23 @@ def apply_options(problem: Problem, arguments: Namespace) -> Problem:
             raise JudgeError("--checker decides alone: leave out --compare and --tolerance")
         problem = replace(problem, checker=None, comparison=_comparison(problem, arguments))
     if arguments.checker:
-        if not os.path.isfile(arguments.checker):
-            raise JudgeError(f"{arguments.checker}: no such file")
-        checker = Path(os.path.abspath(arguments.checker))
-        problem = replace(problem, checker=checker, protocol=Protocol.TESTLIB)
-        # A checker that lies among the solvers is not one of them.
-        problem = replace(problem, solvers=tuple(s for s in problem.solvers if s.path != checker))
+        problem = replace(problem, checker=_file(arguments.checker), protocol=Protocol.TESTLIB)
+    if arguments.against:
+        problem = replace(problem, reference=_file(arguments.against))
+    problem = replace(problem, generator=_file(arguments.gen), validator=_file(arguments.validator))
+    # These may lie in the folder of solvers, but are none of them.
+    helpers = [problem.checker, problem.generator, problem.validator]
+    helpers += [_file(arguments.against)] if len(problem.solvers) > 1 else []
+    problem = replace(problem, solvers=tuple(s for s in problem.solvers if s.path not in helpers))
     if arguments.protocol:
         problem = replace(problem, protocol=Protocol(arguments.protocol))
     return problem
+
+
+def _file(name: str | None) -> Path | None:
+    if name is not None and not os.path.isfile(name):
+        raise JudgeError(f"{name}: no such file")
+    return Path(os.path.abspath(name)) if name else None
 
 
 def _comparison(problem: Problem, arguments: Namespace) -> Comparison:

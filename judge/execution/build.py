@@ -58,14 +58,13 @@ class Builder:
         """Raises CompileError or MissingToolchain, as do the other two."""
         toolchain = self._toolchain(source)
         sanitize = self._sanitize and bool(toolchain.language.sanitize)
-        program = self._build(source, toolchain, runner, sanitize=sanitize)
-        return Build(program, toolchain, SANITIZER_ALLOWANCE if sanitize else Allowance())
+        return self._build(source, toolchain, runner, sanitize=sanitize)
 
-    def helper(self, source: Path, runner: Runner) -> Program:
-        """A problem's reference or checker."""
+    def helper(self, source: Path, runner: Runner) -> Build:
+        """One of a problem's own programs, which is never sanitized."""
         return self._build(source, self._toolchain(source), runner)
 
-    def own_script(self, source: Path, runner: Runner) -> Program:
+    def own_script(self, source: Path, runner: Runner) -> Build:
         """Python that runs on the judge's own interpreter, with the judge's libraries."""
         return self._build(source, own_python(self._languages["python"]), runner)
 
@@ -79,7 +78,7 @@ class Builder:
 
     def _build(
         self, source: Path, toolchain: Toolchain, runner: Runner, *, sanitize: bool = False
-    ) -> Program:
+    ) -> Build:
         source = source.absolute()
         language = toolchain.language
         flags = language.flags + (language.sanitize if sanitize else ())
@@ -101,7 +100,8 @@ class Builder:
             out_of_memory=language.out_of_memory,
             crash=language.crash,
         )
-        return driver.finish(program, folder / _DEPFILE, cold=self._cold)
+        program = driver.finish(program, folder / _DEPFILE, cold=self._cold)
+        return Build(program, toolchain, SANITIZER_ALLOWANCE if sanitize else Allowance())
 
     def _compile(
         self, driver: Driver, flags: tuple[str, ...], folder: Path, runner: Runner

@@ -13,7 +13,7 @@ from judge.execution.java import file_and_main_class
 from judge.execution.program import Program
 from judge.execution.toolchain import MissingToolchain, Toolchain
 from judge.storage.blobs import read_at
-from judge.storage.text import clean_chunks
+from judge.storage.text import read_clean
 
 SUPPORT = Path(__file__).with_name("support")
 
@@ -55,7 +55,7 @@ class JavaDriver(Driver):
         return self._names()[1]
 
     def _names(self) -> tuple[str, str]:
-        return file_and_main_class(b"".join(clean_chunks(self.source)).decode(errors="replace"))
+        return file_and_main_class(read_clean(self.source).decode(errors="replace"))
 
 
 class PythonDriver(Driver):

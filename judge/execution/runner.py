@@ -23,7 +23,7 @@ class Runner:
     def __init__(self, scratch: Path) -> None:
         self.folder = new_folder(scratch)
         self._workers: dict[tuple[Program, Limits], WorkerHandle] = {}  # the latest used is last
-        self._interrupted = False
+        self.is_interrupted = False
         self.most_workers = 3  # a solver, its cold twin and a checker
 
     def run(
@@ -36,7 +36,7 @@ class Runner:
 
     def interrupt(self) -> None:
         """Kill the current run and refuse further ones. Safe from any thread."""
-        self._interrupted = True
+        self.is_interrupted = True
         for worker in list(self._workers.values()):
             worker.hang_up()
 
@@ -55,12 +55,12 @@ class Runner:
             self._workers[key] = worker
             if len(self._workers) > self.most_workers:
                 self._workers.pop(next(iter(self._workers))).close()
-            if self._interrupted:
+            if self.is_interrupted:
                 raise Interrupted
             try:
                 return worker.run(stdin, arguments)
             except WorkerDied:
-                if self._interrupted:
+                if self.is_interrupted:
                     raise Interrupted from None
                 last_words = self._workers.pop(key).close()
         cause = last_words or "does the program kill its parent?"

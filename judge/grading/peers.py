@@ -3,50 +3,51 @@
 Nobody is called right or wrong. A solver outside the majority is marked as disputed.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from judge.checking.compare import compare
-from judge.grading.tally import Tally
 from judge.grading.task import evidence_of
-from judge.model.problem import Blob, Case, Comparison
+from judge.model.problem import Blob, Case, Comparison, Solver
 from judge.model.results import CaseResult
+from judge.model.verdict import Verdict
 
 
-@dataclass(frozen=True, slots=True)
-class _Entry:
-    tally: Tally
-    result: CaseResult
-    output: Blob
-
-
-def compare_peers(tallies: Sequence[Tally], index: int, case: Case, how: Comparison) -> None:
-    camps: list[list[_Entry]] = []  # the solvers of one camp printed the same
-    for tally in tallies:
-        result = tally.results[index]
-        if result and result.output is not None and not tally.solver.expectation.failures:
-            alike = (camp for camp in camps if not compare(camp[0].output, result.output, how))
-            if (camp := next(alike, None)) is None:
-                camps.append(camp := [])
-            camp.append(_Entry(tally, result, result.output))
+def compare_peers(
+    results: Mapping[Solver, CaseResult], case: Case, how: Comparison
+) -> Iterator[tuple[Solver, CaseResult, Blob]]:
+    """For each solver that can be compared: its new result, and the output it was held against."""
+    outputs = {
+        solver: result.output
+        for solver, result in results.items()
+        if result.verdict is Verdict.SKIP and result.output is not None
+    }
+    voters = [solver for solver in outputs if not solver.expectation.failures]
+    camps: list[list[Solver]] = []  # the solvers of one camp printed the same
+    for solver in voters:
+        alike = (camp for camp in camps if not compare(outputs[camp[0]], outputs[solver], how))
+        if (camp := next(alike, None)) is None:
+            camps.append(camp := [])
+        camp.append(solver)
     camps.sort(key=len, reverse=True)
-    voters = sum(map(len, camps))
     for camp in camps:
-        for entry in camp:
-            if 2 * len(camp) <= voters:
+        for solver in camp:
+            if 2 * len(camp) <= len(voters):
                 rival = camps[camp is camps[0]][0]
-                entry.tally.record(index, _disputed(entry, rival, case, how))
+                against = replace(case, answer=outputs[rival])
+                yield solver, _disputed(results[solver], rival, against, how), outputs[rival]
             elif len(camp) > 1:
-                detail = f"no answer; agrees with {len(camp) - 1} of {voters - 1} other solvers"
-                entry.tally.record(index, replace(entry.result, detail=detail, agreed=True))
+                detail = f"no answer; agrees with {len(camp) - 1} of {len(voters) - 1} others"
+                yield solver, replace(results[solver], detail=detail, agreed=True), outputs[solver]
 
 
-def _disputed(entry: _Entry, rival: _Entry, case: Case, how: Comparison) -> CaseResult:
-    rejection = compare(rival.output, entry.output, how)
+def _disputed(result: CaseResult, rival: Solver, case: Case, how: Comparison) -> CaseResult:
+    assert case.answer is not None and result.output is not None
+    rejection = compare(case.answer, result.output, how)
     where = f" at {rejection.reason}" if rejection else ""
     return replace(
-        entry.result,
-        detail=f"no answer; differs from {rival.tally.solver.name}{where}",
-        evidence=evidence_of(replace(case, answer=rival.output), entry.output, b"", rejection),
+        result,
+        detail=f"no answer; differs from {rival.name}{where}",
+        evidence=evidence_of(case, result.output, b"", rejection),
         disputed=True,
     )

@@ -85,6 +85,11 @@ class Pool:
             pass
         return [outcomes[index] for index in sorted(outcomes)]
 
+    def keep_workers_for(self, programs: int) -> None:
+        """Say how many programs each runner is about to take turns with."""
+        for runner in self._runners:
+            runner.most_workers = programs
+
     def interrupt(self) -> None:
         """Kill what is running; `drive` then raises Interrupted. Safe in a signal handler."""
         self.is_interrupted = True

@@ -14,7 +14,7 @@ from judge.model.limits import MB, Limits
 from judge.model.problem import Blob, Case, Comparison
 from judge.model.results import CaseResult, Evidence
 from judge.model.verdict import Verdict
-from judge.storage.blobs import chunks, size_of
+from judge.storage.blobs import chunks, read_all, read_at, size_of
 from judge.storage.files import new_folder, write_chunks
 
 _FLOOD_BYTES = 128 * 1024
@@ -34,6 +34,11 @@ class Task:
     limits: Limits
     case: Case
     check: Comparison | Checker
+    keeps_output: bool = False  # in memory, unless it is accepted
+
+
+def fingerprint_of(check: Comparison | Checker) -> object:
+    return (check.program.fingerprint, check.protocol) if isinstance(check, Checker) else check
 
 
 def grade(task: Task, runner: Runner) -> CaseResult:
@@ -43,12 +48,11 @@ def grade(task: Task, runner: Runner) -> CaseResult:
         run = runner.run(task.program, task.limits, case.input)
     except WorkerLost as error:
         return CaseResult(case.name, Verdict.JE, f"{case.name}: {error}")
-    rejection, output = None, None
+    rejection = None
     if failure := _limit_broken(run, task) or _crash(run, task):
         verdict, detail = failure
     elif case.answer is None and isinstance(task.check, Comparison):
         verdict, detail = Verdict.SKIP, "no answer to check it against"
-        output = write_chunks(new_folder(runner.folder) / "output", chunks(run.stdout))
     else:
         try:
             rejection = _check(task, run, runner)
@@ -65,8 +69,17 @@ def grade(task: Task, runner: Runner) -> CaseResult:
         evidence=evidence_of(case, run.stdout, run.stderr, rejection)
         if verdict.is_failure
         else None,
-        output=output,
+        output=_kept_output(run, verdict, task, runner),
     )
+
+
+def _kept_output(run: Run, verdict: Verdict, task: Task, runner: Runner) -> Blob | None:
+    if task.keeps_output and verdict is not Verdict.AC:
+        is_whole = verdict in (Verdict.WA, Verdict.SKIP)
+        return read_all(run.stdout) if is_whole else read_at(run.stdout, 0, _FLOOD_BYTES)
+    if verdict is Verdict.SKIP:  # for comparing with the other solvers' later
+        return write_chunks(new_folder(runner.folder) / "output", chunks(run.stdout))
+    return None
 
 
 def _limit_broken(run: Run, task: Task) -> tuple[Verdict, str] | None:

@@ -54,6 +54,14 @@ class GeneratedGroup:
 
 
 @dataclass(frozen=True, slots=True)
+class Multitest:
+    """An input is a count T on a line of its own, and then T tests."""
+
+    lines_per_test: int = 1
+    most_tests: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Solver:
     name: str
     path: Path
@@ -76,6 +84,9 @@ class Problem:
     protocol: Protocol = Protocol.TESTLIB
     reference: Path | None = None
     inputs: Path | None = None  # its inputs.py
+    multitest: Multitest | None = None
+    generator: Path | None = None  # a program, in place of what inputs.py has
+    validator: Path | None = None  # likewise
     selected: frozenset[str] | None = None  # the cases to run, if not all of them
     is_whole: bool = True  # False if the cases are not the ones that the problem declares
     warnings: tuple[str, ...] = ()

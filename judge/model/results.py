@@ -5,6 +5,7 @@ from pathlib import Path
 
 from judge.model.limits import Limits
 from judge.model.problem import Blob, Problem, Solver
+from judge.model.search import Counterexample, Exhaustion, Fuzzing, Tried
 from judge.model.verdict import Verdict
 
 NEAR_LIMIT = 0.8
@@ -49,7 +50,7 @@ class CaseResult:
     wall_ms: float = 0.0
     memory_kib: int = 0
     evidence: Evidence | None = None
-    output: Blob | None = None  # kept, for the length of the run, only if there was no answer
+    output: Blob | None = None  # kept only if there was no answer, or on request
     agreed: bool = False  # there was no answer, and most solvers printed this
     disputed: bool = False  # there was no answer, and most solvers did not print this
 
@@ -87,6 +88,16 @@ class SolverResult:
     cases: tuple[CaseResult, ...] = ()
     detail: str = ""  # why it did not run: the compiler's message, or what to install
     setup: Setup | None = None
+    tried: Tried | None = None  # by a search, which has no cases
+    counterexample: tuple[CaseResult, Counterexample] | None = None
+
+    @property
+    def first_surprise(self) -> CaseResult | None:
+        """The first case that went against expectation. A judge error outranks the others."""
+        permits = self.solver.expectation.permits
+        surprises = [case for case in self.cases if not permits(case.verdict)]
+        surprises.sort(key=lambda case: case.verdict is not Verdict.JE)
+        return next(iter(surprises or [case for case in self.cases if case.disputed]), None)
 
     @property
     def total_cpu_ms(self) -> float:
@@ -98,6 +109,7 @@ class ProblemResult:
     problem: Problem
     solvers: tuple[SolverResult, ...]
     error: str = ""  # why the problem itself is broken
+    search: Fuzzing | Exhaustion | None = None
 
     @property
     def is_sound(self) -> bool:
@@ -106,7 +118,10 @@ class ProblemResult:
         verdicts = {one.verdict for one in self.solvers} | {case.verdict for case in cases}
         if self.error or Verdict.JE in verdicts:
             return False
-        return verdicts != {Verdict.SKIP} or any(case.agreed or case.disputed for case in cases)
+        were_compared = any(case.agreed or case.disputed for case in cases) or any(
+            solver.tried and solver.tried.inputs for solver in self.solvers
+        )
+        return verdicts != {Verdict.SKIP} or were_compared
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,5 +129,10 @@ class Progress:
     """How far a stage of the work has come."""
 
     stage: str
-    done: int = 0
-    total: int | None = None
+    done: float = 0
+    total: float | None = None
+    # Of a search:
+    inputs: int | None = None
+    rate: float | None = None  # inputs a second
+    seconds_left: float | None = None
+    failing: int = 0  # solvers

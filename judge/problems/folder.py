@@ -6,14 +6,22 @@ from pathlib import Path
 from judge.execution.languages import Languages
 from judge.model.errors import JudgeError
 from judge.model.limits import Allowance, Limits, Overrides
-from judge.model.problem import Comparison, GeneratedGroup, Mode, Problem, Protocol, group_of
+from judge.model.problem import (
+    Comparison,
+    GeneratedGroup,
+    Mode,
+    Multitest,
+    Problem,
+    Protocol,
+    group_of,
+)
 from judge.problems.case_files import find_cases, refuse_too_many
 from judge.storage.files import shown
 from judge.storage.settings import Settings
 
 _KEYS = (
     *("time_limit", "memory_limit", "output_limit", "helper_time_limit", "languages"),
-    *("compare", "tolerance", "checker", "protocol", "reference", "generated"),
+    *("compare", "tolerance", "checker", "protocol", "reference", "generated", "multitest"),
 )
 
 
@@ -40,6 +48,7 @@ def read_problem(folder: Path, languages: Languages) -> Problem:
         protocol=Protocol(settings.text("protocol", list(Protocol)) or Protocol.TESTLIB),
         reference=settings.file("reference") or _default_reference(folder, languages),
         inputs=inputs if inputs.is_file() else None,
+        multitest=_multitest(settings),
         warnings=tuple(found.warnings),
     )
 
@@ -50,6 +59,16 @@ def _comparison(settings: Settings) -> Comparison:
     if mode is Mode.EXACT and tolerance is not None:
         settings.refuse("tolerance", "cannot go with compare = 'exact'")
     return Comparison(mode, tolerance)
+
+
+def _multitest(settings: Settings) -> Multitest | None:
+    if "multitest" not in settings.values:
+        return None
+    table = settings.table("multitest")
+    table.allow_only(("lines_per_test", "max_tests"))
+    return Multitest(
+        table.integer("lines_per_test", least=1) or 1, table.integer("max_tests", least=1)
+    )
 
 
 def _allowances(settings: Settings, languages: Languages) -> Iterator[tuple[str, Allowance]]:

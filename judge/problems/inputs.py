@@ -1,20 +1,23 @@
-"""Generate and validate inputs with a problem's inputs.py, through inputs_host.py."""
+"""The judge's side of a problem's inputs.py, which runs in hosts/inputs_host.py."""
 
-import json
+import marshal
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from judge.execution.program import Program
 from judge.execution.runner import Runner
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
-from judge.model.problem import Case, GeneratedGroup
-from judge.storage.blobs import chunks
+from judge.model.problem import Blob, Case, GeneratedGroup
+from judge.storage.blobs import open_blob
 from judge.storage.files import shown
 
-HOST = Path(__file__).with_name("inputs_host.py")
+HOSTS = Path(__file__).with_name("hosts")
+_BACKSTOP_SECONDS = 86_400  # the host times each call itself
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,40 +25,65 @@ class Inputs:
     path: Path
     fingerprint: str  # of inputs.py and of the modules beside it that it imports
     host: Program
-    limits: Limits  # for one input
+    limits: Limits  # for one call
+
+    def describe(self, runner: Runner) -> tuple[list[str], str]:
+        """The names that inputs.py defines, and the docstring of `every_input`."""
+        names, scope = self.call("describe", [()], runner)[0]
+        return names, " ".join(scope.split())
 
     def generate(self, group: GeneratedGroup, cases: Sequence[Case], runner: Runner) -> None:
         """Write and validate these cases' input files. Each depends on its name and the seed."""
-        seeds = [f"{group.seed}/{case.name}" for case in cases]
-        self._call(cases, seeds, group.function, runner)
+        calls = [(group.function, f"{group.seed}/{case.name}", str(case.input)) for case in cases]
+        self._call_for_cases("write_case", calls, cases, runner)
 
     def validate(self, cases: Sequence[Case], runner: Runner) -> None:
-        self._call(cases, [None] * len(cases), "", runner)
+        self._call_for_cases("refusal", [(str(case.input),) for case in cases], cases, runner)
 
-    def _call(
-        self, cases: Sequence[Case], seeds: Sequence[str | None], function: str, runner: Runner
-    ) -> None:
-        request = {
-            "inputs": str(self.path.absolute()),
-            "function": function,
-            "seconds": self.limits.seconds,
-            "items": [(str(case.input), seed) for case, seed in zip(cases, seeds, strict=True)],
-        }
-        limits = replace(self.limits, seconds=self.limits.seconds * len(cases) + 30)
-        run = runner.run(self.host, limits, json.dumps(request).encode())
-        replies = b"".join(chunks(run.stdout)).splitlines()
-        done = replies.count(b"")
-        if done == len(cases):
-            return
-        case = cases[done]
-        name = shown(case.origin) if case.origin else f"the generated case {case.name}"
-        if len(replies) > done:
-            reason = json.loads(replies[-1])
-            raise BrokenProblem(f"{name}: refused by {shown(self.path)}: {reason}")
+    def refusal(self, text: bytes, runner: Runner) -> str | None:
+        refusal: str | None = self.call("refusal", [(text,)], runner)[0]
+        return refusal
+
+    def call(
+        self,
+        method: str,
+        calls: Sequence[tuple[Any, ...]],
+        runner: Runner,
+        subject: Callable[[int], str] | None = None,
+    ) -> list[Any]:
+        """The results of some calls to a method of the host. `subject` names one that fails."""
+        request = marshal.dumps((str(self.path.absolute()), self.limits.seconds, method, [*calls]))
+        limits = replace(self.limits, seconds=_BACKSTOP_SECONDS)
+        run = runner.run(self.host, limits, request)
+        results = list(unmarshal_all(run.stdout))
+        if run.succeeded and (results or not calls):
+            return results
         if -run.exit_code in (signal.SIGPROF, signal.SIGALRM):
             cause = f"it did not finish within its limit of {self.limits.seconds:g} s"
         elif run.exit_code == 1 and run.stderr:
             cause = run.stderr.decode(errors="replace").rstrip()
         else:
             cause = run.complaint(limits)
-        raise BrokenProblem(f"{shown(self.path)} failed on {name}: {cause}")
+        where = f" on {subject(min(len(results), len(calls) - 1))}" if subject else ""
+        raise BrokenProblem(f"{shown(self.path)} failed{where}: {cause}")
+
+    def _call_for_cases(
+        self,
+        method: str,
+        calls: Sequence[tuple[Any, ...]],
+        cases: Sequence[Case],
+        runner: Runner,
+    ) -> None:
+        def name(index: int) -> str:
+            case = cases[index]
+            return shown(case.origin) if case.origin else f"the generated case {case.name}"
+
+        for index, refusal in enumerate(self.call(method, calls, runner, name)):
+            if refusal is not None:
+                raise BrokenProblem(f"{name(index)}: refused by {shown(self.path)}: {refusal}")
+
+
+def unmarshal_all(content: Blob) -> Iterator[Any]:
+    with open_blob(content) as stream, suppress(EOFError):
+        while True:
+            yield marshal.load(stream)

@@ -30,8 +30,14 @@ class _Request:
 
 
 def resolve_targets(
-    targets: Sequence[str], problem_name: str | None, cases: Path | None, languages: Languages
+    targets: Sequence[str],
+    problem_name: str | None,
+    cases: Path | None,
+    languages: Languages,
+    *,
+    needs_no_problem: bool = False,
 ) -> list[Problem]:
+    """`needs_no_problem`: the inputs come from elsewhere, so a solver may stand alone."""
     if cases and not cases.is_dir():
         raise JudgeError(f"{shown(cases)}: {'not a' if cases.exists() else 'no such'} folder")
     request = _Request()
@@ -49,6 +55,11 @@ def resolve_targets(
         request.add(homes[0], request.named.pop(None))
     if not request.named:
         raise JudgeError("there are no problems here: cases/ and solutions/ are empty")
+    if None in request.named and not (cases or needs_no_problem):
+        raise JudgeError(
+            f"{shown(request.named[None].solvers[0].path)}: which problem is it for? Give "
+            "--cases DIR to run, --gen PROGRAM to fuzz, or --problem NAME in a workspace"
+        )
     return [_problem(home, found, cases, languages) for home, found in request.named.items()]
 
 
@@ -89,12 +100,7 @@ def _problem(
     home: Home | None, found: FoundSolvers, cases: Path | None, languages: Languages
 ) -> Problem:
     if home is None:
-        if cases is None:
-            raise JudgeError(
-                f"{shown(found.solvers[0].path)}: which cases is it for? "
-                "Give --cases DIR, or --problem NAME in a workspace"
-            )
-        problem = read_problem(cases, languages)
+        problem = read_problem(cases, languages) if cases else Problem(found.solvers[0].path.stem)
     else:
         problem = read_problem(home.cases, languages) if home.cases.is_dir() else Problem("")
         problem = replace(problem, name=home.name, folder=home.cases)

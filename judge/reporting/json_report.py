@@ -2,8 +2,11 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
 
 from judge.model.results import CaseResult, ProblemResult, Setup, SolverResult
+from judge.model.search import Confirmation, Counterexample, Exhaustion, Fuzzing, Tried
+from judge.storage.files import shown
 
 FORMAT = 1
 
@@ -14,9 +17,11 @@ def json_chunks(results: Sequence[ProblemResult]) -> Iterator[bytes]:
     for position, result in enumerate(results):
         problem = result.problem
         fields = {"name": problem.name, "error": result.error, "warnings": problem.warnings}
-        yield _opening(position, fields, "solvers")
+        yield _opening(
+            position, fields | (asdict(result.search) if result.search else {}), "solvers"
+        )
         for place, solver in enumerate(result.solvers):
-            yield _opening(place, _solver_fields(solver), "cases")
+            yield _opening(place, _solver_fields(solver, result.search), "cases")
             for index, case in enumerate(solver.cases):
                 yield _item(index, _case_fields(case, solver.setup))
             yield b"]}"
@@ -33,7 +38,7 @@ def _opening(position: int, fields: Mapping[str, object], list_name: str) -> byt
     return _item(position, {**fields, list_name: []}).removesuffix(b"]}")
 
 
-def _solver_fields(result: SolverResult) -> dict[str, object]:
+def _solver_fields(result: SolverResult, search: Fuzzing | Exhaustion | None) -> dict[str, object]:
     fields: dict[str, object] = {
         "name": result.solver.name,
         "verdict": result.verdict,
@@ -48,7 +53,33 @@ def _solver_fields(result: SolverResult) -> dict[str, object]:
             "time_limit_s": setup.limits.seconds,
             "memory_limit_mb": setup.limits.memory_mb,
         }
+    if search:
+        tried = result.tried or Tried(0, 0)
+        fields |= {"inputs": tried.inputs, "failures": tried.failures, "counterexample": None}
+    if result.counterexample:
+        failure, example = result.counterexample
+        fields["counterexample"] = _counterexample_fields(example, failure)
+        if search:
+            is_erratic = example.confirmation is Confirmation.NONDETERMINISTIC
+            fields["detail"] = "nondeterministic; " * is_erratic + failure.detail
     return fields
+
+
+def _counterexample_fields(example: Counterexample, failure: CaseResult) -> dict[str, object]:
+    return {
+        "input": _text(example.input),
+        "expected": _text(example.expected or b""),
+        "actual": _text(example.actual),
+        "stderr": _text(failure.evidence.stderr if failure.evidence else b""),
+        "method": example.method,
+        "final": example.is_final,
+        "confirmation": example.confirmation,
+        "case_file": example.case_file and shown(example.case_file),
+    }
+
+
+def _text(content: bytes) -> str:
+    return content.decode(errors="backslashreplace")
 
 
 def _case_fields(case: CaseResult, setup: Setup | None) -> dict[str, object]:
@@ -63,5 +94,5 @@ def _case_fields(case: CaseResult, setup: Setup | None) -> dict[str, object]:
     if setup and (near := case.near_limits(setup.limits)):
         fields["near_limit"] = near
     if case.evidence and case.evidence.stderr:
-        fields["stderr"] = case.evidence.stderr.decode(errors="backslashreplace")
+        fields["stderr"] = _text(case.evidence.stderr)
     return fields

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 
 from judge.model.results import Progress
-from judge.reporting.wording import harmless
+from judge.reporting.wording import counted, harmless
 
 if TYPE_CHECKING:
     import rich.progress
@@ -27,8 +27,8 @@ class ProgressBar:
             self._stage = progress.stage
             for task in display.task_ids:
                 display.remove_task(task)
-            display.add_task(harmless(progress.stage), total=progress.total)
-        display.update(display.task_ids[0], completed=progress.done, total=progress.total)
+            display.add_task(harmless(progress.stage), total=progress.total, figures="")
+        display.update(display.task_ids[0], completed=progress.done, figures=_figures(progress))
         display.refresh()
 
     def hide(self) -> None:
@@ -41,9 +41,8 @@ class ProgressBar:
 
         display = progress.Progress(
             progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(bar_width=24),
-            progress.MofNCompleteColumn(),
-            progress.TimeElapsedColumn(),
+            progress.BarColumn(bar_width=16),
+            progress.TextColumn("{task.fields[figures]}", markup=False),
             console=self._console,
             auto_refresh=False,
             transient=True,
@@ -52,3 +51,17 @@ class ProgressBar:
         )
         display.start()
         return display
+
+
+def _figures(progress: Progress) -> str:
+    if progress.inputs is None:
+        return f"{progress.done:,}/{progress.total:,}" if progress.total else ""
+    if progress.rate is not None:
+        parts = [counted(progress.inputs, "input"), f"{progress.rate:,.0f}/s"]
+    else:
+        parts = [f"{progress.inputs:,}/{progress.total:,}"]
+    if progress.seconds_left is not None:
+        parts.append("{}:{:02} left".format(*divmod(round(progress.seconds_left), 60)))
+    if progress.failing:
+        parts.append(f"{progress.failing} failing")
+    return ", ".join(parts)

@@ -1,4 +1,4 @@
-"""The report of `judge run` in a terminal or a pipe."""
+"""The report in a terminal or a pipe."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -9,10 +9,18 @@ from rich.text import Text
 from judge.model.limits import Limits
 from judge.model.problem import Problem, Solver
 from judge.model.results import NEAR_LIMIT, CaseResult, ProblemResult, Progress, SolverResult
+from judge.model.search import Exhaustion
 from judge.model.verdict import Verdict
 from judge.reporting.comparison import print_comparison
 from judge.reporting.failure import print_evidence, print_message
 from judge.reporting.progress import ProgressBar
+from judge.reporting.search import (
+    coverage_lines,
+    failing_share,
+    print_search_table,
+    provenance,
+    search_terms,
+)
 from judge.reporting.style import open_console, print_wrapped, verdict_text
 from judge.reporting.wording import counted, harmless, harmless_lines
 
@@ -51,7 +59,7 @@ class TerminalReport:
     def summary(self, results: Sequence[ProblemResult], *, interrupted: bool) -> None:
         self._bar.hide()
         solvers = [solver for result in results for solver in result.solvers]
-        if any(solver.setup and solver.setup.warm for solver in solvers):
+        if any(solver.cases and solver.setup and solver.setup.warm for solver in solvers):
             note = "Times are CPU. Warm Python times leave out interpreter start-up (see --cold)."
             self._say(Text(note, "dim"))
         faulty = [result for result in results if not result.is_sound]
@@ -73,43 +81,68 @@ class TerminalReport:
 
     def _solvers(self, result: ProblemResult) -> None:
         quiet = [one for one in result.solvers if one.as_expected and one.verdict.is_failure]
-        rest = [one for one in result.solvers if not (one.as_expected and one.verdict.is_failure)]
-        if rest:
+        if result.search and len(quiet) == len(result.solvers):
+            quiet = []  # the user asked for just these, to see what they get wrong
+        rest = [one for one in result.solvers if not any(one is other for other in quiet)]
+        if rest and result.search:
+            print_search_table(self._console, rest, result.search)
+        elif rest:
             print_comparison(self._console, rest)
         for solver in quiet:
-            first = next(case for case in solver.cases if case.verdict.is_failure)
-            line = f"{solver.solver.name}: {solver.verdict} as expected, on {first.name}"
-            self._say(Text(harmless(line), "dim"))
+            self._say(Text(harmless(_expected_failure(solver, result)), "dim"))
         for solver in rest:
             for note in _notes(solver):
                 self._say(Text(harmless(f"{solver.solver.name}: {note}"), "yellow"))
+        if isinstance(result.search, Exhaustion):
+            for line in coverage_lines(result.solvers, result.search):
+                self._say(Text(harmless(line)))
         for solver in rest:
-            if not solver.as_expected:
+            if solver.counterexample or not solver.as_expected:
                 self._console.print()
                 self._failure(result.problem, solver)
 
     def _failure(self, problem: Problem, result: SolverResult) -> None:
         solver = result.solver
         expected = " or ".join(solver.expectation.failures)
+        instead = f", where {expected} was expected" if expected and not result.as_expected else ""
         if result.verdict is Verdict.CE:
             self._headline(verdict_text(Verdict.CE), f"{solver.name} does not compile")
             print_message(self._console, result.detail)
-        elif (case := _first_surprise(result)) is None:
-            line = f"{solver.name} passed every case, but its folder says it should get {expected}"
-            self._headline(Text(Verdict.AC, "bold red"), line)
+        elif case := result.first_surprise:
+            self._case(case, f"{solver.name} on {case.name}{instead}")
+            if result.counterexample:
+                failure, example = result.counterexample
+                tests = "the one test" if example.tests == 1 else f"{example.tests} tests together"
+                self._say(Text(f"Cut down to {tests} to blame:"), indent=2)
+                self._evidence(failure)
+            else:
+                self._evidence(case)
+            self._repeat_command(problem, solver, case.name)
+        elif result.counterexample:
+            failure, example = result.counterexample
+            self._case(failure, solver.name + instead)
+            self._evidence(failure)
+            self._say(Text(harmless(provenance(example))), indent=2)
+            if file := example.case_file:
+                self._repeat_command(problem, solver, f"{file.parent.name}/{file.stem}")
         else:
-            label = Text("DIFFERS", "bold red") if case.disputed else verdict_text(case.verdict)
-            instead = f", where {expected} was expected" if expected else ""
-            self._headline(label, f"{solver.name} on {case.name}{instead}")
-            for line in harmless_lines(case.detail):
-                self._say(Text(line), indent=2)
-            if case.evidence and case.verdict is not Verdict.JE:
-                print_evidence(
-                    self._console, case.evidence, "other" if case.disputed else "expected"
-                )
-            command = self._repeat(problem, solver, case.name)
-            self._console.print(Text("  repeat", "bold"))
-            self._console.print(Text(f"    {harmless(command)}"), soft_wrap=True)
+            line = f"{solver.name} never failed, but its folder says it should get {expected}"
+            self._headline(Text(Verdict.AC, "bold red"), line)
+
+    def _case(self, case: CaseResult, title: str) -> None:
+        label = Text("DIFFERS", "bold red") if case.disputed else verdict_text(case.verdict)
+        self._headline(label, title)
+        for line in harmless_lines(case.detail):
+            self._say(Text(line), indent=2)
+
+    def _evidence(self, case: CaseResult) -> None:
+        if case.evidence and case.verdict is not Verdict.JE:
+            print_evidence(self._console, case.evidence, "other" if case.disputed else "expected")
+
+    def _repeat_command(self, problem: Problem, solver: Solver, case_name: str) -> None:
+        self._console.print(Text("  repeat", "bold"))
+        command = harmless(self._repeat(problem, solver, case_name))
+        self._console.print(Text(f"    {command}"), soft_wrap=True)
 
     def _headline(self, label: Text, message: str) -> None:
         first, *rest = harmless_lines(message)
@@ -125,7 +158,12 @@ def _terms(result: ProblemResult) -> str:
     """The cases and the limits, with each language's that differ from the problem's."""
     problem = result.problem
     limits = problem.overrides.apply(problem.limits)
-    parts = [f"{counted(len(problem.case_names()), 'case')}, {_limits(limits)}"]
+    if result.error:
+        return ""
+    work = (
+        search_terms(result.search) if result.search else counted(len(problem.case_names()), "case")
+    )
+    parts = [f"{work}; {_limits(limits)}"]
     for setup in (solver.setup for solver in result.solvers):
         if setup and setup.limits != limits:
             parts.append(f"{setup.language_name}: {_limits(setup.limits, limits)}")
@@ -141,11 +179,23 @@ def _limits(limits: Limits, base: Limits | None = None) -> str:
     return f"{time}, {memory}"
 
 
+def _expected_failure(solver: SolverResult, result: ProblemResult) -> str:
+    if isinstance(result.search, Exhaustion):
+        where = f"on {failing_share(solver)}"
+    elif solver.tried:
+        where = f"within {counted(solver.tried.inputs, 'input')}"
+    else:
+        where = f"on {next(case.name for case in solver.cases if case.verdict.is_failure)}"
+    return f"{solver.solver.name}: {solver.verdict} as expected, {where}"
+
+
 def _notes(result: SolverResult) -> Iterator[str]:
     if result.setup is None:
         if result.verdict is Verdict.SKIP:
             yield f"skipped: {result.detail}"
         return
+    if result.tried and result.verdict is Verdict.SKIP and result.as_expected:
+        yield "no fault seen, but not judged in full or against a reference"
     near: dict[str, list[CaseResult]] = {}
     for case in result.cases:
         for limit in case.near_limits(result.setup.limits):
@@ -156,11 +206,3 @@ def _notes(result: SolverResult) -> Iterator[str]:
     skipped = (case for case in result.cases if case.verdict is Verdict.SKIP and not case.disputed)
     for detail, count in Counter(case.detail for case in skipped).items():
         yield f"{counted(count, 'case')}: {detail}"
-
-
-def _first_surprise(result: SolverResult) -> CaseResult | None:
-    permits = result.solver.expectation.permits
-    surprises = [case for case in result.cases if not permits(case.verdict)]
-    # The problem's own fault comes first, since it is what stopped the run.
-    surprises.sort(key=lambda case: case.verdict is not Verdict.JE)
-    return next(iter(surprises or [case for case in result.cases if case.disputed]), None)

@@ -26,6 +26,10 @@ def chunks(blob: Blob) -> Iterator[bytes]:
             yield chunk
 
 
+def read_all(blob: Blob) -> bytes:
+    return blob if isinstance(blob, bytes) else blob.read_bytes()
+
+
 def read_at(blob: Blob, offset: int, size: int) -> bytes:
     with open_blob(blob) as stream:
         stream.seek(offset)

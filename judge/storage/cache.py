@@ -1,9 +1,11 @@
-"""Folders kept between runs. The cache only ever saves time: whatever goes wrong is a miss."""
+"""Folders and values kept between runs. It only saves time: whatever goes wrong is a miss."""
 
 import os
+import pickle
 import zipfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from judge import __version__
 from judge.model.limits import MB
@@ -12,10 +14,11 @@ from judge.storage.blobs import chunks, digest, digest_of_values
 from judge.storage.files import new_folder, remove_tree, written_atomically
 
 MOST_BYTES = 1024 * MB
+_SEAL_BYTES = 64
 
 
 class Cache:
-    """Each entry is a zip file, written atomically and checked as it is unpacked.
+    """Each entry is one file, a zipped folder or a value, written atomically and checked on use.
 
     A run works on its own unpacked copy, so another judge or a clean-up cannot disturb it.
     """
@@ -58,6 +61,24 @@ class Cache:
                     archive.write(path, path.relative_to(folder))
                 archive.comment = _seal(entry, archive.namelist())
 
+    def get(self, key: object) -> Any:
+        """The value that was put under this key, or None."""
+        entry = self._entry(key)
+        with suppress(OSError):
+            content = entry.read_bytes() if self._reads else b""
+            seal, body = content[:_SEAL_BYTES], content[_SEAL_BYTES:]
+            if seal == _seal(entry, [digest(body)]):
+                os.utime(entry)
+                return pickle.loads(body)
+        return None
+
+    def put(self, key: object, value: object) -> None:
+        entry, body = self._entry(key), pickle.dumps(value)
+        with suppress(OSError):
+            self._prepare_to_grow()
+            with written_atomically(entry) as stream:
+                stream.write(_seal(entry, [digest(body)]) + body)
+
     def keep_for_user(self, content: Blob, suffix: str) -> Path | None:
         """Put content in a plain file that outlasts this run, if the cache can be written."""
         with suppress(OSError):
@@ -91,7 +112,7 @@ class Cache:
         self._has_grown = True
 
     def _entry(self, key: object) -> Path:
-        return self.folder / f"{digest_of_values(__version__, key)}.zip"
+        return self.folder / digest_of_values(__version__, key)
 
 
 def user_cache_folder() -> Path:
@@ -103,6 +124,6 @@ def user_cache_folder() -> Path:
     return platformdirs.user_cache_path("solver-judge")
 
 
-def _seal(entry: Path, names: list[str]) -> bytes:
-    """Zip checks each member's content; this checks which members there are, and whose."""
-    return digest_of_values(entry.name, names).encode()
+def _seal(entry: Path, contents: list[str]) -> bytes:
+    """Ties what is in an entry to its key. For a zip, names are enough: it checks the rest."""
+    return digest_of_values(entry.name, contents).encode()

@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from judge.model.errors import JudgeError
+from judge.model.problem import Blob
 from judge.storage.blobs import chunks
 from judge.storage.files import shown
 
@@ -27,9 +28,17 @@ def is_clean(path: Path) -> bool:
 
 
 def clean_chunks(path: Path) -> Iterator[bytes]:
-    """The file as UTF-8 in lines that end with LF. Bytes in other encodings pass as they are."""
+    return clean(chunks(path), path)
+
+
+def read_clean(content: Blob) -> bytes:
+    return content if isinstance(content, bytes) else b"".join(clean_chunks(content))
+
+
+def clean(pieces: Iterator[bytes], path: Path) -> Iterator[bytes]:
+    """The content of `path` as UTF-8 in lines that end with LF. Other encodings pass through."""
     held, last = b"", b"\n"
-    for chunk in _without_mark(path):
+    for chunk in _without_mark(pieces, path):
         chunk = held + chunk
         held = b"\r" if chunk.endswith(b"\r") else b""  # its LF may open the next chunk
         if chunk := chunk.removesuffix(held).replace(b"\r\n", b"\n").replace(b"\r", b"\n"):
@@ -41,14 +50,13 @@ def clean_chunks(path: Path) -> Iterator[bytes]:
 
 def read_text(path: Path) -> str:
     try:
-        return b"".join(clean_chunks(path)).decode()
+        return read_clean(path).decode()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise JudgeError(f"{shown(path)}: line {line} is not UTF-8; save it as UTF-8") from None
 
 
-def _without_mark(path: Path) -> Iterable[bytes]:
-    rest = chunks(path)
+def _without_mark(rest: Iterator[bytes], path: Path) -> Iterable[bytes]:
     first = next(rest, b"")
     for mark, encoding in _ENCODING_BY_MARK.items():
         if first.startswith(mark):

@@ -5,16 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.checking.checker import Checker
-from judge.execution.program import Program
 from judge.execution.runner import Runner
-from judge.grading.task import Task, grade
-from judge.model.errors import BrokenProblem, Interrupted
+from judge.grading.referee import Reference
+from judge.model.errors import Interrupted
 from judge.model.problem import Blob, Case, Comparison, GeneratedGroup, Problem, group_of
 from judge.model.results import Progress
-from judge.model.verdict import Verdict
 from judge.problems.inputs import Inputs
 from judge.storage.blobs import chunks, digest, digest_of_values
-from judge.storage.files import new_folder, shown, write_chunks
+from judge.storage.files import new_folder, write_chunks
 from judge.storage.text import clean_chunks, is_clean
 from judge.workflows.programs import build_inputs, build_reference
 from judge.workflows.resources import Resources
@@ -38,8 +36,8 @@ class CasePreparer:
             yield from self._validate(cases, inputs)
             cases += yield from self._generate(inputs)
         unanswered = [case for case in cases if case.answer is None]
-        if unanswered and problem.reference:
-            answers = yield from self._answer(unanswered, problem.reference)
+        if unanswered and (reference := build_reference(problem, self._check, self._resources)):
+            answers = yield from self._answer(unanswered, reference)
             cases = [answers.get(case.name, case) for case in cases]
         return cases
 
@@ -87,22 +85,13 @@ class CasePreparer:
         return cases
 
     def _answer(
-        self, cases: list[Case], source: Path
+        self, cases: list[Case], reference: Reference
     ) -> Generator[Progress, None, dict[str, Case]]:
         cache, pool = self._resources.cache, self._resources.pool
-        reference = build_reference(source, self._resources)
-        self._hold_against_samples(reference, source)
-        limits = self._problem.helper_limits
 
         def write_answer(case: Case, runner: Runner) -> None:
-            run = runner.run(reference, limits, case.input)
-            if not run.succeeded or run.stdout_bytes > limits.output_bytes:
-                failure = run.complaint(limits)
-                raise BrokenProblem(
-                    f"the reference {shown(source)} failed on {case.name}: {failure}"
-                )
             assert isinstance(case.answer, Path)
-            write_chunks(case.answer, chunks(run.stdout))
+            write_chunks(case.answer, chunks(reference.answer(case, runner)))
 
         groups: dict[str, list[Case]] = {}
         for case in cases:
@@ -111,7 +100,7 @@ class CasePreparer:
         pending: list[Case] = []
         fresh: list[tuple[object, Path]] = []
         for members in groups.values():
-            key = "answers", reference.fingerprint, [digest(case.input) for case in members]
+            key = "answers", reference.program.fingerprint, [digest(case.input) for case in members]
             restored = cache.restore(key)
             folder = restored or new_folder(self._copies)
             members = [replace(one, answer=folder / f"{at}.ans") for at, one in enumerate(members)]
@@ -124,24 +113,6 @@ class CasePreparer:
         for entry in fresh:
             cache.store(*entry)
         return {case.name: case for case in answered}
-
-    def _hold_against_samples(self, reference: Program, source: Path) -> None:
-        """A reference that fails the published samples must not be used to fail solvers."""
-        samples = [
-            self._cleaned(case)
-            for case in self._problem.cases
-            if group_of(case.name) == "sample" and case.answer is not None
-        ]
-        limits = self._problem.helper_limits
-        tasks = [Task(reference, limits, case, self._check) for case in samples]
-        for result in self._resources.pool.map(grade, tasks):
-            if result.verdict is Verdict.JE:
-                raise BrokenProblem(result.detail)
-            if result.verdict.is_failure:
-                raise BrokenProblem(
-                    f"the reference {shown(source)} gets {result.verdict} on {result.name}: "
-                    + result.detail
-                )
 
 
 def _batches(cases: Sequence[Case], jobs: int) -> list[Sequence[Case]]:

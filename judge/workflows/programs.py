@@ -1,85 +1,123 @@
-"""Build a problem's programs: its solvers, and the helpers that judging them needs."""
+"""Build the problem's own programs: checker, reference, inputs.py, generator and validator."""
 
-from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from judge.checking.checker import Checker
-from judge.execution.build import CompileError
-from judge.execution.program import Program
+from judge.execution.build import Build, CompileError
 from judge.execution.runner import Runner
 from judge.execution.toolchain import MissingToolchain
+from judge.grading.referee import Entrant, Referee, Reference
+from judge.grading.task import Task, grade
 from judge.model.errors import BrokenProblem
-from judge.model.problem import Comparison, Problem, Solver
-from judge.model.results import Progress, Setup, SolverResult
+from judge.model.problem import Case, Comparison, Problem, group_of
 from judge.model.verdict import Verdict
-from judge.problems.inputs import HOST, Inputs
+from judge.problems.generators import FunctionGenerator, ProgramGenerator
+from judge.problems.input_format import InputFormat, Validator, program_validator
+from judge.problems.inputs import HOSTS, Inputs
+from judge.problems.strategy import StrategyGenerator
 from judge.storage.files import shown
+from judge.storage.text import read_clean
+from judge.workflows.culprit import Generator
+from judge.workflows.lineup import Unfit
 from judge.workflows.resources import Resources
-
-
-@dataclass(frozen=True, slots=True)
-class Entrant:
-    """A solver that is ready to run."""
-
-    solver: Solver
-    program: Program
-    setup: Setup
-
-
-def build_solvers(
-    problem: Problem, resources: Resources
-) -> Generator[Progress, None, dict[Solver, Entrant | SolverResult]]:
-    """For each solver, its program, or its result if it has none."""
-
-    def build(solver: Solver, runner: Runner) -> Entrant | SolverResult:
-        try:
-            built = resources.builder.solver(solver.path, runner)
-        except CompileError as error:
-            return SolverResult(solver, Verdict.CE, as_expected=False, detail=str(error))
-        except MissingToolchain as error:
-            return SolverResult(solver, Verdict.SKIP, as_expected=True, detail=str(error))
-        language = built.toolchain.language
-        limits = problem.limits_for(language.id, built.allowance)
-        setup = Setup(
-            language.id, language.name, built.toolchain.version, limits, built.program.warm
-        )
-        return Entrant(solver, built.program, setup)
-
-    outcomes: dict[Solver, Entrant | SolverResult] = {}
-    for done in resources.pool.drive(build, problem.solvers, outcomes.__setitem__):
-        yield Progress(f"{problem.name}: building", done, len(problem.solvers))
-    return outcomes
 
 
 def build_check(problem: Problem, resources: Resources) -> Comparison | Checker:
     if problem.checker is None:
         return problem.comparison
-    program = _build_helper("checker", problem.checker, resources.builder.helper, resources)
+    program = _build("checker", problem.checker, resources).program
     return Checker(shown(problem.checker), program, problem.protocol, problem.helper_limits)
 
 
-def build_reference(reference: Path, resources: Resources) -> Program:
-    return _build_helper("reference", reference, resources.builder.helper, resources)
+def build_reference(
+    problem: Problem, check: Comparison | Checker, resources: Resources
+) -> Reference | None:
+    """A reference that fails the published samples is refused: it would fail right solvers."""
+    if problem.reference is None:
+        return None
+    program = _build("reference", problem.reference, resources).program
+    reference = Reference(shown(problem.reference), program, problem.helper_limits)
+    samples = (
+        Case(case.name, read_clean(case.input), read_clean(case.answer))
+        for case in problem.cases
+        if group_of(case.name) == "sample" and case.answer is not None
+    )
+    tasks = (Task(program, reference.limits, case, check) for case in samples)
+    for result in resources.pool.map(grade, tasks):
+        if result.verdict is Verdict.JE:
+            raise BrokenProblem(result.detail)
+        if result.verdict.is_failure:
+            raise BrokenProblem(
+                f"the reference {reference.name} gets {result.verdict} on {result.name}: "
+                + result.detail
+            )
+    return reference
+
+
+def build_referee(problem: Problem, entrants: Sequence[Entrant], resources: Resources) -> Referee:
+    check = build_check(problem, resources)
+    reference = build_reference(problem, check, resources)
+    if reference or isinstance(check, Checker) or not entrants:
+        return Referee(check, reference)
+    peers = tuple(one for one in entrants if not one.solver.expectation.failures)
+    if len(peers) < 2:
+        raise Unfit("nothing to compare with: give --against SOLVER, a checker or a second solver")
+    return Referee(check, None, peers)
 
 
 def build_inputs(problem: Problem, resources: Resources) -> Inputs | None:
     if problem.inputs is None:
         return None
     script, host = (
-        _build_helper("script", source, resources.builder.own_script, resources)
-        for source in (problem.inputs, HOST)
+        _build("script", source, resources, resources.builder.own_script).program
+        for source in (problem.inputs, HOSTS / "inputs_host.py")
     )
-    return Inputs(
-        problem.inputs, script.fingerprint + host.fingerprint, host, problem.helper_limits
-    )
+    preload = ["_judge_choices", "contextlib", "signal", "traceback"]
+    preload += ["hypothesis.strategies"] if b"hypothesis" in problem.inputs.read_bytes() else []
+    host = replace(host, preload=(*host.preload, *preload))
+    fingerprint = script.fingerprint + host.fingerprint
+    return Inputs(problem.inputs, fingerprint, host, problem.helper_limits)
 
 
-def _build_helper(
-    role: str, source: Path, build: Callable[[Path, Runner], Program], resources: Resources
-) -> Program:
+def build_format(problem: Problem, resources: Resources) -> InputFormat:
+    inputs = build_inputs(problem, resources)
+    names, scope = resources.pool.map(Inputs.describe, [inputs])[0] if inputs else ([], "")
+    validator: Validator | None = inputs.refusal if inputs and "validate" in names else None
+    if problem.validator:
+        program = _build("validator", problem.validator, resources).program
+        validator = program_validator(shown(problem.validator), program, problem.helper_limits)
+    return InputFormat(validator, problem.multitest, inputs, frozenset(names), scope)
+
+
+def build_generators(
+    problem: Problem, input_format: InputFormat, resources: Resources
+) -> list[Generator]:
+    if problem.generator:
+        built = _build("generator", problem.generator, resources)
+        plain = ProgramGenerator(
+            problem.generator, built.program, problem.helper_limits, input_format
+        )
+        return [plain.on_tape() if built.toolchain.language.driver == "python" else plain]
+    generators: list[Generator] = []
+    if inputs := input_format.inputs_with("generate"):
+        generators.append(FunctionGenerator(inputs))
+    if inputs := input_format.inputs_with("strategy"):
+        generators.append(StrategyGenerator(inputs))
+    if not generators:
+        raise Unfit("no generator: give --gen PROGRAM, or write generate(rng) in its inputs.py")
+    return generators
+
+
+def _build(
+    role: str,
+    source: Path,
+    resources: Resources,
+    build: Callable[[Path, Runner], Build] | None = None,
+) -> Build:
     try:
-        return resources.pool.map(build, [source])[0]
+        return resources.pool.map(build or resources.builder.helper, [source])[0]
     except CompileError as error:
         raise BrokenProblem(f"the {role} {shown(source)} does not compile:\n{error}") from None
     except MissingToolchain as error:

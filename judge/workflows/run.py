@@ -3,58 +3,41 @@
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
-from judge.checking.checker import Checker
 from judge.grading.peers import compare_peers
 from judge.grading.tally import Tally
 from judge.grading.task import Task, grade
-from judge.model.errors import BrokenProblem, Interrupted
+from judge.model.errors import Interrupted
 from judge.model.problem import Case, Comparison, Problem
 from judge.model.results import CaseResult, ProblemResult, Progress, SolverResult
-from judge.model.verdict import Verdict
 from judge.storage.cache import Cache
 from judge.workflows.cases import CasePreparer
-from judge.workflows.programs import Entrant, build_check, build_solvers
+from judge.workflows.lineup import Unfit, each_problem, line_up
+from judge.workflows.pinpoint import pinpoint
+from judge.workflows.programs import build_check
 from judge.workflows.resources import Resources
 
 
 def run(
     problems: Sequence[Problem], resources: Resources, *, all_cases: bool = False
 ) -> Iterator[Progress | ProblemResult]:
-    """If the pool is interrupted, this ends early, with the results that are known by then."""
-    with suppress(Interrupted):
-        for problem in problems:
-            if resources.pool.is_interrupted:
-                return
-            try:
-                yield (yield from _judge(problem, resources, all_cases))
-            except BrokenProblem as error:
-                yield broken(problem, error)
+    return each_problem(partial(_run, all_cases=all_cases), problems, resources)
 
 
-def broken(problem: Problem, error: BrokenProblem) -> ProblemResult:
-    solvers = (SolverResult(one, Verdict.JE, False, detail=str(error)) for one in problem.solvers)
-    return ProblemResult(problem, tuple(solvers), str(error))
-
-
-def _judge(
-    problem: Problem, resources: Resources, all_cases: bool
+def _run(
+    problem: Problem, resources: Resources, *, all_cases: bool
 ) -> Generator[Progress, None, ProblemResult]:
-    if not problem.solvers:
-        return ProblemResult(problem, (), f"no solvers: put one in solutions/{problem.name}/")
-    if not problem.case_names():
-        return ProblemResult(problem, (), "no cases: a case is NAME.in with NAME.ans or NAME.out")
-    yield Progress(f"{problem.name}: building")
-    built = yield from build_solvers(problem, resources)
+    if problem.solvers and not problem.case_names():
+        raise Unfit("no cases: a case is NAME.in with NAME.ans or NAME.out")
+    lineup = yield from line_up(problem, resources)
     check = build_check(problem, resources)
     cases = yield from CasePreparer(problem, check, resources).prepare()
     names = [case.name for case in cases]
-    entrants = [entry for solver in problem.solvers if isinstance(entry := built[solver], Entrant)]
-    tallies = {one.solver: Tally(one.solver, one.setup, names) for one in entrants}
+    tallies = {one: Tally(one.solver, one.setup, names) for one in lineup.entrants}
 
     def units() -> Iterator[tuple[Tally, int, Task]]:
-        for entrant in entrants:
-            tally = tallies[entrant.solver]
+        for entrant, tally in tallies.items():
             for index, case in enumerate(cases):
                 if tally.met_a_judge_error or (tally.keeps_timing_out and not all_cases):
                     break
@@ -66,25 +49,27 @@ def _judge(
             units(),
             lambda unit, result: unit[0].record(unit[1], result),
         ):
-            yield Progress(f"{problem.name}: judging", done, len(entrants) * len(cases))
-    _compare_unanswered(list(tallies.values()), cases, check)
-    results = [
-        _with_input_files(
-            tallies[solver].conclude(is_whole=problem.is_whole), cases, resources.cache
+            yield Progress(f"{problem.name}: judging", done, len(tallies) * len(cases))
+    if isinstance(check, Comparison):
+        _compare_unanswered(list(tallies.values()), cases, check)
+    results = {
+        entrant: _with_input_files(
+            tally.conclude(is_whole=problem.is_whole), cases, resources.cache
         )
-        if isinstance(outcome := built[solver], Entrant)
-        else outcome
-        for solver in problem.solvers
-    ]
-    return ProblemResult(problem, tuple(results))
+        for entrant, tally in tallies.items()
+    }
+    with suppress(Interrupted):
+        yield from pinpoint(problem, results, cases, resources)
+    return ProblemResult(problem, lineup.in_order(results.values()))
 
 
-def _compare_unanswered(
-    tallies: list[Tally], cases: list[Case], check: Comparison | Checker
-) -> None:
+def _compare_unanswered(tallies: list[Tally], cases: list[Case], how: Comparison) -> None:
+    tally_of = {tally.solver: tally for tally in tallies}
     for index, case in enumerate(cases):
-        if case.answer is None and isinstance(check, Comparison):
-            compare_peers(tallies, index, case, check)
+        if case.answer is None:
+            results = {one.solver: result for one in tallies if (result := one.results[index])}
+            for solver, result, _ in compare_peers(results, case, how):
+                tally_of[solver].record(index, result)
 
 
 def _with_input_files(result: SolverResult, cases: list[Case], cache: Cache) -> SolverResult:

@@ -2,9 +2,9 @@
 
 import sys
 
-from tests.benchmarks import scale
+from tests.benchmarks import scale, slips
 
-PARTS = {"scale": scale.measure}
+PARTS = {"scale": scale.measure, "slips": slips.measure}
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"no such part: {', '.join(unknown)}; there are {', '.join(PARTS)}")

@@ -26,7 +26,7 @@ def test_every_solver_does_as_expected(judge, problem, least_cases):
 
 
 @pytest.mark.parametrize(
-    ("problem", "fingerprint"), [("single-suit", "2aa115262844"), ("hdu4431", "b8628400d226")]
+    ("problem", "fingerprint"), [("single-suit", "5767121fd29a"), ("hdu4431", "9b98d77dad0e")]
 )
 def test_generated_inputs_are_the_same_on_every_machine(problem, fingerprint):
     generate = load(f"cases/{problem}/inputs.py").generate

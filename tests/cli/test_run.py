@@ -124,7 +124,7 @@ def test_a_language_gets_its_allowance_unless_the_limit_is_on_the_command_line(j
     [
         (["ad"], "did you mean 'add'?"),
         (["missing.py"], "missing.py: no such file"),
-        (["mine.py"], "mine.py: which cases is it for?"),
+        (["mine.py"], "mine.py: which problem is it for?"),
         (["mine.py", "--problem", "nope"], "nope: no such problem"),
         (["mine.py", "--cases", "nope"], "nope: no such folder"),
         (["mine.py", "--cases", "empty"], "no cases"),

@@ -59,7 +59,7 @@ def _serve(judge: int, own_modules: list[str]) -> Script:
         outputs = Output(stdout_file, output_limit), Output(stderr_file, output_limit)
         streams = stdin, outputs[0].writer, outputs[1].writer
         if script:
-            sys.argv[1:] = arguments
+            sys.argv[1:] = [*command[2:], *arguments]
             started = time.monotonic()
             pid = system.fork(streams, cpu_limit)
             if pid == 0:

@@ -1,0 +1,137 @@
+"""`judge exhaust`: every solver on every input of a finite space."""
+
+import time
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from judge.execution.runner import Runner
+from judge.grading.referee import Entrant
+from judge.grading.tally import MOST_TIMEOUTS
+from judge.model.errors import Interrupted
+from judge.model.problem import Problem
+from judge.model.results import ProblemResult, Progress
+from judge.model.search import Exhaustion, Method, Tried
+from judge.workflows.census import Census, Count
+from judge.workflows.culprit import Culprit
+from judge.workflows.findings import Findings
+from judge.workflows.lineup import Unfit, each_problem, line_up
+from judge.workflows.programs import build_format, build_referee
+from judge.workflows.resources import Resources
+from judge.workflows.space import Chunk, list_space
+
+_CUTTING_SECONDS = 30
+
+
+def exhaust(
+    problems: Sequence[Problem], resources: Resources, *, save: bool
+) -> Iterator[Progress | ProblemResult]:
+    """Each finished chunk is cached, so the same command resumes after an interruption."""
+    return each_problem(partial(_exhaust, save=save), problems, resources)
+
+
+def _exhaust(
+    problem: Problem, resources: Resources, *, save: bool
+) -> Generator[Progress, None, ProblemResult]:
+    pool = resources.pool
+    lineup = yield from line_up(problem, resources)
+    input_format = build_format(problem, resources)
+    if (inputs := input_format.inputs_with("every_input")) is None:
+        raise Unfit("nothing to exhaust: write every_input() in its inputs.py")
+    referee = build_referee(problem, lineup.entrants, resources)
+    chunks: list[Chunk] = []
+    listing = partial(list_space, input_format=input_format, cache=resources.cache)
+    for _ in pool.drive(lambda one, runner: chunks.extend(listing(one, runner=runner)), [inputs]):
+        yield Progress(f"{problem.name}: listing every input")
+    if not chunks:
+        raise Unfit("nothing to exhaust: every_input() yields nothing")
+    census = Census(referee, input_format, resources.cache)
+    counts = {entrant: Count() for entrant in lineup.entrants}
+    todo = _left_to_do(census, chunks, counts)
+    search = Exhaustion(
+        total=sum(chunk.size for chunk in chunks),
+        scope=input_format.scope,
+        resumed=any(count.inputs for count in counts.values()),
+    )
+    culprits: dict[Entrant, Culprit] = {}
+    with suppress(Interrupted):
+        try:
+            yield from _count(problem, census, todo, counts, search.total, resources)
+        finally:
+            culprits = {one: _culprit(one, n, census) for one, n in counts.items() if n.failures}
+        pool.map(_settle, culprits.values())
+    findings = Findings(problem, referee, resources, save=save)
+    results = [
+        findings.with_fault(entrant, Tried(count.inputs, count.failures), culprits[entrant])
+        if count.failures
+        else findings.without_fault(
+            entrant, Tried(count.inputs, 0), is_complete=count.inputs == search.total
+        )
+        for entrant, count in counts.items()
+    ]
+    problem = replace(problem, warnings=(*problem.warnings, *findings.warnings))
+    return ProblemResult(problem, lineup.in_order(results), search=search)
+
+
+def _left_to_do(
+    census: Census, chunks: list[Chunk], counts: dict[Entrant, Count]
+) -> dict[Chunk, list[Entrant]]:
+    """Add what earlier commands found to the counts."""
+    todo: dict[Chunk, list[Entrant]] = {}
+    for chunk in chunks:
+        for entrant, count in counts.items():
+            if earlier := census.earlier(entrant, chunk):
+                count.add(earlier)
+            else:
+                todo.setdefault(chunk, []).append(entrant)
+    return todo
+
+
+def _count(
+    problem: Problem,
+    census: Census,
+    todo: dict[Chunk, list[Entrant]],
+    counts: dict[Entrant, Count],
+    total: int,
+    resources: Resources,
+) -> Iterator[Progress]:
+    done = done_before = total - sum(chunk.size for chunk in todo)
+
+    def units() -> Iterator[tuple[Chunk, list[Entrant]]]:
+        for chunk, entrants in todo.items():
+            if running := [one for one in entrants if counts[one].timeouts < MOST_TIMEOUTS]:
+                yield chunk, running
+
+    def record(unit: tuple[Chunk, list[Entrant]], found: list[Count]) -> None:
+        nonlocal done
+        done += unit[0].size
+        for entrant, count in zip(unit[1], found, strict=True):
+            counts[entrant].add(count)
+
+    resources.pool.keep_workers_for(len(counts) + 4)
+    started = time.monotonic()
+    for _ in resources.pool.drive(lambda unit, runner: census.take(*unit, runner), units(), record):
+        rate = (done - done_before) / (time.monotonic() - started)
+        yield Progress(
+            f"{problem.name}: exhausting",
+            done,
+            total,
+            inputs=done,
+            seconds_left=(total - done) / rate if rate else None,
+            failing=sum(count.failures > 0 for count in counts.values()),
+        )
+
+
+def _culprit(entrant: Entrant, count: Count, census: Census) -> Culprit:
+    """The simplest failure, or the simplest that this solver was not meant to show."""
+    permits = entrant.solver.expectation.permits
+    verdict = min(count.simplest, key=lambda one: (permits(one), count.simplest[one][0]))
+    culprit = Culprit(entrant, count.simplest[verdict][1], census.referee, census.input_format)
+    culprit.method = Method.SIMPLEST
+    return culprit
+
+
+def _settle(culprit: Culprit, runner: Runner) -> None:
+    culprit.cut_tests(time.monotonic() + _CUTTING_SECONDS, runner)
+    culprit.confirm(runner)

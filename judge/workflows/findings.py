@@ -1,0 +1,102 @@
+"""Turn what a search found into a solver's result, and into a regression case."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from judge.execution.runner import Runner
+from judge.grading.referee import Entrant, Referee
+from judge.model.errors import Interrupted
+from judge.model.problem import Problem, group_of
+from judge.model.results import CaseResult, SolverResult
+from judge.model.search import Counterexample, Tried
+from judge.model.verdict import Verdict
+from judge.storage.blobs import digest
+from judge.storage.files import shown, written_atomically
+from judge.storage.text import read_clean
+from judge.workflows.culprit import Culprit
+from judge.workflows.resources import Resources
+
+_GROUP = "regression"
+# Small inputs need not expose a solver that is only too slow or too large.
+_ALWAYS_EXPOSED = {Verdict.WA, Verdict.RE}
+
+
+class Findings:
+    def __init__(
+        self, problem: Problem, referee: Referee, resources: Resources, *, save: bool
+    ) -> None:
+        self.warnings: list[str] = []
+        self._referee = referee
+        self._resources = resources
+        self._folder = problem.folder / _GROUP if save and problem.folder else None
+        self._saved = [
+            case.origin for case in problem.cases if case.origin and group_of(case.name) == _GROUP
+        ]
+
+    def without_fault(self, entrant: Entrant, tried: Tried, *, is_complete: bool) -> SolverResult:
+        solver = entrant.solver
+        is_judged = tried.inputs > 0 and not self._referee.peers
+        verdict = Verdict.AC if is_judged and is_complete else Verdict.SKIP
+        should_have_failed = verdict is Verdict.AC and _ALWAYS_EXPOSED & {
+            *solver.expectation.failures
+        }
+        return SolverResult(
+            solver, verdict, not should_have_failed, setup=entrant.setup, tried=tried
+        )
+
+    def with_fault(self, entrant: Entrant, tried: Tried, culprit: Culprit) -> SolverResult:
+        solver, result = entrant.solver, culprit.best.result
+        example = culprit.counterexample()
+        as_expected = solver.expectation.permits(result.verdict) and not result.disputed
+        if self._folder and not solver.expectation.failures:
+            example = self._save(entrant, example, self._folder)
+        if not as_expected:
+            result = with_input_file(result, example, self._resources)
+        return SolverResult(
+            solver,
+            result.verdict,
+            as_expected,
+            setup=entrant.setup,
+            tried=tried,
+            counterexample=(result, example),
+        )
+
+    def _save(self, entrant: Entrant, example: Counterexample, folder: Path) -> Counterexample:
+        """Save it, unless a regression case already catches this solver."""
+        path = folder / f"{digest(example.input)[:10]}.in"
+        if path.exists():
+            return replace(example, case_file=path)
+        with suppress(Interrupted):
+            (known,) = self._resources.pool.map(self._case_that_catches, [entrant])
+            if known:
+                return replace(example, case_file=known)
+        answer_path = path.with_suffix(".ans")
+        # The answer goes first, so that no judge sees the input without it.
+        has_answer = self._referee.reference and not answer_path.exists()
+        files = {answer_path: example.expected or b""} if has_answer else {}
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            for target, content in (files | {path: example.input}).items():
+                with written_atomically(target) as stream:
+                    stream.write(content)
+        except OSError as error:
+            self.warnings.append(f"cannot save a case in {shown(folder)}: {error.strerror}")
+            return example
+        self._saved.append(path)
+        return replace(example, case_file=path, is_new_case=True)
+
+    def _case_that_catches(self, entrant: Entrant, runner: Runner) -> Path | None:
+        for path in self._saved:
+            if self._referee.trial(entrant, read_clean(path), runner).is_fault:
+                return path
+        return None
+
+
+def with_input_file(
+    result: CaseResult, example: Counterexample, resources: Resources
+) -> CaseResult:
+    """Give the failing input a file, so that the user can debug with it."""
+    is_saved = example.case_file and example.case_file.stem == digest(example.input)[:10]
+    file = example.case_file if is_saved else resources.cache.keep_for_user(example.input, ".in")
+    return replace(result, evidence=result.evidence and replace(result.evidence, input_file=file))

@@ -1,0 +1,66 @@
+"""`judge fuzz`: look for inputs on which solvers fail, and shrink them."""
+
+import time
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from judge.model.errors import Interrupted
+from judge.model.problem import Problem
+from judge.model.results import ProblemResult, Progress
+from judge.model.search import Fuzzing, Tried
+from judge.workflows.findings import Findings
+from judge.workflows.hunt import Hunt, Quarry
+from judge.workflows.lineup import each_problem, line_up
+from judge.workflows.programs import build_format, build_generators, build_referee
+from judge.workflows.resources import Resources
+
+
+def fuzz(
+    problems: Sequence[Problem], resources: Resources, *, seconds: float, seed: int, save: bool
+) -> Iterator[Progress | ProblemResult]:
+    """`seconds` is each problem's budget. A run that is under way when it ends is seen out."""
+    return each_problem(partial(_fuzz, seconds=seconds, seed=seed, save=save), problems, resources)
+
+
+def _fuzz(
+    problem: Problem, resources: Resources, *, seconds: float, seed: int, save: bool
+) -> Generator[Progress, None, ProblemResult]:
+    pool = resources.pool
+    lineup = yield from line_up(problem, resources)
+    input_format = build_format(problem, resources)
+    generators = build_generators(problem, input_format, resources)
+    referee = build_referee(problem, lineup.entrants, resources)
+    quarries = list(map(Quarry, lineup.entrants))
+    pool.keep_workers_for(len(quarries) + 5)
+    started = time.monotonic()
+    hunt = Hunt(quarries, generators, referee, input_format, seed, started + seconds, pool.jobs)
+    with suppress(Interrupted):
+        for _ in pool.drive(lambda step, runner: step(runner), hunt, lambda _, record: record()):
+            elapsed = time.monotonic() - started
+            yield Progress(
+                f"{problem.name}: fuzzing",
+                done=min(elapsed, seconds),
+                total=seconds,
+                inputs=hunt.distinct,
+                rate=hunt.distinct / elapsed,
+                failing=sum(one.culprit is not None for one in quarries),
+            )
+        culprits = [one.culprit for one in quarries if one.culprit]
+        pool.map(lambda culprit, runner: culprit.confirm(runner), culprits)
+    search = Fuzzing(seed, time.monotonic() - started)
+    findings = Findings(problem, referee, resources, save=save)
+    results = [
+        findings.with_fault(one.entrant, Tried(one.inputs, one.failures), one.culprit)
+        if one.culprit
+        else findings.without_fault(one.entrant, Tried(one.inputs, 0), is_complete=True)
+        for one in quarries
+    ]
+    if hunt.generator_is_constant:
+        findings.warnings.append(
+            f"{generators[0].name} printed the same input for all {hunt.samples_made:,} seeds; "
+            "it should vary with the seed that it is given"
+        )
+    problem = replace(problem, warnings=(*problem.warnings, *findings.warnings))
+    return ProblemResult(problem, lineup.in_order(results), search=search)

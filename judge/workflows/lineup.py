@@ -1,0 +1,79 @@
+"""What all workflows begin with: go through the problems, and build each one's solvers."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from judge.execution.build import CompileError
+from judge.execution.runner import Runner
+from judge.execution.toolchain import MissingToolchain
+from judge.grading.referee import Entrant
+from judge.model.errors import BrokenProblem, Interrupted
+from judge.model.problem import Problem, Solver
+from judge.model.results import ProblemResult, Progress, Setup, SolverResult
+from judge.model.verdict import Verdict
+from judge.workflows.resources import Resources
+
+Work = Callable[[Problem, Resources], Generator[Progress, None, ProblemResult]]
+
+
+class Unfit(Exception):
+    """The problem lacks something that this command needs. Its message says what."""
+
+
+def each_problem(
+    work: Work, problems: Sequence[Problem], resources: Resources
+) -> Iterator[Progress | ProblemResult]:
+    """If the pool is interrupted, this ends early, with the results that are known by then."""
+    with suppress(Interrupted):
+        for problem in problems:
+            if resources.pool.is_interrupted:
+                return
+            try:
+                yield (yield from work(problem, resources))
+            except Unfit as lack:
+                yield ProblemResult(problem, (), str(lack))
+            except BrokenProblem as error:
+                unjudged = (
+                    SolverResult(s, Verdict.JE, False, detail=str(error)) for s in problem.solvers
+                )
+                yield ProblemResult(problem, tuple(unjudged), str(error))
+
+
+@dataclass(frozen=True, slots=True)
+class Lineup:
+    built: dict[Solver, Entrant | SolverResult]  # a result, if it cannot run
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return [outcome for outcome in self.built.values() if isinstance(outcome, Entrant)]
+
+    def in_order(self, results: Iterable[SolverResult]) -> tuple[SolverResult, ...]:
+        """The entrants' results among those of the solvers that could not run."""
+        of = {result.solver: result for result in results}
+        return tuple(
+            of[solver] if isinstance(outcome, Entrant) else outcome
+            for solver, outcome in self.built.items()
+        )
+
+
+def line_up(problem: Problem, resources: Resources) -> Generator[Progress, None, Lineup]:
+    if not problem.solvers:
+        raise Unfit(f"no solvers: put one in solutions/{problem.name}/")
+
+    def build(solver: Solver, runner: Runner) -> Entrant | SolverResult:
+        try:
+            built = resources.builder.solver(solver.path, runner)
+        except CompileError as error:
+            return SolverResult(solver, Verdict.CE, as_expected=False, detail=str(error))
+        except MissingToolchain as error:
+            return SolverResult(solver, Verdict.SKIP, as_expected=True, detail=str(error))
+        language, program = built.toolchain.language, built.program
+        limits = problem.limits_for(language.id, built.allowance)
+        setup = Setup(language.id, language.name, built.toolchain.version, limits, program.warm)
+        return Entrant(solver, program, setup)
+
+    outcomes: dict[Solver, Entrant | SolverResult] = {}
+    for done in resources.pool.drive(build, problem.solvers, outcomes.__setitem__):
+        yield Progress(f"{problem.name}: building", done, len(problem.solvers))
+    return Lineup({solver: outcomes[solver] for solver in problem.solvers})
