@@ -1,6 +1,7 @@
 """Shrink the random choices behind an input, so the result is one that its generator can make."""
 
 import math
+import random
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -10,6 +11,7 @@ from judge.shrinking.blocks import delete_blocks
 
 MOST_CHOICES = 500  # Hypothesis's budget is about 8 KB of them
 _COUNTS_PROBED_IN_A_LONG_TAPE = 8
+_LOW_COUNTS, _DEALS = 2, 20
 _PATIENCE = 100  # how many new inputs Hypothesis may try without finding a shorter one
 
 # Runs the generator on some choices. Gives its text and the choices that it used, unless it fails.
@@ -74,7 +76,19 @@ class ChoiceShrinker:
                         width = stride // arrays
                         places = (len(self.choices) - at - 1 + width - 1) // width
                         delete_blocks(places + 1, partial(self._without_items, at, width, arrays))
+                if stride > 0:
+                    self._deal_again(at)
             at += 1
+
+    def _deal_again(self, at: int) -> None:
+        """Try the lowest counts with the later choices dealt anew, for items that lie scattered."""
+        rng = random.Random(at)
+        for count in range(_LOW_COUNTS):
+            for _ in range(_DEALS):
+                later = self.choices[at + 1 :]
+                if not later or count >= self.choices[at] or len(later) > MOST_CHOICES:
+                    return
+                self._attempt([*self.choices[:at], count, *rng.choices(later, k=len(later))])
 
     def _without_items(self, at: int, width: int, arrays: int, start: int, size: int) -> bool:
         before = len(self.choices)
