@@ -17,6 +17,8 @@ def excerpt(blob: Blob, offset: int | None = None) -> Excerpt:
     line_count = _newlines_before(blob, size_of(blob)) + (not _ends_a_line(blob))
     if offset is None:
         return Excerpt(tuple(_lines_from(blob, 0, 1, _HEAD_LINES)), line_count)
+    if offset and offset == size_of(blob) and _ends_a_line(blob):
+        offset -= 1  # what is missing belongs after the last line's text
     number = _newlines_before(blob, offset) + 1
     start = _line_start(blob, offset)
     first_start, before = start, min(_CONTEXT_LINES, number - 1)
