@@ -5,7 +5,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: help setup judge fuzz exhaust test lint benchmark clean
+.PHONY: help setup judge fuzz exhaust bench test lint benchmark clean
 
 help: ## list these targets; ARGS="..." passes arguments on
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
@@ -21,6 +21,9 @@ fuzz: setup ## look for inputs that solvers get wrong, and shrink them
 exhaust: setup ## try every input of each problem's finite space
 	@$(BIN)/judge exhaust $(ARGS)
 
+bench: setup ## rank the right solvers by their time
+	@$(BIN)/judge bench $(ARGS)
+
 test: .venv/dev-installed ## run the tests
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
@@ -32,7 +35,7 @@ lint: .venv/dev-installed ## run ruff, mypy and import-linter
 	for folder in cases/*/ solutions/*/; do find "$$folder" -name '*.py' -exec $(BIN)/mypy {} + || exit; done
 	$(BIN)/lint-imports
 
-benchmark: setup ## measure the judge itself; docs/performance.md has the figures
+benchmark: .venv/dev-installed .venv/benchmark-installed ## measure the judge itself; docs/performance.md has the figures
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 clean: ## remove .venv and what the tools left
@@ -47,6 +50,6 @@ $(BIN)/judge: pyproject.toml
 	@$(BIN)/python -m compileall -q judge >&2
 	@touch $@
 
-.venv/dev-installed: $(BIN)/judge
-	$(INSTALL) '.[dev]'
+.venv/%-installed: $(BIN)/judge
+	$(INSTALL) '.[$*]'
 	@touch $@

@@ -13,7 +13,7 @@ _QUOTED_BYTES = 40
 
 
 def compare(answer: Blob, output: Blob, comparison: Comparison) -> Rejection | None:
-    if (offset := _first_different_byte(answer, output)) is None:
+    if answer == output or (offset := _first_different_byte(answer, output)) is None:
         return None
     if comparison.mode is Mode.EXACT:
         offsets = offset, offset

@@ -22,6 +22,11 @@ examples:
   judge fuzz hdu4431 --time 60                      a problem of this workspace
   judge fuzz a.cpp --against brute.py --gen gen.py  any folder
 """
+_BENCH_EXAMPLES = """\
+examples:
+  judge bench hdu4431 --case ready
+  judge bench a.py b.cpp --cases tests --time 60
+"""
 _EXHAUST_EXAMPLES = """\
 examples:
   judge exhaust solutions/single-suit/count_dfs.py
@@ -54,13 +59,14 @@ def build_parser() -> argparse.ArgumentParser:
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
-        subparser.set_defaults(cases=None, against=None, gen=None, validator=None)
+        subparser.set_defaults(cases=None, case=[], against=None, gen=None, validator=None)
         _add_common_options(subparser)
         return subparser
 
     run = command("run", "judge solvers on cases, and compare them", _RUN_EXAMPLES)
     _add_case_options(run)
     run.add_argument("--all-cases", action="store_true", help="go on after repeated timeouts")
+    run.add_argument("--watch", action="store_true", help="run again whenever a file is saved")
 
     fuzz = command("fuzz", "find the smallest input that a solver fails", _FUZZ_EXAMPLES)
     add = fuzz.add_argument
@@ -69,6 +75,15 @@ def build_parser() -> argparse.ArgumentParser:
     add("--validator", metavar="PROGRAM", help="reads an input; exits with 0 or 42 if it is legal")
     add("--time", type=_number(), metavar="SECONDS", help="in all (default: 20 for each problem)")
     add("--seed", type=int, metavar="N", help="(default: a new one, shown in the report)")
+
+    bench = command("bench", "rank right solvers by their time", _BENCH_EXAMPLES)
+    _add_case_options(bench)
+    bench.add_argument(
+        "--time",
+        type=_number(),
+        metavar="SECONDS",
+        help="of timing, in all (default: 20 for each problem)",
+    )
 
     exhaust = command("exhaust", "try every input of a finite space", _EXHAUST_EXAMPLES)
     for search in (fuzz, exhaust):
@@ -116,7 +131,7 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("-j", "--jobs", type=_jobs, metavar="N", help="runs at once (default: one per core)")
     add("--cold", action="store_true", help="start a fresh Python for every run")
     add("--sanitize", action="store_true", help="build C and C++ with ASan and UBSan")
-    add("--no-cache", action="store_true", help="reuse nothing from earlier runs")
+    add("--no-cache", action="store_true", help="reuse no results of earlier runs")
 
 
 def _add_case_options(parser: argparse.ArgumentParser) -> None:

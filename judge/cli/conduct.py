@@ -12,12 +12,12 @@ from judge.cli.repeat import repeat_command
 from judge.cli.status import Status
 from judge.execution.languages import Languages
 from judge.grading.pool import available_cores
-from judge.model.results import ProblemResult, Progress
+from judge.model.results import Event, ProblemResult, Progress, Recheck
 from judge.reporting.json_report import json_chunks
 from judge.reporting.terminal import TerminalReport
 from judge.workflows.resources import Resources, open_resources
 
-Workflow = Callable[[Resources], Iterator[Progress | ProblemResult]]
+Workflow = Callable[[Resources], Iterator[Event]]
 
 
 def conduct(workflow: Workflow, arguments: Namespace, languages: Languages) -> Status:
@@ -39,6 +39,8 @@ def conduct(workflow: Workflow, arguments: Namespace, languages: Languages) -> S
         for event in workflow(resources):
             if isinstance(event, Progress):
                 report.progress(event)
+            elif isinstance(event, Recheck):
+                report.recheck(event)
             else:
                 results.append(event)
                 report.problem(event)

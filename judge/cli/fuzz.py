@@ -5,11 +5,9 @@ from argparse import Namespace
 from functools import partial
 
 from judge.cli.conduct import conduct
-from judge.cli.problems import load_languages, load_problems
+from judge.cli.problems import load_languages, load_problems, seconds_for_each
 from judge.cli.status import Status
 from judge.workflows.fuzz import fuzz
-
-_DEFAULT_SECONDS_PER_PROBLEM = 20
 
 
 def execute(arguments: Namespace) -> Status:
@@ -18,7 +16,7 @@ def execute(arguments: Namespace) -> Status:
     workflow = partial(
         fuzz,
         problems,
-        seconds=arguments.time / len(problems) if arguments.time else _DEFAULT_SECONDS_PER_PROBLEM,
+        seconds=seconds_for_each(problems, arguments),
         seed=random.randrange(10_000) if arguments.seed is None else arguments.seed,
         save=not arguments.no_save,
     )

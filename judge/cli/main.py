@@ -1,30 +1,31 @@
 """The entry point. Whatever goes wrong ends here, as one message and an exit status."""
 
+import gc
 import importlib
 import io
 import os
 import sys
 
 from judge.cli.arguments import parse
-from judge.cli.status import Status
+from judge.cli.status import Status, complain
 from judge.model.errors import Interrupted, JudgeError
 
 
 def main(words: list[str] | None = None) -> int:
     if os.name != "posix":
-        return _fail("this needs Linux or macOS; on Windows, run it in WSL (wsl --install)")
+        return complain("this needs Linux or macOS; on Windows, run it in WSL (wsl --install)")
     _prepare_streams()
     try:
         arguments = parse(words)
+        gc.disable()  # importing makes many objects and no garbage
         command = importlib.import_module(f"judge.cli.{arguments.command}")
+        gc.freeze()
+        gc.enable()
         return int(command.execute(arguments))
     except (KeyboardInterrupt, Interrupted):
         return Status.INTERRUPTED
-    except JudgeError as error:
-        return _fail(str(error))
-    except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        return _fail(where + (error.strerror or str(error)))
+    except (JudgeError, OSError) as error:
+        return complain(error)
     finally:
         _drop_unwritable_output()
 
@@ -48,13 +49,3 @@ def _drop_unwritable_output() -> None:
             stream.flush()
         except OSError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-def _fail(message: str) -> Status:
-    from contextlib import suppress
-
-    from judge.reporting.wording import harmless_lines
-
-    with suppress(OSError):
-        print("judge:", "\n".join(harmless_lines(message)), file=sys.stderr)
-    return Status.NOT_JUDGED

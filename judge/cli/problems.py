@@ -9,9 +9,11 @@ from judge.execution.languages import Languages
 from judge.model.errors import JudgeError
 from judge.model.limits import Overrides
 from judge.model.problem import Comparison, Mode, Problem, Protocol
-from judge.problems.selection import select_solvers
+from judge.problems.selection import select_cases, select_solvers
 from judge.problems.targets import resolve_targets
 from judge.problems.workspace import find_config
+
+_DEFAULT_SECONDS = 20
 
 
 def load_languages(arguments: Namespace) -> Languages:
@@ -28,10 +30,16 @@ def load_problems(arguments: Namespace, languages: Languages) -> list[Problem]:
     )
     if len(problems) > 1 and (arguments.gen or arguments.against):
         raise JudgeError("--gen and --against are for one problem: name it, or name its solvers")
-    return [apply_options(one, arguments) for one in select_solvers(problems, arguments.solver)]
+    problems = select_cases(select_solvers(problems, arguments.solver), arguments.case)
+    return [_apply_options(problem, arguments) for problem in problems]
 
 
-def apply_options(problem: Problem, arguments: Namespace) -> Problem:
+def seconds_for_each(problems: list[Problem], arguments: Namespace) -> float:
+    budget: float | None = arguments.time
+    return budget / len(problems) if budget else _DEFAULT_SECONDS
+
+
+def _apply_options(problem: Problem, arguments: Namespace) -> Problem:
     overrides = Overrides(arguments.time_limit, arguments.memory_limit, arguments.output_limit)
     problem = replace(problem, overrides=overrides)
     if arguments.compare or arguments.tolerance is not None:

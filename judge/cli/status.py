@@ -1,5 +1,7 @@
-"""Exit statuses. Scripts depend on them."""
+"""Exit statuses, on which scripts depend, and the message that goes with an error."""
 
+import sys
+from contextlib import suppress
 from enum import IntEnum
 
 
@@ -8,3 +10,14 @@ class Status(IntEnum):
     UNEXPECTED = 1
     NOT_JUDGED = 2  # wrong usage, a broken problem, or nothing was judged
     INTERRUPTED = 130
+
+
+def complain(error: Exception | str) -> Status:
+    from judge.reporting.wording import harmless_lines
+
+    message = str(error)
+    if isinstance(error, OSError) and error.strerror:
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    with suppress(OSError):
+        print("judge:", "\n".join(harmless_lines(message)), file=sys.stderr)
+    return Status.NOT_JUDGED

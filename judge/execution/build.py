@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.execution.drivers import SUPPORT, Driver, driver_for
-from judge.execution.languages import Languages
+from judge.execution.languages import Language, Languages
 from judge.execution.program import Program, fill
 from judge.execution.runner import Runner
 from judge.execution.toolchain import MissingToolchain, Toolchain, find_toolchain, own_python
@@ -47,6 +47,7 @@ class Builder:
     def __init__(
         self, languages: Languages, cache: Cache, *, cold: bool = False, sanitize: bool = False
     ) -> None:
+        self.sources: set[str] = set()  # all that went into the builds so far, or would have
         self._languages = languages
         self._cache = cache
         self._cold = cold
@@ -55,7 +56,7 @@ class Builder:
         self._locks = {language_id: threading.Lock() for language_id in languages.ids}
 
     def solver(self, source: Path, runner: Runner) -> Build:
-        """Raises CompileError or MissingToolchain, as do the other two."""
+        """Raises CompileError or MissingToolchain, as do the other ways to build."""
         toolchain = self._toolchain(source)
         sanitize = self._sanitize and bool(toolchain.language.sanitize)
         return self._build(source, toolchain, runner, sanitize=sanitize)
@@ -68,9 +69,22 @@ class Builder:
         """Python that runs on the judge's own interpreter, with the judge's libraries."""
         return self._build(source, own_python(self._languages["python"]), runner)
 
+    def empty_program(self, language_id: str, runner: Runner) -> Program | None:
+        """One that does nothing, if the language's row has its source."""
+        language = self._languages[language_id]
+        if not language.empty:
+            return None
+        name, text = f"empty{language.extensions[0]}", f"{language.empty}\n".encode()
+        # In the cache it has a lasting path, and so a lasting build.
+        source = self._cache.keep_for_user(text, name) or write_chunks(runner.folder / name, [text])
+        return self._build(source, self._toolchain_of(language), runner).program
+
     def _toolchain(self, source: Path) -> Toolchain:
         if (language := self._languages.of(source)) is None:
             raise MissingToolchain("it is in no known language and is not executable")
+        return self._toolchain_of(language)
+
+    def _toolchain_of(self, language: Language) -> Toolchain:
         with self._locks[language.id]:
             if language.id not in self._toolchains:
                 self._toolchains[language.id] = find_toolchain(language)
@@ -93,6 +107,7 @@ class Builder:
             folder = new_folder(runner.folder)
             if driver.compile_command() and self._compile(driver, flags, folder, runner):
                 self._cache.store(key, folder)
+        self.sources.update(_manifest(folder))
         program = Program(
             command=_command(language.run, flags, _places(driver, folder)),
             environment=language.environment + (_SANITIZER_ENVIRONMENT if sanitize else ()),

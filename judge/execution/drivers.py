@@ -1,6 +1,6 @@
 """The steps of a build that a row of data cannot describe."""
 
-import json
+import marshal
 import os
 import re
 import shlex
@@ -44,7 +44,11 @@ class Driver:
         return [re.sub(r"\\([ #])", r"\1", name).replace("$$", "$") for name in names]
 
     def finish(self, program: Program, depfile: Path, *, cold: bool) -> Program:
-        return program
+        if depfile.exists() or self.copy_name():
+            return replace(program, is_self_contained=True)
+        pattern = self.toolchain.language.local_import.encode()
+        has_no_import = bool(pattern) and not re.search(pattern, self.source.read_bytes())
+        return replace(program, is_self_contained=has_no_import)
 
 
 class JavaDriver(Driver):
@@ -64,11 +68,14 @@ class PythonDriver(Driver):
         return python, "-S", str(SUPPORT / "scan_python.py"), "{source}", "{depfile}"
 
     def dependencies(self, depfile: Path) -> list[str]:
-        scan = json.loads(depfile.read_bytes())
+        scan = marshal.loads(depfile.read_bytes())
         return [*scan["dependencies"], *scan["bytecode"]]
 
     def finish(self, program: Program, depfile: Path, *, cold: bool) -> Program:
-        scan = json.loads(depfile.read_bytes())
+        scan = marshal.loads(depfile.read_bytes())
+        program = replace(
+            program, is_self_contained=not scan["reads_more"], is_plain=scan["is_plain"]
+        )
         if scan["stale_bytecode"]:
             elsewhere = "PYTHONPYCACHEPREFIX", str(depfile.parent)
             program = replace(program, environment=(*program.environment, elsewhere))
@@ -90,7 +97,8 @@ class ExecutableDriver(Driver):
             asks_env = words[0].endswith("/env") and words[1:] and not words[1].startswith("-")
             if not shutil.which(interpreter := words[1] if asks_env else words[0]):
                 raise MissingToolchain(f"{shlex.quote(interpreter)} was not found; install it")
-        return program
+            return program
+        return replace(program, is_self_contained=True)
 
 
 def driver_for(toolchain: Toolchain, source: Path) -> Driver:

@@ -32,6 +32,8 @@ class Language:
     version: tuple[str, ...] = ()
     out_of_memory: str = ""
     crash: str = ""
+    local_import: str = ""
+    empty: str = ""
     install: str = ""
 
 
@@ -76,7 +78,16 @@ class Languages:
 def _read_row(table: Settings) -> dict[str, Any]:
     table.allow_only([field.name for field in fields(Language) if field.name != "id"])
     row: dict[str, Any] = {}
-    for key in ("name", "shebang", "copy_as", "out_of_memory", "crash", "install"):
+    for key in (
+        "name",
+        "shebang",
+        "copy_as",
+        "out_of_memory",
+        "crash",
+        "local_import",
+        "empty",
+        "install",
+    ):
         row[key] = table.text(key)
     for key in ("extensions", "compile", "flags", "sanitize", "run", "version"):
         row[key] = table.texts(key)
@@ -88,7 +99,7 @@ def _read_row(table: Settings) -> dict[str, Any]:
         row["extensions"] = tuple("." + suffix.lstrip(".") for suffix in row["extensions"])
     if (variables := table.table("environment")).values:
         row["environment"] = tuple((name, variables.text(name)) for name in variables.values)
-    for key in ("out_of_memory", "crash"):
+    for key in ("out_of_memory", "crash", "local_import"):
         try:
             re.compile(table.values.get(key, "").encode())
         except re.error as error:

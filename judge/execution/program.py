@@ -15,6 +15,8 @@ class Program:
     command: tuple[str, ...]
     environment: tuple[tuple[str, str], ...] = ()
     fingerprint: str = ""  # changes whenever its sources, toolchain or flags do
+    is_self_contained: bool = False  # the fingerprint covers all that it may read
+    is_plain: bool = False  # a Python script that may be run again and again in one process
     out_of_memory: str = ""  # a pattern for what it prints when it is refused memory
     crash: str = ""  # a pattern for what it prints when it dies of an exception
     warm: bool = False  # `command` is a Python and a script, to be run as forks of that Python

@@ -42,6 +42,9 @@ class Runner:
 
     def close(self) -> None:
         self.interrupt()
+        self.dismiss_workers()
+
+    def dismiss_workers(self) -> None:
         while self._workers:
             self._workers.popitem()[1].close()
 

@@ -41,12 +41,13 @@ def find_toolchain(language: Language) -> Toolchain:
 
 def own_python(language: Language) -> Toolchain:
     """The interpreter that the judge itself runs on."""
-    return Toolchain(replace(language, run=(sys.executable, "{source}")), sys.version, True)
+    version = f"{sys.executable} ({sys.implementation.name} {sys.version.split()[0]})"
+    return Toolchain(replace(language, run=(sys.executable, "{source}")), version, True)
 
 
 def _find_python(language: Language) -> Toolchain:
     """Ask for the real interpreter once, since a shim in front of it can cost more than a run."""
-    if language.run[0] == "python3" and not shutil.which("python3"):
+    if language.run == ("python3", "{source}") and _is_absent_or_our_own(shutil.which("python3")):
         return own_python(language)
     program, *options = _located(language.run, language)
     *_, executable, identity = _ask([program, "-I", "-S", "-c", _ASK_PYTHON], language)
@@ -56,6 +57,14 @@ def _find_python(language: Language) -> Toolchain:
         replace(language, run=(executable, *options)),
         f"{executable} ({implementation} {'.'.join(numbers)})",
         is_plain_cpython and tuple(map(int, numbers)) >= _OLDEST_WARM_PYTHON,
+    )
+
+
+def _is_absent_or_our_own(python: str | None) -> bool:
+    """The folder counts too: one interpreter has other packages in each virtual environment."""
+    return python is None or (
+        os.path.dirname(python) == os.path.dirname(sys.executable)
+        and os.path.samefile(python, sys.executable)
     )
 
 

@@ -36,6 +36,7 @@ class WorkerHandle:
         self._folder = new_folder(scratch)
         self._working_folder = str(self._folder / "work")
         os.mkdir(self._working_folder)
+        self._working_mode = os.lstat(self._working_folder).st_mode
         self._files = self._stdin, self._stdout, self._stderr = tuple(
             os.open(self._folder / name, os.O_RDWR | os.O_CREAT, 0o600)
             for name in ("stdin", "stdout", "stderr")
@@ -166,12 +167,13 @@ class WorkerHandle:
         return start + b"\n...\n" + end
 
     def _renew_working_folder(self) -> None:
-        try:
-            os.rmdir(self._working_folder)
-        except OSError:
-            remove_tree(Path(self._working_folder))
-            if os.path.lexists(self._working_folder):  # what cannot be removed is moved aside
-                os.rename(self._working_folder, new_folder(self._folder))
+        with suppress(OSError):  # one that was left alone is as good as new, and far cheaper
+            is_same = os.lstat(self._working_folder).st_mode == self._working_mode
+            if is_same and not os.listdir(self._working_folder):
+                return
+        remove_tree(Path(self._working_folder))
+        if os.path.lexists(self._working_folder):  # what cannot be removed is moved aside
+            os.rename(self._working_folder, new_folder(self._folder))
         os.mkdir(self._working_folder)
 
     def _blame_the_disk(self, exit_code: int) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from pathlib import Path
 from typing import TypeVar
 
@@ -42,6 +42,8 @@ class Pool:
         depend on what was recorded.
         """
         remaining = iter(units)
+        if isinstance(units, Sized) and not units:
+            return
         lock = threading.Lock()
         errors: list[BaseException] = []
         done = 0

@@ -30,6 +30,9 @@ class Tally:
     def met_a_judge_error(self) -> bool:
         return Verdict.JE in self._verdicts
 
+    def missing(self) -> list[int]:
+        return [index for index, result in enumerate(self.results) if result is None]
+
     def record(self, index: int, result: CaseResult) -> None:
         self.results[index] = result
         self._verdicts[result.verdict] += 1

@@ -6,6 +6,7 @@ from pathlib import Path
 from judge.model.limits import Limits
 from judge.model.problem import Blob, Problem, Solver
 from judge.model.search import Counterexample, Exhaustion, Fuzzing, Tried
+from judge.model.timing import Benchmark, Timing
 from judge.model.verdict import Verdict
 
 NEAR_LIMIT = 0.8
@@ -51,6 +52,7 @@ class CaseResult:
     memory_kib: int = 0
     evidence: Evidence | None = None
     output: Blob | None = None  # kept only if there was no answer, or on request
+    cached: bool = False  # from an earlier command
     agreed: bool = False  # there was no answer, and most solvers printed this
     disputed: bool = False  # there was no answer, and most solvers did not print this
 
@@ -88,6 +90,7 @@ class SolverResult:
     cases: tuple[CaseResult, ...] = ()
     detail: str = ""  # why it did not run: the compiler's message, or what to install
     setup: Setup | None = None
+    timing: Timing | None = None  # by a benchmark
     tried: Tried | None = None  # by a search, which has no cases
     counterexample: tuple[CaseResult, Counterexample] | None = None
 
@@ -110,6 +113,7 @@ class ProblemResult:
     solvers: tuple[SolverResult, ...]
     error: str = ""  # why the problem itself is broken
     search: Fuzzing | Exhaustion | None = None
+    benchmark: Benchmark | None = None
 
     @property
     def is_sound(self) -> bool:
@@ -125,6 +129,14 @@ class ProblemResult:
 
 
 @dataclass(frozen=True, slots=True)
+class Recheck:
+    """The first news of a rerun: how the case that failed last time does now."""
+
+    solver: Solver
+    result: CaseResult
+
+
+@dataclass(frozen=True, slots=True)
 class Progress:
     """How far a stage of the work has come."""
 
@@ -136,3 +148,8 @@ class Progress:
     rate: float | None = None  # inputs a second
     seconds_left: float | None = None
     failing: int = 0  # solvers
+    # Of a benchmark:
+    rounds: int | None = None
+
+
+Event = Progress | Recheck | ProblemResult

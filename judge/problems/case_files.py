@@ -1,6 +1,7 @@
 """Find the cases in a folder by pairing each input with its answer."""
 
 import os
+import stat
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -84,8 +85,9 @@ def _pair(folder: Path, names: list[str], prefix: str, found: FoundCases) -> Non
 
 
 def _checked(path: Path) -> Path:
-    if not path.is_file():
+    status = os.stat(path) if os.path.exists(path) else None
+    if status is None or not stat.S_ISREG(status.st_mode):
         raise JudgeError(f"{shown(path)}: not a regular file (is it a broken link?)")
-    if path.stat().st_size > LARGEST_FILE_MB * MB:
+    if status.st_size > LARGEST_FILE_MB * MB:
         raise JudgeError(f"{shown(path)}: larger than {LARGEST_FILE_MB:,} MB, the limit for a case")
     return path

@@ -1,8 +1,10 @@
 """Where the fuzzer's inputs come from: a function in inputs.py, or a program."""
 
 import marshal
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 
 from judge.execution.program import Program
@@ -10,9 +12,9 @@ from judge.execution.runner import Runner
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
 from judge.problems.input_format import InputFormat
-from judge.problems.inputs import HOSTS, Inputs
-from judge.storage.blobs import chunks
-from judge.storage.files import shown
+from judge.problems.inputs import HOSTS, Inputs, unmarshal_all
+from judge.storage.blobs import chunks, read_all
+from judge.storage.files import shown, write_chunks
 from judge.storage.text import clean
 
 
@@ -84,29 +86,37 @@ class ProgramGenerator:
         return replace(self, program=program, can_be_steered=True)
 
     def samples(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[Sample]:
-        for recipe in recipes:
-            if sample := self._sample(recipe, runner):
+        while recipes:
+            count = len(recipes) if self.can_be_steered and self.program.is_plain else 1
+            made = self._run(recipes[:count], runner)
+            recipes = recipes[len(made) :]
+            for sample in filter(None, made):
                 refusal = self.input_format.refusal(sample.text, runner)
                 yield from if_legal(sample, refusal, self.name)
 
-    def _sample(self, recipe: Recipe, runner: Runner) -> Sample | None:
-        arguments = [str(recipe.seed)]
-        steering = marshal.dumps((recipe.pattern, recipe.replay), 2)
-        with open(runner.folder / "tape", "w+b", buffering=0) as file:
-            if self.can_be_steered:
-                file.write(steering)
-                arguments.append(str(file.name))
-            run = runner.run(self.program, self.limits, arguments=arguments)
-            file.seek(0)
-            tape = file.readall()
-        (runner.folder / "tape").unlink()
+    def _run(self, recipes: Sequence[Recipe], runner: Runner) -> list[Sample | None]:
+        """What one process makes of the first few recipes: at least of one."""
+        tapes = runner.folder / "tapes"
+        tapes.unlink(missing_ok=True)
+        separator = os.urandom(16).hex().encode()
+        if self.can_be_steered:
+            steering = [(recipe.seed, recipe.pattern, recipe.replay) for recipe in recipes]
+            arguments = [str(write_chunks(tapes, [marshal.dumps((separator, steering), 2)]))]
+        else:
+            arguments = [str(recipes[0].seed)]
+        run = runner.run(self.program, self.limits, arguments=arguments)
+        texts = read_all(run.stdout).split(separator)
+        choices = list(unmarshal_all(tapes))[1:] if self.can_be_steered else []
+        made: list[Sample | None] = [
+            Sample(b"".join(clean(chunks(text), self.source)), recipe, tape or b"")
+            for recipe, (text, tape) in zip(recipes, zip_longest(texts, choices), strict=False)
+        ]
         if run.succeeded and run.stdout_bytes <= self.limits.output_bytes:
-            text = b"".join(clean(chunks(run.stdout), self.source))
-            return Sample(text, recipe, b"" if tape == steering else tape)
-        if recipe.is_steered:
-            return None
+            return made
+        if (last := recipes[len(made) - 1]).is_steered:
+            return [*made[:-1], None]
         raise BrokenProblem(
-            f"the generator {self.name} failed on seed {recipe.seed}: {run.complaint(self.limits)}"
+            f"the generator {self.name} failed on seed {last.seed}: {run.complaint(self.limits)}"
         )
 
 

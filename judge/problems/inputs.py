@@ -38,7 +38,9 @@ class Inputs:
         self._call_for_cases("write_case", calls, cases, runner)
 
     def validate(self, cases: Sequence[Case], runner: Runner) -> None:
-        self._call_for_cases("refusal", [(str(case.input),) for case in cases], cases, runner)
+        contents = (case.input for case in cases)
+        calls = [(content if isinstance(content, bytes) else str(content),) for content in contents]
+        self._call_for_cases("refusal", calls, cases, runner)
 
     def refusal(self, text: bytes, runner: Runner) -> str | None:
         refusal: str | None = self.call("refusal", [(text,)], runner)[0]

@@ -25,7 +25,7 @@ def print_comparison(console: Console, solvers: Sequence[SolverResult]) -> None:
         return Column(title, [cell(one) if ran else Text("-", "dim") for one, ran in cells])
 
     totals = [
-        Column("verdict", [verdict_text(one.verdict) for one in solvers], align_right=False),
+        Column("verdict", list(map(_verdict, solvers)), align_right=False),
         measure("passed", lambda one: Text(_fraction(one.cases))),
         measure("slowest", lambda one: _peak(one, "time", duration(_most(one, "cpu_ms")))),
         measure("total", lambda one: Text(duration(one.total_cpu_ms))),
@@ -35,6 +35,11 @@ def print_comparison(console: Console, solvers: Sequence[SolverResult]) -> None:
         totals.append(Column("vs fastest", _bars(solvers, console), align_right=False))
     names = Column("solver", [Text(harmless(one.solver.name)) for one in solvers])
     print_table(console, names, totals, _group_columns(solvers))
+
+
+def _verdict(solver: SolverResult) -> Text:
+    is_cached = any(case.cached for case in solver.cases)
+    return Text.assemble(verdict_text(solver.verdict), (" *" * is_cached, "dim"))
 
 
 def _passed(solver: SolverResult) -> bool:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 
 from judge.model.results import CaseResult, ProblemResult, Setup, SolverResult
-from judge.model.search import Confirmation, Counterexample, Exhaustion, Fuzzing, Tried
+from judge.model.search import Confirmation, Counterexample, Tried
 from judge.storage.files import shown
 
 FORMAT = 1
+_RANKING_FIELDS = ("rank", "median_cpu_ms", "ratio", "ratio_interval")
 
 
 def json_chunks(results: Sequence[ProblemResult]) -> Iterator[bytes]:
@@ -17,11 +18,10 @@ def json_chunks(results: Sequence[ProblemResult]) -> Iterator[bytes]:
     for position, result in enumerate(results):
         problem = result.problem
         fields = {"name": problem.name, "error": result.error, "warnings": problem.warnings}
-        yield _opening(
-            position, fields | (asdict(result.search) if result.search else {}), "solvers"
-        )
+        extra = result.search or result.benchmark
+        yield _opening(position, fields | (asdict(extra) if extra else {}), "solvers")
         for place, solver in enumerate(result.solvers):
-            yield _opening(place, _solver_fields(solver, result.search), "cases")
+            yield _opening(place, _solver_fields(solver, result), "cases")
             for index, case in enumerate(solver.cases):
                 yield _item(index, _case_fields(case, solver.setup))
             yield b"]}"
@@ -38,13 +38,16 @@ def _opening(position: int, fields: Mapping[str, object], list_name: str) -> byt
     return _item(position, {**fields, list_name: []}).removesuffix(b"]}")
 
 
-def _solver_fields(result: SolverResult, search: Fuzzing | Exhaustion | None) -> dict[str, object]:
+def _solver_fields(result: SolverResult, problem: ProblemResult) -> dict[str, object]:
     fields: dict[str, object] = {
         "name": result.solver.name,
         "verdict": result.verdict,
         "as_expected": result.as_expected,
         "detail": result.detail,
+        "cached": any(case.cached for case in result.cases),
     }
+    if problem.benchmark:
+        fields |= asdict(result.timing) if result.timing else dict.fromkeys(_RANKING_FIELDS)
     if setup := result.setup:
         fields |= {
             "language": setup.language,
@@ -53,13 +56,13 @@ def _solver_fields(result: SolverResult, search: Fuzzing | Exhaustion | None) ->
             "time_limit_s": setup.limits.seconds,
             "memory_limit_mb": setup.limits.memory_mb,
         }
-    if search:
+    if problem.search:
         tried = result.tried or Tried(0, 0)
         fields |= {"inputs": tried.inputs, "failures": tried.failures, "counterexample": None}
     if result.counterexample:
         failure, example = result.counterexample
         fields["counterexample"] = _counterexample_fields(example, failure)
-        if search:
+        if problem.search:
             is_erratic = example.confirmation is Confirmation.NONDETERMINISTIC
             fields["detail"] = "nondeterministic; " * is_erratic + failure.detail
     return fields
@@ -91,6 +94,8 @@ def _case_fields(case: CaseResult, setup: Setup | None) -> dict[str, object]:
         "memory_kib": case.memory_kib,
         "detail": case.detail,
     }
+    if case.cached:
+        fields["cached"] = True
     if setup and (near := case.near_limits(setup.limits)):
         fields["near_limit"] = near
     if case.evidence and case.evidence.stderr:

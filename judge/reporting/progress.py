@@ -54,6 +54,8 @@ class ProgressBar:
 
 
 def _figures(progress: Progress) -> str:
+    if progress.rounds is not None:
+        return f"round {progress.rounds + 1}"
     if progress.inputs is None:
         return f"{progress.done:,}/{progress.total:,}" if progress.total else ""
     if progress.rate is not None:

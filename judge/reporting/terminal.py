@@ -8,12 +8,20 @@ from rich.text import Text
 
 from judge.model.limits import Limits
 from judge.model.problem import Problem, Solver
-from judge.model.results import NEAR_LIMIT, CaseResult, ProblemResult, Progress, SolverResult
+from judge.model.results import (
+    NEAR_LIMIT,
+    CaseResult,
+    ProblemResult,
+    Progress,
+    Recheck,
+    SolverResult,
+)
 from judge.model.search import Exhaustion
 from judge.model.verdict import Verdict
 from judge.reporting.comparison import print_comparison
 from judge.reporting.failure import print_evidence, print_message
 from judge.reporting.progress import ProgressBar
+from judge.reporting.ranking import print_ranking
 from judge.reporting.search import (
     coverage_lines,
     failing_share,
@@ -38,6 +46,11 @@ class TerminalReport:
     def progress(self, progress: Progress) -> None:
         self._bar.show(progress)
 
+    def recheck(self, news: Recheck) -> None:
+        self._bar.hide()
+        line = f" {news.solver.name} on {news.result.name}, which failed last time"
+        self._say(Text.assemble(verdict_text(news.result.verdict), harmless(line)))
+
     def close(self) -> None:
         self._bar.hide()
 
@@ -59,9 +72,11 @@ class TerminalReport:
     def summary(self, results: Sequence[ProblemResult], *, interrupted: bool) -> None:
         self._bar.hide()
         solvers = [solver for result in results for solver in result.solvers]
-        if any(solver.cases and solver.setup and solver.setup.warm for solver in solvers):
+        if any(one.cases and not one.timing and one.setup and one.setup.warm for one in solvers):
             note = "Times are CPU. Warm Python times leave out interpreter start-up (see --cold)."
             self._say(Text(note, "dim"))
+        if any(case.cached for solver in solvers for case in solver.cases):
+            self._say(Text("* cached: unchanged since an earlier run (see --no-cache).", "dim"))
         faulty = [result for result in results if not result.is_sound]
         unexpected = [one for one in solvers if not one.as_expected and one.verdict != Verdict.JE]
         unjudged = sum(one.verdict is Verdict.SKIP and one.as_expected for one in solvers)
@@ -86,6 +101,8 @@ class TerminalReport:
         rest = [one for one in result.solvers if not any(one is other for other in quiet)]
         if rest and result.search:
             print_search_table(self._console, rest, result.search)
+        elif result.benchmark and any(one.timing for one in rest):
+            print_ranking(self._console, rest, result.benchmark)
         elif rest:
             print_comparison(self._console, rest)
         for solver in quiet:

@@ -20,8 +20,11 @@ def size_of(blob: Blob) -> int:
 
 
 def chunks(blob: Blob) -> Iterator[bytes]:
-    """The content in pieces of CHUNK_BYTES; only the last may be shorter."""
-    with open_blob(blob) as stream:
+    """The content in pieces of CHUNK_BYTES; of a regular file, only the last may be shorter."""
+    if isinstance(blob, bytes):
+        yield from (blob[at : at + CHUNK_BYTES] for at in range(0, len(blob), CHUNK_BYTES))
+        return
+    with open(blob, "rb", buffering=0) as stream:
         while chunk := stream.read(CHUNK_BYTES):
             yield chunk
 

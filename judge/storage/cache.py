@@ -10,11 +10,12 @@ from typing import Any
 from judge import __version__
 from judge.model.limits import MB
 from judge.model.problem import Blob
-from judge.storage.blobs import chunks, digest, digest_of_values
+from judge.storage.blobs import chunks, digest, digest_of_values, read_all, size_of
 from judge.storage.files import new_folder, remove_tree, written_atomically
 
 MOST_BYTES = 1024 * MB
 _SEAL_BYTES = 64
+_LARGEST_AT_HAND = MB
 
 
 class Cache:
@@ -23,16 +24,15 @@ class Cache:
     A run works on its own unpacked copy, so another judge or a clean-up cannot disturb it.
     """
 
-    def __init__(self, folder: Path, scratch: Path, *, reads: bool = True) -> None:
+    def __init__(self, folder: Path, scratch: Path) -> None:
         self.folder = folder
         self._scratch = scratch
-        self._reads = reads
         self._has_grown = False
 
     def restore(self, key: object) -> Path | None:
         """A private copy of the folder that was stored under this key."""
         entry = self._entry(key)
-        if not self._reads or not os.path.isfile(entry):
+        if not os.path.isfile(entry):
             return None
         folder = new_folder(self._scratch)
         try:
@@ -65,7 +65,7 @@ class Cache:
         """The value that was put under this key, or None."""
         entry = self._entry(key)
         with suppress(OSError):
-            content = entry.read_bytes() if self._reads else b""
+            content = entry.read_bytes()
             seal, body = content[:_SEAL_BYTES], content[_SEAL_BYTES:]
             if seal == _seal(entry, [digest(body)]):
                 os.utime(entry)
@@ -78,6 +78,20 @@ class Cache:
             self._prepare_to_grow()
             with written_atomically(entry) as stream:
                 stream.write(_seal(entry, [digest(body)]) + body)
+
+    def get_blobs(self, key: object) -> list[Blob] | None:
+        contents: list[Blob] | None = self.get((key, "at hand"))
+        if contents is None and (folder := self.restore(key)):
+            contents = [folder / str(number) for number in range(len(os.listdir(folder)))]
+        return contents
+
+    def put_blobs(self, key: object, folder: Path) -> None:
+        """Store a folder of the files 0, 1, 2 and so on. If small, they come back in memory."""
+        paths = [folder / str(number) for number in range(len(os.listdir(folder)))]
+        if sum(map(size_of, paths)) <= _LARGEST_AT_HAND:
+            self.put((key, "at hand"), list(map(read_all, paths)))
+        else:
+            self.store(key, folder)
 
     def keep_for_user(self, content: Blob, suffix: str) -> Path | None:
         """Put content in a plain file that outlasts this run, if the cache can be written."""

@@ -18,9 +18,9 @@ _ENCODING_BY_MARK = {
 }
 
 
-def is_clean(path: Path) -> bool:
+def is_clean(content: Blob) -> bool:
     last = b""
-    for chunk in chunks(path):
+    for chunk in chunks(content):
         if b"\r" in chunk or (not last and chunk.startswith((codecs.BOM_UTF8, *_ENCODING_BY_MARK))):
             return False
         last = chunk

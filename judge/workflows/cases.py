@@ -11,13 +11,14 @@ from judge.model.errors import Interrupted
 from judge.model.problem import Blob, Case, Comparison, GeneratedGroup, Problem, group_of
 from judge.model.results import Progress
 from judge.problems.inputs import Inputs
-from judge.storage.blobs import chunks, digest, digest_of_values
+from judge.storage.blobs import chunks, digest, digest_of_values, read_all, size_of
 from judge.storage.files import new_folder, write_chunks
 from judge.storage.text import clean_chunks, is_clean
 from judge.workflows.programs import build_inputs, build_reference
 from judge.workflows.resources import Resources
 
 _LARGEST_BATCH = 500
+_LARGEST_AT_HAND = 200  # bytes; so that tiny files are read once, and many of them still fit
 
 
 class CasePreparer:
@@ -43,8 +44,9 @@ class CasePreparer:
 
     def _cleaned(self, case: Case) -> Case:
         def clean(content: Blob, role: str) -> Blob:
-            if isinstance(content, bytes) or is_clean(content):
-                return content
+            at_hand = read_all(content) if size_of(content) <= _LARGEST_AT_HAND else content
+            if isinstance(content, bytes) or is_clean(at_hand):
+                return at_hand
             copy = self._copies / f"{digest_of_values(case.name)[:32]}.{role}"
             return write_chunks(copy, clean_chunks(content))
 
@@ -56,11 +58,11 @@ class CasePreparer:
     def _validate(self, cases: list[Case], inputs: Inputs) -> Iterator[Progress]:
         cache, pool = self._resources.cache, self._resources.pool
         key = "valid", inputs.fingerprint, [digest(case.input) for case in cases]
-        if cases and not cache.restore(key):
+        if cases and not cache.get(key):
             batches = _batches(cases, pool.jobs)
             for done in pool.drive(inputs.validate, batches):
                 yield Progress(f"{self._problem.name}: validating", done, len(batches))
-            cache.store(key, new_folder(self._copies))
+            cache.put(key, True)
 
     def _generate(self, inputs: Inputs) -> Generator[Progress, None, list[Case]]:
         cache, pool = self._resources.cache, self._resources.pool
@@ -71,17 +73,15 @@ class CasePreparer:
             if not (names := list(filter(self._problem.is_selected, group.case_names()))):
                 continue
             key = "inputs", inputs.fingerprint, group, names
-            restored = cache.restore(key)
-            folder = restored or new_folder(self._copies)
-            members = [Case(name, folder / f"{index}.in") for index, name in enumerate(names)]
+            stored = cache.get_blobs(key)
+            members = list(map(Case, names, stored or self._new_files(key, len(names), fresh)))
             cases += members
-            if not restored:
-                fresh.append((key, folder))
+            if not stored:
                 batches += [(group, batch) for batch in _batches(members, pool.jobs)]
         for done in pool.drive(lambda batch, runner: inputs.generate(*batch, runner), batches):
             yield Progress(f"{self._problem.name}: generating", done, len(batches))
         for entry in fresh:
-            cache.store(*entry)
+            cache.put_blobs(*entry)
         return cases
 
     def _answer(
@@ -101,18 +101,21 @@ class CasePreparer:
         fresh: list[tuple[object, Path]] = []
         for members in groups.values():
             key = "answers", reference.program.fingerprint, [digest(case.input) for case in members]
-            restored = cache.restore(key)
-            folder = restored or new_folder(self._copies)
-            members = [replace(one, answer=folder / f"{at}.ans") for at, one in enumerate(members)]
+            stored = cache.get_blobs(key) if reference.program.is_self_contained else None
+            answers = stored or self._new_files(key, len(members), fresh)
+            members = [replace(one, answer=it) for one, it in zip(members, answers, strict=True)]
             answered += members
-            if not restored:
-                fresh.append((key, folder))
-                pending += members
+            pending += [] if stored else members
         for done in pool.drive(write_answer, pending):
             yield Progress(f"{self._problem.name}: answering", done, len(pending))
         for entry in fresh:
-            cache.store(*entry)
+            cache.put_blobs(*entry)
         return {case.name: case for case in answered}
+
+    def _new_files(self, key: object, count: int, fresh: list[tuple[object, Path]]) -> list[Blob]:
+        """Paths to write to. Their folder is noted in `fresh`, to be cached once it is full."""
+        fresh.append((key, folder := new_folder(self._copies)))
+        return [folder / str(number) for number in range(count)]
 
 
 def _batches(cases: Sequence[Case], jobs: int) -> list[Sequence[Case]]:

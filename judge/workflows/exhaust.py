@@ -11,22 +11,20 @@ from judge.grading.referee import Entrant
 from judge.grading.tally import MOST_TIMEOUTS
 from judge.model.errors import Interrupted
 from judge.model.problem import Problem
-from judge.model.results import ProblemResult, Progress
+from judge.model.results import Event, ProblemResult, Progress
 from judge.model.search import Exhaustion, Method, Tried
 from judge.workflows.census import Census, Count
 from judge.workflows.culprit import Culprit
 from judge.workflows.findings import Findings
 from judge.workflows.lineup import Unfit, each_problem, line_up
-from judge.workflows.programs import build_format, build_referee
 from judge.workflows.resources import Resources
+from judge.workflows.search_tools import build_format, build_referee
 from judge.workflows.space import Chunk, list_space
 
 _CUTTING_SECONDS = 30
 
 
-def exhaust(
-    problems: Sequence[Problem], resources: Resources, *, save: bool
-) -> Iterator[Progress | ProblemResult]:
+def exhaust(problems: Sequence[Problem], resources: Resources, *, save: bool) -> Iterator[Event]:
     """Each finished chunk is cached, so the same command resumes after an interruption."""
     return each_problem(partial(_exhaust, save=save), problems, resources)
 
@@ -48,7 +46,7 @@ def _exhaust(
         raise Unfit("nothing to exhaust: every_input() yields nothing")
     census = Census(referee, input_format, resources.cache)
     counts = {entrant: Count() for entrant in lineup.entrants}
-    todo = _left_to_do(census, chunks, counts)
+    todo = _left_to_do(census, chunks, counts, reuse=resources.reuses_results)
     search = Exhaustion(
         total=sum(chunk.size for chunk in chunks),
         scope=input_format.scope,
@@ -75,17 +73,20 @@ def _exhaust(
 
 
 def _left_to_do(
-    census: Census, chunks: list[Chunk], counts: dict[Entrant, Count]
+    census: Census, chunks: list[Chunk], counts: dict[Entrant, Count], *, reuse: bool
 ) -> dict[Chunk, list[Entrant]]:
     """Add what earlier commands found to the counts."""
-    todo: dict[Chunk, list[Entrant]] = {}
-    for chunk in chunks:
-        for entrant, count in counts.items():
-            if earlier := census.earlier(entrant, chunk):
-                count.add(earlier)
+    todo: dict[Chunk, list[Entrant]] = {chunk: [] for chunk in chunks}
+    for entrant, count in counts.items():
+        earlier = [census.earlier(entrant, chunk) if reuse else None for chunk in chunks]
+        # A solver that may have changed unseen resumes a run, but does not skip a whole one.
+        is_trusted = entrant.program.is_self_contained or not all(earlier)
+        for chunk, found in zip(chunks, earlier, strict=True):
+            if found and is_trusted:
+                count.add(found)
             else:
-                todo.setdefault(chunk, []).append(entrant)
-    return todo
+                todo[chunk].append(entrant)
+    return {chunk: entrants for chunk, entrants in todo.items() if entrants}
 
 
 def _count(

@@ -8,18 +8,18 @@ from functools import partial
 
 from judge.model.errors import Interrupted
 from judge.model.problem import Problem
-from judge.model.results import ProblemResult, Progress
+from judge.model.results import Event, ProblemResult, Progress
 from judge.model.search import Fuzzing, Tried
 from judge.workflows.findings import Findings
 from judge.workflows.hunt import Hunt, Quarry
 from judge.workflows.lineup import each_problem, line_up
-from judge.workflows.programs import build_format, build_generators, build_referee
 from judge.workflows.resources import Resources
+from judge.workflows.search_tools import build_format, build_generators, build_referee
 
 
 def fuzz(
     problems: Sequence[Problem], resources: Resources, *, seconds: float, seed: int, save: bool
-) -> Iterator[Progress | ProblemResult]:
+) -> Iterator[Event]:
     """`seconds` is each problem's budget. A run that is under way when it ends is seen out."""
     return each_problem(partial(_fuzz, seconds=seconds, seed=seed, save=save), problems, resources)
 

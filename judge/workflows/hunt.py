@@ -16,7 +16,7 @@ from judge.problems.input_format import InputFormat
 from judge.workflows.culprit import Culprit, Generator
 
 _MOST_REMEMBERED = 2_000_000
-_STEERED_EVERY = 8  # one batch in this many has its choices steered by Hypothesis
+_STEERED_EVERY = 16  # one batch in this many has its choices steered by Hypothesis
 _PLAIN_BEFORE_STEERING = 3
 _GRACE_SECONDS = 3  # for cutting down a file that fails just as the time ends
 _LONGEST_BATCH_SECONDS = 1
@@ -100,7 +100,7 @@ class Hunt:
         """Batches grow from one input, so that a simple fault is found on a simple file."""
         number = next(self._batches)
         generator = self.generators[number % len(self.generators)]
-        size = min(2 ** min(number, 9), 128 if self.input_format.most_tests > 1 else 32)
+        size = min(2 ** min(number, 9), 128 if self.input_format.most_tests > 1 else 64)
         first = self.seed * 1_000_003 + self._recipes_given + 1
         self._recipes_given += size
         seeds = [(first + offset) % 2**31 for offset in range(size)]

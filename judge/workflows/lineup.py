@@ -10,20 +10,18 @@ from judge.execution.toolchain import MissingToolchain
 from judge.grading.referee import Entrant
 from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.problem import Problem, Solver
-from judge.model.results import ProblemResult, Progress, Setup, SolverResult
+from judge.model.results import Event, ProblemResult, Progress, Setup, SolverResult
 from judge.model.verdict import Verdict
 from judge.workflows.resources import Resources
 
-Work = Callable[[Problem, Resources], Generator[Progress, None, ProblemResult]]
+Work = Callable[[Problem, Resources], Generator[Event, None, ProblemResult]]
 
 
 class Unfit(Exception):
     """The problem lacks something that this command needs. Its message says what."""
 
 
-def each_problem(
-    work: Work, problems: Sequence[Problem], resources: Resources
-) -> Iterator[Progress | ProblemResult]:
+def each_problem(work: Work, problems: Sequence[Problem], resources: Resources) -> Iterator[Event]:
     """If the pool is interrupted, this ends early, with the results that are known by then."""
     with suppress(Interrupted):
         for problem in problems:

@@ -16,8 +16,8 @@ from judge.model.verdict import Verdict
 from judge.storage.blobs import read_all, size_of
 from judge.workflows.culprit import Culprit
 from judge.workflows.findings import with_input_file
-from judge.workflows.programs import build_format, build_referee
 from judge.workflows.resources import Resources
+from judge.workflows.search_tools import build_format, build_referee
 
 _SECONDS = 20
 _LARGEST_FILE_BYTES = 8 * MB
@@ -30,7 +30,7 @@ def pinpoint(
     cases: Sequence[Case],
     resources: Resources,
 ) -> Iterator[Progress]:
-    """Add a counterexample to each result for which one is found. It takes a reference."""
+    """Add a counterexample to each result for which one is found."""
     case_named = {case.name: case for case in cases}
     failures = [
         (entrant, first)
@@ -39,7 +39,7 @@ def pinpoint(
         and first.verdict not in (Verdict.JE, Verdict.SKIP)
         and size_of(case_named[first.name].input) <= _LARGEST_FILE_BYTES
     ]
-    if not (failures and problem.reference and (problem.multitest or problem.inputs)):
+    if not failures:
         return
     with suppress(BrokenProblem):  # the verdicts stand without this
         input_format = build_format(problem, resources)

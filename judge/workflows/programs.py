@@ -1,6 +1,6 @@
-"""Build the problem's own programs: checker, reference, inputs.py, generator and validator."""
+"""Build the problem's own programs: its checker, its reference and its inputs.py."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,26 +8,22 @@ from judge.checking.checker import Checker
 from judge.execution.build import Build, CompileError
 from judge.execution.runner import Runner
 from judge.execution.toolchain import MissingToolchain
-from judge.grading.referee import Entrant, Referee, Reference
-from judge.grading.task import Task, grade
+from judge.grading.referee import Reference
+from judge.grading.result_cache import digest_of_case
+from judge.grading.task import Task, fingerprint_of, grade
 from judge.model.errors import BrokenProblem
 from judge.model.problem import Case, Comparison, Problem, group_of
 from judge.model.verdict import Verdict
-from judge.problems.generators import FunctionGenerator, ProgramGenerator
-from judge.problems.input_format import InputFormat, Validator, program_validator
 from judge.problems.inputs import HOSTS, Inputs
-from judge.problems.strategy import StrategyGenerator
 from judge.storage.files import shown
 from judge.storage.text import read_clean
-from judge.workflows.culprit import Generator
-from judge.workflows.lineup import Unfit
 from judge.workflows.resources import Resources
 
 
 def build_check(problem: Problem, resources: Resources) -> Comparison | Checker:
     if problem.checker is None:
         return problem.comparison
-    program = _build("checker", problem.checker, resources).program
+    program = build_helper("checker", problem.checker, resources).program
     return Checker(shown(problem.checker), program, problem.protocol, problem.helper_limits)
 
 
@@ -37,13 +33,21 @@ def build_reference(
     """A reference that fails the published samples is refused: it would fail right solvers."""
     if problem.reference is None:
         return None
-    program = _build("reference", problem.reference, resources).program
+    program = build_helper("reference", problem.reference, resources).program
     reference = Reference(shown(problem.reference), program, problem.helper_limits)
-    samples = (
+    samples = [
         Case(case.name, read_clean(case.input), read_clean(case.answer))
         for case in problem.cases
         if group_of(case.name) == "sample" and case.answer is not None
+    ]
+    key = (
+        "passes samples",
+        program.fingerprint,
+        fingerprint_of(check),
+        list(map(digest_of_case, samples)),
     )
+    if program.is_self_contained and resources.cache.get(key):
+        return reference
     tasks = (Task(program, reference.limits, case, check) for case in samples)
     for result in resources.pool.map(grade, tasks):
         if result.verdict is Verdict.JE:
@@ -53,25 +57,15 @@ def build_reference(
                 f"the reference {reference.name} gets {result.verdict} on {result.name}: "
                 + result.detail
             )
+    resources.cache.put(key, True)
     return reference
-
-
-def build_referee(problem: Problem, entrants: Sequence[Entrant], resources: Resources) -> Referee:
-    check = build_check(problem, resources)
-    reference = build_reference(problem, check, resources)
-    if reference or isinstance(check, Checker) or not entrants:
-        return Referee(check, reference)
-    peers = tuple(one for one in entrants if not one.solver.expectation.failures)
-    if len(peers) < 2:
-        raise Unfit("nothing to compare with: give --against SOLVER, a checker or a second solver")
-    return Referee(check, None, peers)
 
 
 def build_inputs(problem: Problem, resources: Resources) -> Inputs | None:
     if problem.inputs is None:
         return None
     script, host = (
-        _build("script", source, resources, resources.builder.own_script).program
+        build_helper("script", source, resources, resources.builder.own_script).program
         for source in (problem.inputs, HOSTS / "inputs_host.py")
     )
     preload = ["_judge_choices", "contextlib", "signal", "traceback"]
@@ -81,36 +75,7 @@ def build_inputs(problem: Problem, resources: Resources) -> Inputs | None:
     return Inputs(problem.inputs, fingerprint, host, problem.helper_limits)
 
 
-def build_format(problem: Problem, resources: Resources) -> InputFormat:
-    inputs = build_inputs(problem, resources)
-    names, scope = resources.pool.map(Inputs.describe, [inputs])[0] if inputs else ([], "")
-    validator: Validator | None = inputs.refusal if inputs and "validate" in names else None
-    if problem.validator:
-        program = _build("validator", problem.validator, resources).program
-        validator = program_validator(shown(problem.validator), program, problem.helper_limits)
-    return InputFormat(validator, problem.multitest, inputs, frozenset(names), scope)
-
-
-def build_generators(
-    problem: Problem, input_format: InputFormat, resources: Resources
-) -> list[Generator]:
-    if problem.generator:
-        built = _build("generator", problem.generator, resources)
-        plain = ProgramGenerator(
-            problem.generator, built.program, problem.helper_limits, input_format
-        )
-        return [plain.on_tape() if built.toolchain.language.driver == "python" else plain]
-    generators: list[Generator] = []
-    if inputs := input_format.inputs_with("generate"):
-        generators.append(FunctionGenerator(inputs))
-    if inputs := input_format.inputs_with("strategy"):
-        generators.append(StrategyGenerator(inputs))
-    if not generators:
-        raise Unfit("no generator: give --gen PROGRAM, or write generate(rng) in its inputs.py")
-    return generators
-
-
-def _build(
+def build_helper(
     role: str,
     source: Path,
     resources: Resources,

@@ -18,6 +18,7 @@ class Resources:
     cache: Cache
     builder: Builder
     pool: Pool
+    reuses_results: bool
 
 
 @contextmanager
@@ -30,9 +31,9 @@ def open_resources(
     reuse: bool = True,
 ) -> Iterator[Resources]:
     with scratch_folder() as scratch, closing(Pool(jobs, scratch)) as pool:
-        cache = Cache(user_cache_folder(), scratch, reads=reuse)
+        cache = Cache(user_cache_folder(), scratch)
         builder = Builder(languages, cache, cold=cold, sanitize=sanitize)
         try:
-            yield Resources(scratch, cache, builder, pool)
+            yield Resources(scratch, cache, builder, pool, reuse)
         finally:
             cache.trim()

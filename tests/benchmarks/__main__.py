@@ -2,9 +2,9 @@
 
 import sys
 
-from tests.benchmarks import scale, slips
+from tests.benchmarks import scale, slips, throughput
 
-PARTS = {"scale": scale.measure, "slips": slips.measure}
+PARTS = {"throughput": throughput.measure, "scale": scale.measure, "slips": slips.measure}
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"no such part: {', '.join(unknown)}; there are {', '.join(PARTS)}")

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.support.driver import ADD
@@ -46,7 +48,8 @@ def test_a_case_depends_only_on_its_name_and_seed(judge):
     judge.workspace({**PROBLEM, "solutions/add/spy.py": SPY})
     seen = inputs_seen(judge.run("-j", "1"))
     assert len(set(seen.values())) == 7
-    assert inputs_seen(judge.run("--no-cache", "-j", "3")) == seen
+    shutil.rmtree(judge.cache)
+    assert inputs_seen(judge.run("-j", "3")) == seen
     assert inputs_seen(judge.run("--case", "random/4")) == {"random/4": seen["random/4"]}
     judge.write({"cases/add/problem.toml": "[generated.random]\nseed = 1"})
     assert inputs_seen(judge.run())["random/1"] != seen["random/1"]

@@ -4,12 +4,10 @@ It runs on the solver's own interpreter, which may be old, so its annotations ar
 """
 
 import ast
-import importlib.util
-import json
+import importlib._bootstrap_external as bytecode  # importlib.util takes longer than the scan
 import marshal
 import os
 import sys
-import traceback
 
 # Importing these has no effect that a solver could see, so a warm worker may do it ahead.
 PRELOADABLE = (
@@ -17,6 +15,9 @@ PRELOADABLE = (
     *("enum", "fractions", "functools", "heapq", "itertools", "math", "operator", "random", "re"),
     *("statistics", "string", "typing"),
 )
+
+# Signs that a program may read code or data which its import statements do not name.
+READS_MORE = (b"sys.path", b"importlib", b"runpy", b"__file__", b"__import__", b"exec(", b"ctypes")
 
 
 def read(path: str) -> bytes:
@@ -58,7 +59,7 @@ def local_files(source: str, tree: ast.AST, roots: "list[str]") -> "list[str]":
 def has_stale_bytecode(path: str) -> bool:
     """Whether Python would trust a .pyc of other code, as it does if size and mtime agree."""
     try:
-        cached, status = read(importlib.util.cache_from_source(path)), os.stat(path)
+        cached, status = read(bytecode.cache_from_source(path)), os.stat(path)
         stamp = [int.from_bytes(cached[at : at + 4], "little") for at in (8, 12)]
         if stamp != [int(status.st_mtime), status.st_size]:
             return False
@@ -82,7 +83,24 @@ def leading_imports(tree: ast.Module) -> "list[str]":
     return [module for module in modules if module.split(".")[0] in PRELOADABLE]
 
 
-def scan(source: str) -> "dict[str, object]":
+def is_plain(tree: ast.Module) -> bool:
+    """Whether it can only compute and print, so that a run leaves nothing behind for the next."""
+    names = set()
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            modules = (
+                [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
+            )
+            if not set(modules) <= {*PRELOADABLE, "sys", "time", "argparse"}:
+                return False
+        elif isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
+            names.add(getattr(node.value, "id", "") + ".")  # such as `sys.stdout = ...`
+        elif isinstance(node, ast.Name):
+            names.add(node.id)
+    return bool(tree.body) and names.isdisjoint(["open", "__import__", "sys.", "random."])
+
+
+def scan(source: str) -> "dict[str, bool | list[str]]":
     text = read(source)
     compile(text, source, "exec")
     roots = [os.path.dirname(os.path.realpath(source))]
@@ -96,9 +114,11 @@ def scan(source: str) -> "dict[str, object]":
     modules = [path for path in files if os.path.isfile(path)]
     return {
         "dependencies": files,
-        "bytecode": [importlib.util.cache_from_source(path) for path in modules],
+        "bytecode": [bytecode.cache_from_source(path) for path in modules],
         "stale_bytecode": any(map(has_stale_bytecode, modules)),
         "preload": preload,
+        "reads_more": any(sign in read(path) for path in [source, *modules] for sign in READS_MORE),
+        "is_plain": not modules and is_plain(tree),
     }
 
 
@@ -106,9 +126,11 @@ def main(source: str, report: str) -> None:
     try:
         facts = scan(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        import traceback
+
         sys.exit("".join(traceback.format_exception_only(type(error), error)).rstrip())
-    with open(report, "w") as stream:
-        json.dump(facts, stream)
+    with open(report, "wb") as stream:
+        stream.write(marshal.dumps(facts, 2))
 
 
 if __name__ == "__main__":

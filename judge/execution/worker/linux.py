@@ -100,17 +100,11 @@ class Linux(Portable):
 
     def kill_rest(self, pid: int) -> list[resource.struct_rusage]:
         usages = []
-        try:
-            while True:
-                ended, _, usage = os.wait4(-1, os.WNOHANG)
-                if not ended:
-                    # Each death hands us the next generation, until there is no child left.
-                    for child in _own_children():
-                        kill(child)
-                    _, _, usage = os.wait4(-1, 0)
-                usages.append(usage)
-        except ChildProcessError:
-            return usages
+        while children := _own_children():  # each death hands us the next generation
+            for child in children:
+                kill(child)
+            usages += [os.wait4(child, 0)[2] for child in children]
+        return usages
 
     def _end_unwatched_child(self, cpu_seconds: float) -> None:
         """The lifeline does this job."""
@@ -144,7 +138,7 @@ def _read(path: str) -> bytes:
 
 
 def _own_children() -> list[int]:
-    return [int(child) for child in _read("/proc/thread-self/children").split()]
+    return list(map(int, _read("/proc/thread-self/children").rpartition(b" ")[0].split()))
 
 
 def _stat(folder: str) -> list[bytes]:

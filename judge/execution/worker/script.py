@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import TracebackType
 
+_PLAIN_TYPES = {dict, list, set, tuple, map, type(lambda: 0), type(len), type(os.environ.get)}
 _LAUNCHER_FRAMES = 1
 _QUICK_SECONDS = 0.02  # a longer run gains little from a quick exit, and may have a large heap
 
@@ -36,12 +37,14 @@ class Script:
         namespace.update(__file__=path, __cached__=None, __loader__=loader)
         # A function, since calling one costs a frame less than exec(); `types` is not loaded.
         namespace["main"] = type(_interpreter_state)(code, namespace)  # type: ignore[misc]
+        self._main = namespace["main"]  # freeing it in each fork would copy its pages
+        self.kept_alive: object = None  # likewise
         _hide_launcher_frames()
-        # From here on, the collector lists only what the solver makes.
+        _rehearse()
         gc.collect()
-        gc.freeze()
 
     def __enter__(self) -> None:
+        gc.freeze()  # from here on, the collector lists only what the solver makes
         for name in self._hidden_in_fork:
             del sys.modules[name]
         self._untouched = _interpreter_state()
@@ -70,8 +73,24 @@ class Script:
             and _interpreter_state() == self._untouched
             and "gc" not in sys.modules
             and "ctypes" not in sys.modules
-            and not any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
+            and not _has_finalizers()
         )
+
+
+def _has_finalizers() -> bool:
+    kinds = set(map(type, gc.get_objects())) - _PLAIN_TYPES
+    return bool(kinds) and any(hasattr(kind, "__del__") for kind in kinds)
+
+
+def _rehearse() -> None:
+    """Do here what most solvers do, so that no fork has to fill the interpreter's caches anew."""
+    streams = sys.stdin, sys.stdout
+    for _ in range(10):
+        reader, writer = os.pipe()
+        with open(reader) as sys.stdin, open(writer, "w") as sys.stdout:
+            print(1, 2, end="\n\n", flush=True)
+            sum(map(int, input().split() + sys.stdin.readline().split()))
+    sys.stdin, sys.stdout = streams
 
 
 def _interpreter_state() -> tuple[object, ...]:

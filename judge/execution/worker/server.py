@@ -25,10 +25,10 @@ with __import__("worker.server").server.serve():
 
 
 def serve() -> Script:
-    passed, startup_modules = int(sys.argv[2]), sys.argv[3]
+    passed = int(sys.argv[2])
     judge = os.dup(passed)  # a low number, which select() needs and a fork closes
     os.close(passed)
-    own_modules = [name for name in sys.modules if name not in startup_modules]
+    own_modules = [name for name in sys.modules if name not in sys.argv[3]]
     try:
         return _serve(judge, own_modules)
     except (EOFError, ConnectionError):
@@ -60,6 +60,7 @@ def _serve(judge: int, own_modules: list[str]) -> Script:
         streams = stdin, outputs[0].writer, outputs[1].writer
         if script:
             sys.argv[1:] = [*command[2:], *arguments]
+            script.kept_alive = own_modules, system, outputs, command, preload, limits
             started = time.monotonic()
             pid = system.fork(streams, cpu_limit)
             if pid == 0:

@@ -24,7 +24,6 @@ class Output:
 
     def __init__(self, file: int, limit: int) -> None:
         self.reader, self.writer = os.pipe()
-        os.set_blocking(self.reader, False)
         os.lseek(file, 0, os.SEEK_SET)
         self.size = 0
         self._file = file
@@ -32,10 +31,9 @@ class Output:
 
     def collect(self) -> int:
         """Move one pipeful into the file, and return its size."""
-        try:
-            data = os.read(self.reader, _PIPE_BYTES)
-        except BlockingIOError:
+        if not select.select((self.reader,), (), (), 0)[0]:
             return 0
+        data = os.read(self.reader, _PIPE_BYTES)
         write_all(self._file, data[: max(0, self._limit - self.size)])
         self.size += len(data)
         return len(data)
@@ -125,11 +123,15 @@ def supervise(
             os.close(descriptor)
     stdout.close()
     stderr.close()
+    cpu, peak_kib = 0.0, meter.peak_kib
+    for usage in usages:
+        cpu += usage.ru_utime + usage.ru_stime
+        peak_kib = max(peak_kib, system.peak_kib(usage))
     return (
         os.waitstatus_to_exitcode(status),
-        max(meter.cpu, sum([usage.ru_utime + usage.ru_stime for usage in usages])),
+        max(meter.cpu, cpu),
         finished - started,
-        max(meter.peak_kib, *map(system.peak_kib, usages)),
+        peak_kib,
         stdout.size,
         stderr.size,
         stopped,

@@ -1,34 +1,47 @@
-"""Run an unchanged Python generator on a tape: `generator_host.py GENERATOR SEED TAPE_FILE`.
+"""Run an unchanged Python generator on tapes: `generator_host.py GENERATOR TAPE_FILE`.
 
-The file holds how to steer the run, and afterwards the choices that it made.
+The file says which runs to make; each run's choices are appended to it. Their outputs are printed
+with a separator between them. Only a script that leaves nothing behind is given several runs.
 """
 
 import marshal
 import os
 import sys
+import time
 
 from _judge_choices import Tape, play
 
+_LONGEST_SECONDS = 0.1
 
-def main(generator: str, seed: str, tape_file: str) -> None:
-    with open(tape_file, "rb") as stream:
-        tape = Tape(int(seed), *marshal.loads(stream.read()))
+
+def main(generator: str, tape_file: str) -> None:
     with open(generator, "rb") as stream:
         code = compile(stream.read(), generator, "exec", dont_inherit=True)
-    sys.argv[:] = [generator, seed]
     sys.path[0] = os.path.dirname(os.path.realpath(generator))
-    module = sys.modules["__main__"] = type(sys)("__main__")
-    module.__file__ = generator
-    play(tape)
-    try:
-        exec(code, vars(module))
-    except Exception as error:
-        traceback = error.__traceback__ and error.__traceback__.tb_next  # the user's frames alone
-        sys.excepthook(type(error), error.with_traceback(traceback), traceback)
-        sys.exit(1)
-    finally:
-        with open(tape_file, "r+b") as stream:
-            stream.write(marshal.dumps(tape.made, 2))
+    started = time.monotonic()
+    with open(tape_file, "r+b") as tapes:
+        separator, runs = marshal.loads(tapes.read())
+        for number, (seed, pattern, replay) in enumerate(runs):
+            if number:
+                if time.monotonic() - started > _LONGEST_SECONDS or sys.stdout.closed:
+                    return
+                sys.stdout.flush()
+                os.write(1, separator)
+            sys.argv[:] = [generator, str(seed)]
+            module = sys.modules["__main__"] = type(sys)("__main__")
+            module.__file__ = generator
+            tape = Tape(seed, pattern, replay)
+            play(tape)
+            try:
+                exec(code, vars(module))
+            except SystemExit as ending:
+                if ending.code:
+                    raise
+            except Exception as error:
+                traceback = error.__traceback__ and error.__traceback__.tb_next  # the user's alone
+                sys.excepthook(type(error), error.with_traceback(traceback), traceback)
+                sys.exit(1)
+            tapes.write(marshal.dumps(marshal.dumps(tape.made, 2), 2))
 
 
 if __name__ == "__main__":
