@@ -1,8 +1,8 @@
 """Ask a problem's own checker, in the protocol that it speaks."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.checking.rejection import Rejection
 from judge.execution.program import Program, Run
@@ -16,8 +16,7 @@ from judge.storage.files import remove_tree, write_chunks
 _MESSAGE_BYTES = 1000
 
 
-@dataclass(frozen=True, slots=True)
-class _Dialect:
+class _Dialect(NamedTuple):
     arguments: tuple[str, ...]
     accepts: int
     rejects: frozenset[int]
@@ -33,8 +32,7 @@ _DIALECTS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Checker:
+class Checker(NamedTuple):
     name: str
     program: Program
     protocol: Protocol

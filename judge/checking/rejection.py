@@ -1,10 +1,9 @@
 """Why an output is wrong. A check that accepts returns None; a broken one raises BrokenProblem."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class Rejection:
+class Rejection(NamedTuple):
     reason: str
     # Where the first difference is, in bytes, if the check knows.
     answer_offset: int | None = None

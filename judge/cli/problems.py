@@ -2,7 +2,6 @@
 
 import os
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from judge.execution.languages import Languages
@@ -41,22 +40,22 @@ def seconds_for_each(problems: list[Problem], arguments: Namespace) -> float:
 
 def _apply_options(problem: Problem, arguments: Namespace) -> Problem:
     overrides = Overrides(arguments.time_limit, arguments.memory_limit, arguments.output_limit)
-    problem = replace(problem, overrides=overrides)
+    problem = problem._replace(overrides=overrides)
     if arguments.compare or arguments.tolerance is not None:
         if arguments.checker:
             raise JudgeError("--checker decides alone: leave out --compare and --tolerance")
-        problem = replace(problem, checker=None, comparison=_comparison(problem, arguments))
+        problem = problem._replace(checker=None, comparison=_comparison(problem, arguments))
     if arguments.checker:
-        problem = replace(problem, checker=_file(arguments.checker), protocol=Protocol.TESTLIB)
+        problem = problem._replace(checker=_file(arguments.checker), protocol=Protocol.TESTLIB)
     if arguments.against:
-        problem = replace(problem, reference=_file(arguments.against))
-    problem = replace(problem, generator=_file(arguments.gen), validator=_file(arguments.validator))
+        problem = problem._replace(reference=_file(arguments.against))
+    problem = problem._replace(generator=_file(arguments.gen), validator=_file(arguments.validator))
     # These may lie in the folder of solvers, but are none of them.
     helpers = [problem.checker, problem.generator, problem.validator]
     helpers += [_file(arguments.against)] if len(problem.solvers) > 1 else []
-    problem = replace(problem, solvers=tuple(s for s in problem.solvers if s.path not in helpers))
+    problem = problem._replace(solvers=tuple(s for s in problem.solvers if s.path not in helpers))
     if arguments.protocol:
-        problem = replace(problem, protocol=Protocol(arguments.protocol))
+        problem = problem._replace(protocol=Protocol(arguments.protocol))
     return problem
 
 

@@ -4,8 +4,8 @@ import json
 import os
 import threading
 import time
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.execution.drivers import SUPPORT, Driver, driver_for
 from judge.execution.languages import Language, Languages
@@ -34,8 +34,7 @@ class CompileError(Exception):
     """Its message is the compiler's."""
 
 
-@dataclass(frozen=True, slots=True)
-class Build:
+class Build(NamedTuple):
     program: Program
     toolchain: Toolchain
     allowance: Allowance  # for what its instrumentation costs

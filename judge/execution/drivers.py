@@ -6,7 +6,7 @@ import re
 import shlex
 import shutil
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from judge.execution.java import file_and_main_class
@@ -45,10 +45,10 @@ class Driver:
 
     def finish(self, program: Program, depfile: Path, *, cold: bool) -> Program:
         if depfile.exists() or self.copy_name():
-            return replace(program, is_self_contained=True)
+            return program._replace(is_self_contained=True)
         pattern = self.toolchain.language.local_import.encode()
         has_no_import = bool(pattern) and not re.search(pattern, self.source.read_bytes())
-        return replace(program, is_self_contained=has_no_import)
+        return program._replace(is_self_contained=has_no_import)
 
 
 class JavaDriver(Driver):
@@ -73,18 +73,18 @@ class PythonDriver(Driver):
 
     def finish(self, program: Program, depfile: Path, *, cold: bool) -> Program:
         scan = marshal.loads(depfile.read_bytes())
-        program = replace(
-            program, is_self_contained=not scan["reads_more"], is_plain=scan["is_plain"]
+        program = program._replace(
+            is_self_contained=not scan["reads_more"], is_plain=scan["is_plain"]
         )
         if scan["stale_bytecode"]:
             elsewhere = "PYTHONPYCACHEPREFIX", str(depfile.parent)
-            program = replace(program, environment=(*program.environment, elsewhere))
+            program = program._replace(environment=(*program.environment, elsewhere))
         if cold or not self.toolchain.can_be_warm or len(program.command) != 2:
             return program
         # A neighbour called heapq.py would be imported, and run, in the standard module's place.
         neighbours = {name.partition(".")[0] for name in os.listdir(self.source.resolve().parent)}
         preload = scan["preload"] if neighbours.isdisjoint(sys.stdlib_module_names) else ()
-        return replace(program, warm=True, preload=tuple(preload))
+        return program._replace(warm=True, preload=tuple(preload))
 
 
 class ExecutableDriver(Driver):
@@ -98,7 +98,7 @@ class ExecutableDriver(Driver):
             if not shutil.which(interpreter := words[1] if asks_env else words[0]):
                 raise MissingToolchain(f"{shlex.quote(interpreter)} was not found; install it")
             return program
-        return replace(program, is_self_contained=True)
+        return program._replace(is_self_contained=True)
 
 
 def driver_for(toolchain: Toolchain, source: Path) -> Driver:

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from judge.storage.files import is_executable
 from judge.storage.settings import Settings
@@ -16,8 +15,7 @@ _PLACEHOLDERS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Language:
+class Language(NamedTuple):
     id: str
     name: str
     extensions: tuple[str, ...] = ()
@@ -67,7 +65,7 @@ class Languages:
             changes = _read_row(table)
             if ("compile" if row.compile else "run") in changes:
                 changes.setdefault("version", ())  # another program may not know these arguments
-            row = replace(row, **changes)
+            row = row._replace(**changes)
             if not row.run:
                 table.refuse("run", "is missing: a language needs a command to run")
             if not row.extensions and row.driver != "executable":
@@ -76,7 +74,7 @@ class Languages:
 
 
 def _read_row(table: Settings) -> dict[str, Any]:
-    table.allow_only([field.name for field in fields(Language) if field.name != "id"])
+    table.allow_only(Language._fields[1:])
     row: dict[str, Any] = {}
     for key in (
         "name",

@@ -3,15 +3,14 @@
 import re
 import signal
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from judge.model.limits import Limits
 from judge.model.problem import Blob
 
 
-@dataclass(frozen=True, slots=True)
-class Program:
+class Program(NamedTuple):
     command: tuple[str, ...]
     environment: tuple[tuple[str, str], ...] = ()
     fingerprint: str = ""  # changes whenever its sources, toolchain or flags do
@@ -32,8 +31,7 @@ class Stop(StrEnum):
     OUTPUT = "output"
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(NamedTuple):
     exit_code: int  # negative for a signal
     cpu_seconds: float
     wall_seconds: float

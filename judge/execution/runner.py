@@ -1,7 +1,6 @@
 """Run programs one at a time, keeping a worker ready for each of the last few."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from judge.execution.program import Program, Run
@@ -31,7 +30,7 @@ class Runner:
     ) -> Run:
         run = self._run_on_worker(program, limits, stdin, arguments)
         if program.warm and abs(run.memory_kib - limits.memory_kib) < _WARM_MEMORY_DOUBT_KIB:
-            return self._run_on_worker(replace(program, warm=False), limits, stdin, arguments)
+            return self._run_on_worker(program._replace(warm=False), limits, stdin, arguments)
         return run
 
     def interrupt(self) -> None:

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from judge.execution.environment import base_environment
 from judge.execution.languages import Language
@@ -19,8 +19,7 @@ class MissingToolchain(Exception):
     """Its message says what to install."""
 
 
-@dataclass(frozen=True, slots=True)
-class Toolchain:
+class Toolchain(NamedTuple):
     language: Language  # with the programs in its commands as full paths
     version: str
     can_be_warm: bool = False
@@ -30,8 +29,8 @@ class Toolchain:
 def find_toolchain(language: Language) -> Toolchain:
     if language.driver == "python":
         return _find_python(language)
-    found = replace(
-        language, compile=_located(language.compile, language), run=_located(language.run, language)
+    found = language._replace(
+        compile=_located(language.compile, language), run=_located(language.run, language)
     )
     program = (found.compile or found.run)[0]
     version = _ask([program, *language.version], language)[0] if language.version else ""
@@ -42,7 +41,7 @@ def find_toolchain(language: Language) -> Toolchain:
 def own_python(language: Language) -> Toolchain:
     """The interpreter that the judge itself runs on."""
     version = f"{sys.executable} ({sys.implementation.name} {sys.version.split()[0]})"
-    return Toolchain(replace(language, run=(sys.executable, "{source}")), version, True)
+    return Toolchain(language._replace(run=(sys.executable, "{source}")), version, True)
 
 
 def _find_python(language: Language) -> Toolchain:
@@ -54,7 +53,7 @@ def _find_python(language: Language) -> Toolchain:
     implementation, *numbers = identity.split()
     is_plain_cpython = implementation == "cpython" and set(options) <= {"{source}", "{flags}"}
     return Toolchain(
-        replace(language, run=(executable, *options)),
+        language._replace(run=(executable, *options)),
         f"{executable} ({implementation} {'.'.join(numbers)})",
         is_plain_cpython and tuple(map(int, numbers)) >= _OLDEST_WARM_PYTHON,
     )

@@ -4,7 +4,6 @@ Nobody is called right or wrong. A solver outside the majority is marked as disp
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from judge.checking.compare import compare
 from judge.grading.task import evidence_of
@@ -34,19 +33,18 @@ def compare_peers(
         for solver in camp:
             if 2 * len(camp) <= len(voters):
                 rival = camps[camp is camps[0]][0]
-                against = replace(case, answer=outputs[rival])
+                against = case._replace(answer=outputs[rival])
                 yield solver, _disputed(results[solver], rival, against, how), outputs[rival]
             elif len(camp) > 1:
                 detail = f"no answer; agrees with {len(camp) - 1} of {len(voters) - 1} others"
-                yield solver, replace(results[solver], detail=detail, agreed=True), outputs[solver]
+                yield solver, results[solver]._replace(detail=detail, agreed=True), outputs[solver]
 
 
 def _disputed(result: CaseResult, rival: Solver, case: Case, how: Comparison) -> CaseResult:
     assert case.answer is not None and result.output is not None
     rejection = compare(case.answer, result.output, how)
     where = f" at {rejection.reason}" if rejection else ""
-    return replace(
-        result,
+    return result._replace(
         detail=f"no answer; differs from {rival.name}{where}",
         evidence=evidence_of(case, result.output, b"", rejection),
         disputed=True,

@@ -7,7 +7,7 @@ slows down between rounds affects no comparison.
 import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 # Smaller differences come and go with memory layout, so they separate nobody.
 _SMALLEST_DIFFERENCE = math.log(1.02)
@@ -21,8 +21,7 @@ _T_99 |= {12: 3.06, 15: 2.95, 20: 2.85, 30: 2.75, 60: 2.66}
 Samples = Sequence[float]  # one solver's time in each round; there are at least two rounds
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
+class Standing(NamedTuple):
     rank: int
     ratio: float
     interval: tuple[float, float]

@@ -1,7 +1,7 @@
 """Judge inputs that are made on the spot, and so have no stored answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from judge.checking.checker import Checker
 from judge.checking.compare import compare
@@ -17,8 +17,7 @@ from judge.model.verdict import Verdict
 from judge.storage.blobs import read_all
 
 
-@dataclass(frozen=True, slots=True)
-class Entrant:
+class Entrant(NamedTuple):
     """A solver that is ready to run."""
 
     solver: Solver
@@ -26,8 +25,7 @@ class Entrant:
     setup: Setup
 
 
-@dataclass(frozen=True, slots=True)
-class Reference:
+class Reference(NamedTuple):
     name: str
     program: Program
     limits: Limits
@@ -41,8 +39,7 @@ class Reference:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Trial:
+class Trial(NamedTuple):
     """One solver on one input."""
 
     input: bytes
@@ -58,8 +55,7 @@ class Trial:
         return read_all(self.result.output or b"")
 
 
-@dataclass(frozen=True, slots=True)
-class Referee:
+class Referee(NamedTuple):
     """Its methods raise BrokenProblem if the reference or the checker fails."""
 
     check: Comparison | Checker

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from judge.model.problem import Solver
 from judge.model.results import CaseResult, Setup, SolverResult
@@ -39,7 +38,7 @@ class Tally:
         if result.evidence:
             first = self._first_with.setdefault(result.verdict, index)
             if first != index and (later := self.results[max(first, index)]):
-                self.results[max(first, index)] = replace(later, evidence=None)
+                self.results[max(first, index)] = later._replace(evidence=None)
                 self._first_with[result.verdict] = min(first, index)
 
     def conclude(self, *, is_whole: bool) -> SolverResult:

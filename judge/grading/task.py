@@ -1,7 +1,7 @@
 """Run one program on one case and give the verdict."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from judge.checking.checker import Checker
 from judge.checking.compare import compare
@@ -26,8 +26,7 @@ _TELLING_LINE = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Task:
+class Task(NamedTuple):
     """A unit of work: plain data that can be sent anywhere."""
 
     program: Program

@@ -1,12 +1,11 @@
 """What one run may use."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 MB = 1024 * 1024
 
 
-@dataclass(frozen=True, slots=True)
-class Limits:
+class Limits(NamedTuple):
     seconds: float = 2.0  # of CPU, over the whole process tree
     memory_mb: float = 256.0
     output_mb: float = 64.0  # of stdout, and again of stderr
@@ -24,23 +23,20 @@ class Limits:
         return int(self.output_mb * MB)
 
 
-@dataclass(frozen=True, slots=True)
-class Allowance:
+class Allowance(NamedTuple):
     """What a language or a build gets on top of a problem's limits."""
 
     time_multiplier: float = 1.0
     extra_memory_mb: float = 0.0
 
     def apply(self, limits: Limits) -> Limits:
-        return replace(
-            limits,
+        return limits._replace(
             seconds=limits.seconds * self.time_multiplier,
             memory_mb=limits.memory_mb + self.extra_memory_mb,
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Overrides:
+class Overrides(NamedTuple):
     """Limits from the command line, which stand as they are given."""
 
     seconds: float | None = None

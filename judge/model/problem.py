@@ -1,9 +1,9 @@
 """A problem, its cases and its solvers, whichever layout they were read from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.model.limits import Allowance, Limits, Overrides
 from judge.model.verdict import Expectation
@@ -23,14 +23,12 @@ class Protocol(StrEnum):
     OJ = "oj"
 
 
-@dataclass(frozen=True, slots=True)
-class Comparison:
+class Comparison(NamedTuple):
     mode: Mode = Mode.TOKENS
     tolerance: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Case:
+class Case(NamedTuple):
     name: str  # such as "sample/1"
     input: Blob
     answer: Blob | None = None
@@ -42,44 +40,40 @@ def group_of(case_name: str) -> str:
     return group if slash else ""
 
 
-@dataclass(frozen=True, slots=True)
-class GeneratedGroup:
+class GeneratedGroup(NamedTuple):
     name: str
-    count: int
+    size: int
     function: str = "generate"
     seed: int = 0
 
     def case_names(self) -> list[str]:
-        return [f"{self.name}/{number}" for number in range(1, self.count + 1)]
+        return [f"{self.name}/{number}" for number in range(1, self.size + 1)]
 
 
-@dataclass(frozen=True, slots=True)
-class Multitest:
+class Multitest(NamedTuple):
     """An input is a count T on a line of its own, and then T tests."""
 
     lines_per_test: int = 1
     most_tests: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Solver:
+class Solver(NamedTuple):
     name: str
     path: Path
-    expectation: Expectation = field(default_factory=Expectation)
+    expectation: Expectation = Expectation()
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(NamedTuple):
     name: str
     folder: Path | None = None  # its folder under cases/, if it is a workspace's
     solvers: tuple[Solver, ...] = ()
     cases: tuple[Case, ...] = ()
     generated: tuple[GeneratedGroup, ...] = ()
-    limits: Limits = field(default_factory=Limits)
-    allowances: Mapping[str, Allowance] = field(default_factory=dict)  # by language
-    overrides: Overrides = field(default_factory=Overrides)
+    limits: Limits = Limits()
+    allowances: Mapping[str, Allowance] = {}  # by language
+    overrides: Overrides = Overrides()
     helper_seconds: float | None = None
-    comparison: Comparison = field(default_factory=Comparison)
+    comparison: Comparison = Comparison()
     checker: Path | None = None
     protocol: Protocol = Protocol.TESTLIB
     reference: Path | None = None

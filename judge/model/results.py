@@ -1,7 +1,7 @@
 """What judging finds. Every report is made from these."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.model.limits import Limits
 from judge.model.problem import Blob, Problem, Solver
@@ -12,8 +12,7 @@ from judge.model.verdict import Verdict
 NEAR_LIMIT = 0.8
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """One line of a text, or the part of a long one that matters."""
 
     number: int
@@ -23,16 +22,14 @@ class Line:
     mark: tuple[int, int] | None = None  # the bytes of `text` to point at
 
 
-@dataclass(frozen=True, slots=True)
-class Excerpt:
+class Excerpt(NamedTuple):
     """A few lines of a text of any size."""
 
     lines: tuple[Line, ...]
     line_count: int
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class Evidence(NamedTuple):
     """What a person needs to see of a failure."""
 
     input: Excerpt
@@ -42,8 +39,7 @@ class Evidence:
     stderr: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class CaseResult:
+class CaseResult(NamedTuple):
     name: str
     verdict: Verdict
     detail: str = ""
@@ -71,8 +67,7 @@ class CaseResult:
         return tuple(name for name, share in shares.items() if share > NEAR_LIMIT)
 
 
-@dataclass(frozen=True, slots=True)
-class Setup:
+class Setup(NamedTuple):
     """How a solver was run."""
 
     language: str
@@ -82,8 +77,7 @@ class Setup:
     warm: bool
 
 
-@dataclass(frozen=True, slots=True)
-class SolverResult:
+class SolverResult(NamedTuple):
     solver: Solver
     verdict: Verdict
     as_expected: bool
@@ -107,8 +101,7 @@ class SolverResult:
         return sum(case.cpu_ms for case in self.cases)
 
 
-@dataclass(frozen=True, slots=True)
-class ProblemResult:
+class ProblemResult(NamedTuple):
     problem: Problem
     solvers: tuple[SolverResult, ...]
     error: str = ""  # why the problem itself is broken
@@ -128,16 +121,14 @@ class ProblemResult:
         return verdicts != {Verdict.SKIP} or were_compared
 
 
-@dataclass(frozen=True, slots=True)
-class Recheck:
+class Recheck(NamedTuple):
     """The first news of a rerun: how the case that failed last time does now."""
 
     solver: Solver
     result: CaseResult
 
 
-@dataclass(frozen=True, slots=True)
-class Progress:
+class Progress(NamedTuple):
     """How far a stage of the work has come."""
 
     stage: str

@@ -1,8 +1,8 @@
 """What `fuzz` and `exhaust` find beyond a verdict."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 
 class Method(StrEnum):
@@ -26,8 +26,7 @@ class Confirmation(StrEnum):
     NOT_TRIED = "not_tried"
 
 
-@dataclass(frozen=True, slots=True)
-class Counterexample:
+class Counterexample(NamedTuple):
     input: bytes
     expected: bytes | None
     actual: bytes
@@ -39,22 +38,19 @@ class Counterexample:
     is_new_case: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Tried:
+class Tried(NamedTuple):
     """One solver's share of a search. Where a file holds T tests, an input is one test."""
 
     inputs: int
     failures: int
 
 
-@dataclass(frozen=True, slots=True)
-class Fuzzing:
+class Fuzzing(NamedTuple):
     seed: int
     seconds: float
 
 
-@dataclass(frozen=True, slots=True)
-class Exhaustion:
+class Exhaustion(NamedTuple):
     total: int
     scope: str  # what every_input() says that it yields
     resumed: bool  # some results are from an earlier command

@@ -1,10 +1,9 @@
 """What `bench` measures. The JSON report uses these fields' names."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class Timing:
+class Timing(NamedTuple):
     """One solver's. A sample is its CPU time over all the cases, in one round."""
 
     rank: int  # shared by solvers that cannot be told apart
@@ -17,8 +16,7 @@ class Timing:
     samples_wall_ms: tuple[float, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class StartUp:
+class StartUp(NamedTuple):
     """The CPU time of one run of an empty program."""
 
     language: str
@@ -26,8 +24,7 @@ class StartUp:
     warm_ms: float | None  # if its solvers were run warm
 
 
-@dataclass(frozen=True, slots=True)
-class Benchmark:
+class Benchmark(NamedTuple):
     rounds: int
     is_noisy: bool
     start_up: tuple[StartUp, ...]

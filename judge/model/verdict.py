@@ -1,8 +1,8 @@
 """Verdicts, and what a solver is expected to get."""
 
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Verdict(StrEnum):
@@ -27,8 +27,7 @@ class Verdict(StrEnum):
         return next((verdict for verdict in verdicts if verdict.is_failure), unfailed)
 
 
-@dataclass(frozen=True, slots=True)
-class Expectation:
+class Expectation(NamedTuple):
     """The failures that a solver may show. If there are any, it must show one."""
 
     failures: tuple[Verdict, ...] = ()

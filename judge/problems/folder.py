@@ -34,7 +34,7 @@ def read_problem(folder: Path, languages: Languages) -> Problem:
     generated = tuple(_generated(settings, {group_of(case.name) for case in found.cases}))
     if generated and not inputs.is_file():
         settings.refuse("generated", f"needs {shown(inputs)}, which does not exist")
-    refuse_too_many(len(found.cases) + sum(group.count for group in generated), path)
+    refuse_too_many(len(found.cases) + sum(group.size for group in generated), path)
     limits = map(settings.number, ("time_limit", "memory_limit", "output_limit"))
     return Problem(
         name=folder.resolve().name,
@@ -89,7 +89,7 @@ def _generated(settings: Settings, stored_groups: set[str]) -> Iterator[Generate
             groups.refuse(name, "is also a folder of cases; rename one of them")
         yield GeneratedGroup(
             name,
-            count=table.integer("cases", least=1) or 1,
+            size=table.integer("cases", least=1) or 1,
             function=table.text("function") or "generate",
             seed=table.integer("seed", least=0) or 0,
         )

@@ -3,9 +3,9 @@
 import marshal
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.execution.program import Program
 from judge.execution.runner import Runner
@@ -18,8 +18,7 @@ from judge.storage.files import shown, write_chunks
 from judge.storage.text import clean
 
 
-@dataclass(frozen=True, slots=True)
-class Recipe:
+class Recipe(NamedTuple):
     """A seed, and perhaps a way to steer the generator's choices (see hosts/_judge_choices.py)."""
 
     seed: int
@@ -31,8 +30,7 @@ class Recipe:
         return bool(self.pattern) or self.replay is not None
 
 
-@dataclass(frozen=True, slots=True)
-class Sample:
+class Sample(NamedTuple):
     """A legal input, and how it came about."""
 
     text: bytes
@@ -44,10 +42,9 @@ class Sample:
         return marshal.loads(self.tape) if self.tape else []
 
 
-@dataclass(frozen=True, slots=True)
-class FunctionGenerator:
+class FunctionGenerator(NamedTuple):
     inputs: Inputs
-    can_be_steered = True
+    can_be_steered: bool = True
 
     @property
     def name(self) -> str:
@@ -63,8 +60,7 @@ class FunctionGenerator:
                 yield from if_legal(Sample(text, recipe, tape), refusal, self.name)
 
 
-@dataclass(frozen=True, slots=True)
-class ProgramGenerator:
+class ProgramGenerator(NamedTuple):
     """`PROGRAM SEED`. A Python script runs on a tape; any other program runs as it is."""
 
     source: Path
@@ -82,8 +78,8 @@ class ProgramGenerator:
         at = rest.index(str(self.source))
         command = python, *rest[:at], str(HOSTS / "generator_host.py"), *rest[at:]
         preload = "_judge_choices", *self.program.preload
-        program = replace(self.program, command=command, preload=preload)
-        return replace(self, program=program, can_be_steered=True)
+        program = self.program._replace(command=command, preload=preload)
+        return self._replace(program=program, can_be_steered=True)
 
     def samples(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[Sample]:
         while recipes:

@@ -1,7 +1,7 @@
 """What is known of a problem's inputs: which are legal, and how a file divides into tests."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from judge.execution.program import Program
 from judge.execution.runner import Runner
@@ -15,8 +15,7 @@ _LARGEST_PACK_BYTES = 65536
 Validator = Callable[[bytes, Runner], str | None]  # returns why an input is illegal
 
 
-@dataclass(frozen=True, slots=True)
-class InputFormat:
+class InputFormat(NamedTuple):
     validator: Validator | None = None
     multitest: Multitest | None = None
     inputs: Inputs | None = None

@@ -4,9 +4,8 @@ import marshal
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from judge.execution.program import Program
 from judge.execution.runner import Runner
@@ -20,8 +19,7 @@ HOSTS = Path(__file__).with_name("hosts")
 _BACKSTOP_SECONDS = 86_400  # the host times each call itself
 
 
-@dataclass(frozen=True, slots=True)
-class Inputs:
+class Inputs(NamedTuple):
     path: Path
     fingerprint: str  # of inputs.py and of the modules beside it that it imports
     host: Program
@@ -55,7 +53,7 @@ class Inputs:
     ) -> list[Any]:
         """The results of some calls to a method of the host. `subject` names one that fails."""
         request = marshal.dumps((str(self.path.absolute()), self.limits.seconds, method, [*calls]))
-        limits = replace(self.limits, seconds=_BACKSTOP_SECONDS)
+        limits = self.limits._replace(seconds=_BACKSTOP_SECONDS)
         run = runner.run(self.host, limits, request)
         results = list(unmarshal_all(run.stdout))
         if run.succeeded and (results or not calls):

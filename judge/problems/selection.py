@@ -1,7 +1,6 @@
 """Narrow problems down to the solvers and cases that match patterns."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import PurePath
 
@@ -21,7 +20,7 @@ def select_solvers(problems: list[Problem], patterns: Sequence[str]) -> list[Pro
     narrowed = []
     for problem in problems:
         kept = [one for one in problem.solvers if any(_matches_solver(one, p) for p in patterns)]
-        narrowed += [replace(problem, solvers=tuple(kept))] if kept else []
+        narrowed += [problem._replace(solvers=tuple(kept))] if kept else []
     return narrowed
 
 
@@ -39,7 +38,7 @@ def select_cases(problems: list[Problem], patterns: Sequence[str]) -> list[Probl
             unused -= {pattern} if matches else set()
         if selected:
             is_whole = problem.is_whole and len(selected) == len(names)
-            narrowed.append(replace(problem, selected=frozenset(selected), is_whole=is_whole))
+            narrowed.append(problem._replace(selected=frozenset(selected), is_whole=is_whole))
     if unused:
         names = [name for problem in problems for name in problem.case_names()[:1000]]
         hint = did_you_mean(min(unused), {*names, *filter(None, map(group_of, names))})

@@ -5,7 +5,7 @@ import select
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from judge.execution.runner import Runner
 from judge.model.errors import BrokenProblem, Interrupted
@@ -16,10 +16,9 @@ from judge.storage.files import shown
 _EXAMPLES_PER_SEED = 100
 
 
-@dataclass(frozen=True, slots=True)
-class StrategyGenerator:
+class StrategyGenerator(NamedTuple):
     inputs: Inputs
-    can_be_steered = False
+    can_be_steered: bool = False
 
     @property
     def name(self) -> str:

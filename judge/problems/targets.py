@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.execution.languages import Languages
@@ -103,15 +103,15 @@ def _problem(
         problem = read_problem(cases, languages) if cases else Problem(found.solvers[0].path.stem)
     else:
         problem = read_problem(home.cases, languages) if home.cases.is_dir() else Problem("")
-        problem = replace(problem, name=home.name, folder=home.cases)
+        problem = problem._replace(name=home.name, folder=home.cases)
         if cases and cases.resolve() != home.cases.resolve():
             other = find_cases(cases)
-            problem = replace(problem, cases=tuple(other.cases), warnings=tuple(other.warnings))
-            problem = replace(problem, generated=(), is_whole=False)
+            problem = problem._replace(cases=tuple(other.cases), warnings=tuple(other.warnings))
+            problem = problem._replace(generated=(), is_whole=False)
         if not found.solvers and home.solutions.is_dir():
             found = find_solvers(home.solutions, languages)
     warnings = (*problem.warnings, *found.warnings)
-    return replace(problem, solvers=_distinct(found.solvers), warnings=warnings)
+    return problem._replace(solvers=_distinct(found.solvers), warnings=warnings)
 
 
 def _distinct(solvers: list[Solver]) -> tuple[Solver, ...]:
@@ -119,7 +119,7 @@ def _distinct(solvers: list[Solver]) -> tuple[Solver, ...]:
     once = dict.fromkeys(solvers)
     uses = Counter(solver.name for solver in once)
     return tuple(
-        replace(solver, name=shown(solver.path)) if uses[solver.name] > 1 else solver
+        solver._replace(name=shown(solver.path)) if uses[solver.name] > 1 else solver
         for solver in once
     )
 

@@ -1,15 +1,14 @@
 """A workspace is a folder with solutions/<problem>/ and cases/<problem>/."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.storage.files import is_litter, natural_order
 
 CONFIG_NAME = "judge.toml"
 
 
-@dataclass(frozen=True, slots=True)
-class Home:
+class Home(NamedTuple):
     """Where one problem of a workspace is kept."""
 
     root: Path

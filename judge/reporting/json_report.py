@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
 
 from judge.model.results import CaseResult, ProblemResult, Setup, SolverResult
-from judge.model.search import Confirmation, Counterexample, Tried
+from judge.model.search import Confirmation, Counterexample, Exhaustion, Fuzzing, Tried
+from judge.model.timing import Benchmark, Timing
 from judge.storage.files import shown
 
 FORMAT = 1
@@ -19,7 +19,7 @@ def json_chunks(results: Sequence[ProblemResult]) -> Iterator[bytes]:
         problem = result.problem
         fields = {"name": problem.name, "error": result.error, "warnings": problem.warnings}
         extra = result.search or result.benchmark
-        yield _opening(position, fields | (asdict(extra) if extra else {}), "solvers")
+        yield _opening(position, fields | (_fields_of(extra) if extra else {}), "solvers")
         for place, solver in enumerate(result.solvers):
             yield _opening(place, _solver_fields(solver, result), "cases")
             for index, case in enumerate(solver.cases):
@@ -47,7 +47,7 @@ def _solver_fields(result: SolverResult, problem: ProblemResult) -> dict[str, ob
         "cached": any(case.cached for case in result.cases),
     }
     if problem.benchmark:
-        fields |= asdict(result.timing) if result.timing else dict.fromkeys(_RANKING_FIELDS)
+        fields |= _fields_of(result.timing) if result.timing else dict.fromkeys(_RANKING_FIELDS)
     if setup := result.setup:
         fields |= {
             "language": setup.language,
@@ -79,6 +79,13 @@ def _counterexample_fields(example: Counterexample, failure: CaseResult) -> dict
         "confirmation": example.confirmation,
         "case_file": example.case_file and shown(example.case_file),
     }
+
+
+def _fields_of(record: Fuzzing | Exhaustion | Benchmark | Timing) -> dict[str, object]:
+    fields: dict[str, object] = record._asdict()
+    if isinstance(record, Benchmark):
+        fields["start_up"] = [cost._asdict() for cost in record.start_up]
+    return fields
 
 
 def _text(content: bytes) -> str:

@@ -1,7 +1,7 @@
 """A table with a row for each solver. Columns that do not fit go on in a band below."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rich.console import Console
 from rich.text import Text
@@ -10,8 +10,7 @@ _GAP = 2
 _NARROWEST_NAME = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Column:
+class Column(NamedTuple):
     title: str
     cells: Sequence[Text]
     align_right: bool = True

@@ -130,11 +130,11 @@ class Cache:
 
 
 def user_cache_folder() -> Path:
-    import platformdirs
-
     # platformdirs ignores the variable on some systems, where users still expect it to work.
     if home := os.environ.get("XDG_CACHE_HOME"):
         return Path(home, "solver-judge").absolute()
+    import platformdirs
+
     return platformdirs.user_cache_path("solver-judge")
 
 

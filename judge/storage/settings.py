@@ -3,9 +3,8 @@
 import math
 import tomllib
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn, Self
+from typing import Any, NamedTuple, NoReturn, Self
 
 from judge.model.errors import JudgeError
 from judge.storage.files import shown
@@ -23,8 +22,7 @@ def did_you_mean(word: str, choices: Collection[str]) -> str:
     return f"the choices are {', '.join(sorted(choices))}" if choices else "there are none"
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     """One table of the file. A getter returns None if its key is absent."""
 
     path: Path

@@ -6,7 +6,7 @@ import statistics
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from judge.execution.runner import Runner
@@ -35,7 +35,7 @@ def bench(
 ) -> Iterator[Event]:
     """`seconds` is each problem's budget for timing. The fewest rounds are run whatever it is."""
     work = partial(_bench, seconds=seconds, fewest_rounds=fewest_rounds)
-    return each_problem(work, problems, replace(resources, reuses_results=False))
+    return each_problem(work, problems, resources._replace(reuses_results=False))
 
 
 @dataclass
@@ -131,7 +131,7 @@ def _bench(
             yield Progress(f"{problem.name}: timing", elapsed, seconds, rounds=stopwatch.rounds)
     logs = stopwatch.logs if stopwatch.rounds > 1 else {}
     for entrant, timing in zip(logs, _timings(list(logs.values())), strict=True):
-        judged.results[entrant] = replace(judged.results[entrant], timing=timing)
+        judged.results[entrant] = judged.results[entrant]._replace(timing=timing)
     benchmark = Benchmark(stopwatch.rounds, any(map(_is_noisy, logs.values())), tuple(start_up))
     return ProblemResult(
         problem, judged.lineup.in_order(judged.results.values()), benchmark=benchmark

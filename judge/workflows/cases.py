@@ -1,7 +1,6 @@
 """Get a problem's cases ready: cleaned, generated, validated, and answered by the reference."""
 
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from judge.checking.checker import Checker
@@ -53,7 +52,7 @@ class CasePreparer:
         if self._resources.pool.is_interrupted:
             raise Interrupted
         answer = None if case.answer is None else clean(case.answer, "ans")
-        return replace(case, input=clean(case.input, "in"), answer=answer)
+        return case._replace(input=clean(case.input, "in"), answer=answer)
 
     def _validate(self, cases: list[Case], inputs: Inputs) -> Iterator[Progress]:
         cache, pool = self._resources.cache, self._resources.pool
@@ -103,7 +102,7 @@ class CasePreparer:
             key = "answers", reference.program.fingerprint, [digest(case.input) for case in members]
             stored = cache.get_blobs(key) if reference.program.is_self_contained else None
             answers = stored or self._new_files(key, len(members), fresh)
-            members = [replace(one, answer=it) for one, it in zip(members, answers, strict=True)]
+            members = [one._replace(answer=it) for one, it in zip(members, answers, strict=True)]
             answered += members
             pending += [] if stored else members
         for done in pool.drive(write_answer, pending):

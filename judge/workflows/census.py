@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from judge.checking.compare import compare
 from judge.execution.runner import Runner
@@ -38,8 +39,7 @@ class Count:
             self.note(trial, place)
 
 
-@dataclass(frozen=True, slots=True)
-class Census:
+class Census(NamedTuple):
     referee: Referee
     input_format: InputFormat
     cache: Cache

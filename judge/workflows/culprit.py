@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from judge.execution.runner import Runner
@@ -79,12 +78,12 @@ class Culprit:
         case = self._referee.case(self.best.input, runner)
         self._referee.refuse_erratic_reference(case, self.best.answer)
         is_limit = self.best.result.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE)
-        cold = replace(self._entrant.program, warm=False)
+        cold = self._entrant.program._replace(warm=False)
         settings = [(), *((("PYTHONHASHSEED", seed),) for seed in _HASH_SEEDS if not is_limit)]
         confirmation = Confirmation.CONFIRMED
         for number, setting in enumerate(settings):
-            program = replace(cold, environment=cold.environment + setting)
-            (again,) = self._referee.trials([replace(self._entrant, program=program)], case, runner)
+            program = cold._replace(environment=cold.environment + setting)
+            (again,) = self._referee.trials([self._entrant._replace(program=program)], case, runner)
             is_same = again.is_fault and again.result.verdict is self.best.result.verdict
             if not is_same or (not is_limit and again.output != self.best.output):
                 confirmation = (
@@ -217,6 +216,6 @@ class Culprit:
 
 
 def _allowed(entrant: Entrant, allowance: Allowance) -> Entrant:
-    return replace(
-        entrant, setup=replace(entrant.setup, limits=allowance.apply(entrant.setup.limits))
+    return entrant._replace(
+        setup=entrant.setup._replace(limits=allowance.apply(entrant.setup.limits))
     )

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from judge.execution.runner import Runner
@@ -68,7 +67,7 @@ def _exhaust(
         )
         for entrant, count in counts.items()
     ]
-    problem = replace(problem, warnings=(*problem.warnings, *findings.warnings))
+    problem = problem._replace(warnings=(*problem.warnings, *findings.warnings))
     return ProblemResult(problem, lineup.in_order(results), search=search)
 
 

@@ -1,7 +1,6 @@
 """Turn what a search found into a solver's result, and into a regression case."""
 
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from judge.execution.runner import Runner
@@ -66,11 +65,11 @@ class Findings:
         """Save it, unless a regression case already catches this solver."""
         path = folder / f"{digest(example.input)[:10]}.in"
         if path.exists():
-            return replace(example, case_file=path)
+            return example._replace(case_file=path)
         with suppress(Interrupted):
             (known,) = self._resources.pool.map(self._case_that_catches, [entrant])
             if known:
-                return replace(example, case_file=known)
+                return example._replace(case_file=known)
         answer_path = path.with_suffix(".ans")
         # The answer goes first, so that no judge sees the input without it.
         has_answer = self._referee.reference and not answer_path.exists()
@@ -84,7 +83,7 @@ class Findings:
             self.warnings.append(f"cannot save a case in {shown(folder)}: {error.strerror}")
             return example
         self._saved.append(path)
-        return replace(example, case_file=path, is_new_case=True)
+        return example._replace(case_file=path, is_new_case=True)
 
     def _case_that_catches(self, entrant: Entrant, runner: Runner) -> Path | None:
         for path in self._saved:
@@ -99,4 +98,4 @@ def with_input_file(
     """Give the failing input a file, so that the user can debug with it."""
     is_saved = example.case_file and example.case_file.stem == digest(example.input)[:10]
     file = example.case_file if is_saved else resources.cache.keep_for_user(example.input, ".in")
-    return replace(result, evidence=result.evidence and replace(result.evidence, input_file=file))
+    return result._replace(evidence=result.evidence and result.evidence._replace(input_file=file))

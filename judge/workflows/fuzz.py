@@ -3,7 +3,6 @@
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from judge.model.errors import Interrupted
@@ -62,5 +61,5 @@ def _fuzz(
             f"{generators[0].name} printed the same input for all {hunt.samples_made:,} seeds; "
             "it should vary with the seed that it is given"
         )
-    problem = replace(problem, warnings=(*problem.warnings, *findings.warnings))
+    problem = problem._replace(warnings=(*problem.warnings, *findings.warnings))
     return ProblemResult(problem, lineup.in_order(results), search=search)

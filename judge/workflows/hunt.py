@@ -3,9 +3,10 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
+from typing import NamedTuple
 
 from judge.execution.runner import Runner
 from judge.grading.referee import Entrant, Referee, Trial
@@ -38,8 +39,7 @@ class Quarry:
         return self.is_hunted and (not self.culprit or len(text) < len(self.culprit.best.input))
 
 
-@dataclass(frozen=True, slots=True)
-class _File:
+class _File(NamedTuple):
     """One file that was run: the hashes of its tests, and how each solver did."""
 
     tests: set[int]
@@ -190,7 +190,7 @@ class Hunt:
         if quarry.culprit is None:
             if not trial.result.disputed:  # a solver that crashes or hangs is no longer asked
                 peers = tuple(peer for peer in self.referee.peers if peer is not quarry.entrant)
-                self.referee = replace(self.referee, peers=peers or self.referee.peers)
+                self.referee = self.referee._replace(peers=peers or self.referee.peers)
             quarry.culprit = Culprit(quarry.entrant, trial, self.referee, self.input_format)
             quarry.is_hunted = False
             self._to_shrink.append(partial(self._shrink, quarry, quarry.culprit, file))

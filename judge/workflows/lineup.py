@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from judge.execution.build import CompileError
 from judge.execution.runner import Runner
@@ -38,8 +38,7 @@ def each_problem(work: Work, problems: Sequence[Problem], resources: Resources) 
                 yield ProblemResult(problem, tuple(unjudged), str(error))
 
 
-@dataclass(frozen=True, slots=True)
-class Lineup:
+class Lineup(NamedTuple):
     built: dict[Solver, Entrant | SolverResult]  # a result, if it cannot run
 
     @property

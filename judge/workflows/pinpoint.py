@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from judge.execution.runner import Runner
 from judge.grading.referee import Entrant, Trial
@@ -55,7 +54,7 @@ def pinpoint(
             example = culprit.counterexample()
             if example.method is Method.TESTS and example.tests <= _MOST_TESTS_WORTH_SHOWING:
                 found = with_input_file(culprit.best.result, example, resources), example
-                results[entrant] = replace(results[entrant], counterexample=found)
+                results[entrant] = results[entrant]._replace(counterexample=found)
 
         for done in resources.pool.drive(cut, range(len(failures))):
             yield Progress(f"{problem.name}: finding the failing test", done, len(failures))

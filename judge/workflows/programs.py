@@ -1,7 +1,6 @@
 """Build the problem's own programs: its checker, its reference and its inputs.py."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from judge.checking.checker import Checker
@@ -70,7 +69,7 @@ def build_inputs(problem: Problem, resources: Resources) -> Inputs | None:
     )
     preload = ["_judge_choices", "contextlib", "signal", "traceback"]
     preload += ["hypothesis.strategies"] if b"hypothesis" in problem.inputs.read_bytes() else []
-    host = replace(host, preload=(*host.preload, *preload))
+    host = host._replace(preload=(*host.preload, *preload))
     fingerprint = script.fingerprint + host.fingerprint
     return Inputs(problem.inputs, fingerprint, host, problem.helper_limits)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.execution.build import Builder
 from judge.execution.languages import Languages
@@ -12,8 +12,7 @@ from judge.storage.cache import Cache, user_cache_folder
 from judge.storage.files import scratch_folder
 
 
-@dataclass(frozen=True, slots=True)
-class Resources:
+class Resources(NamedTuple):
     scratch: Path
     cache: Cache
     builder: Builder

@@ -2,8 +2,8 @@
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 from judge.checking.checker import Checker
 from judge.grading.peers import compare_peers
@@ -21,8 +21,7 @@ from judge.workflows.programs import build_check
 from judge.workflows.resources import Resources
 
 
-@dataclass(frozen=True, slots=True)
-class Judged:
+class Judged(NamedTuple):
     """A problem after all its cases have run."""
 
     lineup: Lineup
@@ -131,8 +130,8 @@ def _with_input_files(result: SolverResult, cases: list[Case], cache: Cache) -> 
         if outcome.evidence is None or outcome.evidence.input_file:
             return outcome
         file = cache.keep_for_user(case.input, ".in")
-        return replace(outcome, evidence=replace(outcome.evidence, input_file=file))
+        return outcome._replace(evidence=outcome.evidence._replace(input_file=file))
 
     if result.as_expected:
         return result
-    return replace(result, cases=tuple(map(with_file, result.cases, cases)))
+    return result._replace(cases=tuple(map(with_file, result.cases, cases)))

@@ -2,8 +2,8 @@
 
 import marshal
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.execution.runner import Runner
 from judge.model.errors import BrokenProblem, Interrupted
@@ -17,8 +17,7 @@ _FILES_PER_CHUNK = 200
 _MOST_TESTS_PER_CHUNK = 1500
 
 
-@dataclass(frozen=True, slots=True)
-class Chunk:
+class Chunk(NamedTuple):
     """The unit that is run, cached and resumed."""
 
     path: Path

@@ -3,7 +3,6 @@
 import statistics
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from judge.execution.build import CompileError
 from judge.execution.program import Program
@@ -21,7 +20,7 @@ def measure_start_up(setups: Sequence[Setup], resources: Resources) -> list[Star
         for setup in {setup.language: setup for setup in setups}.values():
             with suppress(CompileError):
                 if program := resources.builder.empty_program(setup.language, runner):
-                    cold = _median_ms(replace(program, warm=False), setup, runner)
+                    cold = _median_ms(program._replace(warm=False), setup, runner)
                     warm = _median_ms(program, setup, runner) if setup.warm else None
                     found.append(StartUp(setup.language_name, cold, warm))
         return found

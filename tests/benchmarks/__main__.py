@@ -2,9 +2,16 @@
 
 import sys
 
-from tests.benchmarks import scale, slips, throughput
+from tests.benchmarks import champions, edit_loop, ranking, scale, slips, throughput
 
-PARTS = {"throughput": throughput.measure, "scale": scale.measure, "slips": slips.measure}
+PARTS = {
+    "throughput": throughput.measure,
+    "edit-loop": edit_loop.measure,
+    "ranking": ranking.measure,
+    "champions": champions.measure,
+    "scale": scale.measure,
+    "slips": slips.measure,
+}
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"no such part: {', '.join(unknown)}; there are {', '.join(PARTS)}")

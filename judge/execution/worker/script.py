@@ -41,7 +41,6 @@ class Script:
         self.kept_alive: object = None  # likewise
         _hide_launcher_frames()
         _rehearse()
-        gc.collect()
 
     def __enter__(self) -> None:
         gc.freeze()  # from here on, the collector lists only what the solver makes
