@@ -1,5 +1,3 @@
-import sys
+from judge.cli.main import command_line
 
-from judge.cli.main import main
-
-sys.exit(main())
+command_line()

@@ -11,6 +11,11 @@ from judge.cli.status import Status, complain
 from judge.model.errors import Interrupted, JudgeError
 
 
+def command_line() -> None:
+    """All is flushed and closed by now, so the interpreter's slow shutdown can be skipped."""
+    os._exit(main())
+
+
 def main(words: list[str] | None = None) -> int:
     if os.name != "posix":
         return complain("this needs Linux or macOS; on Windows, run it in WSL (wsl --install)")
