@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import sys
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -93,6 +94,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 def parse(words: list[str] | None) -> argparse.Namespace:
     parser = build_parser()
+    if not (sys.argv[1:] if words is None else words):
+        parser.exit(Status.NOT_JUDGED, parser.format_help())
     arguments, rest = parser.parse_known_args(words)
     # argparse takes targets only in one run of words; users also put them after options.
     options_end = rest.index("--") if "--" in rest else len(rest)

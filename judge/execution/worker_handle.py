@@ -112,8 +112,7 @@ class WorkerHandle:
     ) -> subprocess.Popen[bytes]:
         adopt_orphans = this_system().orphan_adopter()
         ceilings = {
-            # Not unlimited, which would shrink the stacks of threads.
-            resource.RLIMIT_STACK: self._limits.memory_kib * 1024,
+            resource.RLIMIT_STACK: _stack_bytes(self._limits),
             resource.RLIMIT_FSIZE: max(self._limits.output_bytes, _LARGEST_SCRATCH_FILE),
             resource.RLIMIT_CORE: 0,
         }
@@ -185,14 +184,17 @@ class WorkerHandle:
             raise JudgeError(f"{self._folder.parent}: programs may not run here; set TMPDIR")
 
 
+def _stack_bytes(limits: Limits) -> int:
+    """Each thread reserves this much too, and a JVM accepts no more than 1 GB."""
+    _, hard = resource.getrlimit(resource.RLIMIT_STACK)
+    wanted = min(max(limits.memory_kib * 1024, 8 * MB), 1024 * MB)
+    return wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+
+
 def _sizes(limits: Limits) -> dict[str, int]:
     """The values that a language's row may use to fit its runtime to the limits."""
-    _, hard = resource.getrlimit(resource.RLIMIT_STACK)
-    stack_kb = min(limits.memory_kib, 1024 * 1024)  # a JVM accepts no more
-    if hard != resource.RLIM_INFINITY:
-        stack_kb = min(stack_kb, hard // 1024)
     return {
         "memory_mb": int(limits.memory_mb),
         "heap_mb": max(32, int(limits.memory_mb) - _RUNTIME_MB),
-        "stack_kb": stack_kb * 15 // 16,
+        "stack_kb": _stack_bytes(limits) // 1024 * 15 // 16,
     }

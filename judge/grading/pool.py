@@ -13,6 +13,7 @@ Unit = TypeVar("Unit")
 Outcome = TypeVar("Outcome")
 
 _TICK_SECONDS = 0.1
+_MOST_WORKERS_PER_JOB = 64
 
 
 def available_cores() -> int:
@@ -90,7 +91,7 @@ class Pool:
     def keep_workers_for(self, programs: int) -> None:
         """Say how many programs each runner is about to take turns with."""
         for runner in self._runners:
-            runner.most_workers = programs
+            runner.most_workers = min(programs, _MOST_WORKERS_PER_JOB)
 
     def interrupt(self) -> None:
         """Kill what is running; `drive` then raises Interrupted. Safe in a signal handler."""

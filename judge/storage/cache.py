@@ -45,8 +45,7 @@ class Cache:
         except Exception:  # a damaged archive raises errors of many kinds
             remove_tree(folder)
             return None
-        with suppress(OSError):
-            os.utime(entry)
+        _mark_used(entry)
         return folder
 
     def store(self, key: object, folder: Path) -> None:
@@ -64,11 +63,11 @@ class Cache:
     def get(self, key: object) -> Any:
         """The value that was put under this key, or None."""
         entry = self._entry(key)
-        with suppress(OSError):
+        with suppress(Exception):  # an entry of another shape raises errors of many kinds
             content = entry.read_bytes()
             seal, body = content[:_SEAL_BYTES], content[_SEAL_BYTES:]
             if seal == _seal(entry, [digest(body)]):
-                os.utime(entry)
+                _mark_used(entry)
                 return pickle.loads(body)
         return None
 
@@ -136,6 +135,11 @@ def user_cache_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("solver-judge")
+
+
+def _mark_used(entry: Path) -> None:
+    with suppress(OSError):
+        os.utime(entry)
 
 
 def _seal(entry: Path, contents: list[str]) -> bytes:

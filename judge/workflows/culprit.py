@@ -1,10 +1,12 @@
 """One solver's failure, on its way from the input that showed it to the smallest that does."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
+from judge.execution.program import Program
 from judge.execution.runner import Runner
 from judge.grading.referee import Entrant, Referee, Trial
 from judge.model.errors import BrokenProblem, Interrupted
@@ -21,6 +23,7 @@ from judge.shrinking.text import TextShrinker
 Generator = FunctionGenerator | ProgramGenerator | StrategyGenerator
 
 _HASH_SEEDS = ("1", "2", "3", "4")
+_MOST_QUICK_RERUNS, _RERUN_SECONDS = 30, 1
 # Shrinking ends at the edge of a limit, where a verdict does not repeat, so it aims beyond.
 _MARGINS = {Verdict.TLE: Allowance(time_multiplier=1.25), Verdict.MLE: Allowance(extra_memory_mb=4)}
 _QUICK_TIMEOUT_SECONDS = 0.15
@@ -50,7 +53,7 @@ class Culprit:
 
     def offer(self, trial: Trial) -> bool:
         """Returns whether this trial fails in the same way. It is kept if it is smaller."""
-        if not (trial.is_fault and trial.result.verdict is self.best.result.verdict):
+        if not self._fails_alike(trial):
             return False
         if (len(trial.input), trial.input) < (len(self.best.input), self.best.input):
             self.best, self._confirmation = trial, Confirmation.NOT_TRIED
@@ -78,21 +81,18 @@ class Culprit:
         case = self._referee.case(self.best.input, runner)
         self._referee.refuse_erratic_reference(case, self.best.answer)
         is_limit = self.best.result.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE)
-        cold = self._entrant.program._replace(warm=False)
-        settings = [(), *((("PYTHONHASHSEED", seed),) for seed in _HASH_SEEDS if not is_limit)]
-        confirmation = Confirmation.CONFIRMED
-        for number, setting in enumerate(settings):
-            program = cold._replace(environment=cold.environment + setting)
+        for number, program in enumerate(islice(self._reruns(), 1 if is_limit else None)):
             (again,) = self._referee.trials([self._entrant._replace(program=program)], case, runner)
-            is_same = again.is_fault and again.result.verdict is self.best.result.verdict
-            if not is_same or (not is_limit and again.output != self.best.output):
-                confirmation = (
-                    Confirmation.NEAR_LIMIT if is_limit else Confirmation.NONDETERMINISTIC
-                )
-                break
+            if not self._fails_alike(again):
+                doubt = Confirmation.NEAR_LIMIT if is_limit else Confirmation.NONDETERMINISTIC
+                self._confirmation = doubt
+                return
+            if not is_limit and again.output != self.best.output:
+                self._confirmation = Confirmation.NONDETERMINISTIC
+                return
             if number == 0:
                 self.best = again  # now under the real limits
-        self._confirmation = confirmation
+        self._confirmation = Confirmation.CONFIRMED
 
     def counterexample(self) -> Counterexample:
         best = self.best
@@ -105,6 +105,18 @@ class Culprit:
             self._tests,
             self.is_final,
         )
+
+    def _fails_alike(self, trial: Trial) -> bool:
+        return trial.is_fault and trial.result.verdict is self.best.result.verdict
+
+    def _reruns(self) -> Iterator[Program]:
+        yield (cold := self._entrant.program._replace(warm=False))
+        for seed in _HASH_SEEDS:
+            yield cold._replace(environment=(*cold.environment, ("PYTHONHASHSEED", seed)))
+        until = time.monotonic() + _RERUN_SECONDS
+        for _ in range(_MOST_QUICK_RERUNS):
+            if time.monotonic() < until:
+                yield self._entrant.program
 
     def _shrink(
         self, step: Callable[["Culprit", Runner], None], deadline: float, runner: Runner

@@ -240,3 +240,9 @@ def test_an_accepted_run_near_a_limit_is_flagged(judge, start, source, limit):
     assert (outcome.status, outcome.case["near_limit"]) == (0, [limit])
     assert f"above 80% of the {limit} limit on 1" in outcome.text
     assert "near_limit" not in judge.one(ADD, *start).case
+
+
+@pytest.mark.parametrize(("megabytes", "verdict"), [("0.01", "MLE"), ("1000000", "AC")])
+def test_extreme_memory_limits_still_give_the_right_verdict(judge, start, megabytes, verdict):
+    source = "import threading\nthreading.Thread(target=print, args=[3]).start()"
+    assert judge.one(source, "--memory-limit", megabytes, *start).case["verdict"] == verdict
