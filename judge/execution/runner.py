@@ -1,9 +1,11 @@
 """Run programs one at a time, keeping a worker ready for each of the last few."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from judge.execution.program import Program, Run
+from judge.execution.worker.system import this_system
 from judge.execution.worker_handle import WorkerDied, WorkerHandle
 from judge.model.errors import Interrupted, JudgeError
 from judge.model.limits import Limits
@@ -32,6 +34,18 @@ class Runner:
         if program.warm and abs(run.memory_kib - limits.memory_kib) < _WARM_MEMORY_DOUBT_KIB:
             return self._run_on_worker(program._replace(warm=False), limits, stdin, arguments)
         return run
+
+    @contextmanager
+    def on_one_core(self) -> Iterator[None]:
+        """Keep this thread's runs to one core, where the system can."""
+        system = this_system()
+        self.dismiss_workers()  # only new ones take the thread's cores
+        cores = system.keep_to_one_core()
+        try:
+            yield
+        finally:
+            system.allow_cores(cores)
+            self.dismiss_workers()
 
     def interrupt(self) -> None:
         """Kill the current run and refuse further ones. Safe from any thread."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 _SMALLEST_DIFFERENCE = math.log(1.02)
 _TIGHT = math.log(1.02)
 _TIGHT_SHARE_OF_A_GAP = 0.15
-_TRIMMED_SHARE = 0.1
+_TRIMMED_SHARE, _FEWEST_TO_TRIM = 0.2, 10
 # Student's t for a 99% interval, by degrees of freedom; one in between takes the row below it.
 _T_99 = {1: 63.66, 2: 9.93, 3: 5.85, 4: 4.61, 5: 4.04, 6: 3.71, 7: 3.5, 8: 3.36, 10: 3.17}
 _T_99 |= {12: 3.06, 15: 2.95, 20: 2.85, 30: 2.75, 60: 2.66}
@@ -31,15 +31,16 @@ class Standing(NamedTuple):
 def standings(times: Sequence[Samples]) -> list[Standing]:
     logs = [[math.log(max(time, 1e-6)) for time in samples] for samples in times]
     pace = [statistics.fmean(round_) for round_ in zip(*logs, strict=True)]
-    scores = [_trimmed_mean(_differences(own, pace)) for own in logs]
+    leader = min(logs, key=lambda own: _trimmed_mean(_differences(own, pace)))
+    scores = [_trimmed_mean(_differences(own, leader)) for own in logs]
     order = sorted(range(len(logs)), key=scores.__getitem__)
 
     def gap(slower: int, faster: int) -> tuple[float, float]:
         return scores[slower] - scores[faster], _margin(_differences(logs[slower], logs[faster]))
 
     def is_behind(slower: int, faster: int) -> bool:
-        difference, margin = gap(slower, faster)
-        return difference - margin > _SMALLEST_DIFFERENCE
+        differences = _differences(logs[slower], logs[faster])
+        return _trimmed_mean(differences) - _margin(differences) > _SMALLEST_DIFFERENCE
 
     found: dict[int, Standing] = {}
     group_start = 0
@@ -66,14 +67,19 @@ def _differences(one: Samples, other: Samples) -> list[float]:
     return [a - b for a, b in zip(one, other, strict=True)]
 
 
+def _cut(count: int) -> int:
+    """How many values to leave out at each end."""
+    return int(count * _TRIMMED_SHARE) if count >= _FEWEST_TO_TRIM else 0
+
+
 def _trimmed_mean(values: Samples) -> float:
-    cut = int(len(values) * _TRIMMED_SHARE)
+    cut = _cut(len(values))
     return statistics.fmean(sorted(values)[cut : len(values) - cut])
 
 
 def _margin(values: Samples) -> float:
     """Half of the 99% interval of their trimmed mean (Tukey and McLaughlin)."""
-    count, cut = len(values), int(len(values) * _TRIMMED_SHARE)
+    count, cut = len(values), _cut(len(values))
     kept = sorted(values)[cut : count - cut]
     winsorized = [kept[0]] * cut + kept + [kept[-1]] * cut
     error = statistics.stdev(winsorized) * math.sqrt(count) / len(kept)

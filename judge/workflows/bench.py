@@ -26,8 +26,9 @@ from judge.workflows.start_up import measure_start_up
 
 _FEWEST_ROUNDS_TO_SETTLE, _MOST_ROUNDS = 10, 1000
 _WARM_UP_SECONDS = 0.3
+_WORKER_SECONDS = 1
 _TIGHT_SPREAD, _NOISY_SPREAD = 0.02, 0.08
-_BUSY_WALL_SHARE = 1.5
+_BUSY_WALL_SHARE, _WALL_SLACK_MS = 1.5, 2
 
 
 def bench(
@@ -45,10 +46,12 @@ class _Log:
     cpu_ms: list[float] = field(default_factory=list)
     wall_ms: list[float] = field(default_factory=list)
     peak_kib: int = 0
+    runs: int = 0
 
     def add(self, results: Sequence[CaseResult]) -> None:
         self.cpu_ms.append(round(sum(result.cpu_ms for result in results), 3))
         self.wall_ms.append(round(sum(result.wall_ms for result in results), 3))
+        self.runs += len(results)
         self.peak_kib = max(self.peak_kib, *(result.memory_kib for result in results))
 
 
@@ -65,10 +68,18 @@ class _Stopwatch:
         self._rng = random.Random(0)
 
     def run(self, seconds: float, fewest_rounds: int, runner: Runner) -> None:
-        started = time.monotonic()
+        with runner.on_one_core():  # cores differ in speed from moment to moment
+            self._run(seconds, fewest_rounds, runner)
+
+    def _run(self, seconds: float, fewest_rounds: int, runner: Runner) -> None:
+        started = renewed = time.monotonic()
         self._round(runner, until=started + _WARM_UP_SECONDS)
         while self.logs and self.rounds < _MOST_ROUNDS:
             round_started = time.monotonic()
+            # Forks share their worker's memory layout, whose luck must not last for all rounds.
+            if round_started > renewed + _WORKER_SECONDS:
+                runner.dismiss_workers()
+                renewed = round_started
             for entrant, results in self._round(runner).items():
                 self.logs[entrant].add(results)
             self.rounds += 1
@@ -79,8 +90,6 @@ class _Stopwatch:
 
     def _round(self, runner: Runner, until: float | None = None) -> dict[Entrant, list[CaseResult]]:
         """Every solver on every case, taking turns on each case in a new order."""
-        # Forks share their worker's memory layout, whose luck must not last for all the rounds.
-        runner.dismiss_workers()
         results: dict[Entrant, list[CaseResult]] = {entrant: [] for entrant in self.logs}
         for index, case in enumerate(self._judged.cases):
             for entrant in self._rng.sample(list(results), len(results)):
@@ -154,5 +163,5 @@ def _timings(logs: Sequence[_Log]) -> Iterator[Timing]:
 
 def _is_noisy(log: _Log) -> bool:
     """Whether its times scatter, or it spent much of them waiting for a core."""
-    has_waited = sum(log.wall_ms) > _BUSY_WALL_SHARE * sum(log.cpu_ms)
+    has_waited = sum(log.wall_ms) > _BUSY_WALL_SHARE * sum(log.cpu_ms) + _WALL_SLACK_MS * log.runs
     return has_waited or spread(log.cpu_ms) > _NOISY_SPREAD

@@ -4,7 +4,7 @@ import json
 
 from tests.benchmarks.harness import JUDGE, cost, playground, write_sums
 
-RUNS, SECONDS = 20, 10
+RUNS = 20
 SOLVER = "for _ in range({}):\n    sum(range(10_000))\nprint(sum(map(int, input().split())))\n"
 
 
@@ -15,7 +15,7 @@ def measure():
         for name, work in [("a.py", 200), ("copy.py", 200), ("more.py", 240)]:
             (folder / name).write_text(SOLVER.format(work))
         for _ in range(RUNS):
-            cost([JUDGE, "bench", ".", "--cases=t", f"--time={SECONDS}", "--json=r.json"], folder)
+            cost([JUDGE, "bench", ".", "--cases=t", "--json=r.json"], folder)
             solvers = json.loads((folder / "r.json").read_text())["problems"][0]["solvers"]
             one, copy, more = (solver["rank"] for solver in solvers)
             ties += one == copy

@@ -39,6 +39,14 @@ class Linux(Portable):
         prctl = ctypes.CDLL(None).prctl
         return lambda: prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 
+    def keep_to_one_core(self) -> set[int]:
+        cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, [int(_stat("/proc/thread-self")[36])])  # the one that it is on
+        return cores
+
+    def allow_cores(self, cores: set[int]) -> None:
+        os.sched_setaffinity(0, cores)
+
     def fork(self, streams: Streams, cpu_seconds: float) -> int:
         self._open_lifeline()
         pid = super().fork(streams, cpu_seconds)

@@ -36,6 +36,13 @@ class Portable:
         """A function that makes its caller the parent of any descendant that loses its own."""
         return lambda: None
 
+    def keep_to_one_core(self) -> set[int]:
+        """Confine the calling thread and what it starts. Returns the cores that it had."""
+        return set()
+
+    def allow_cores(self, cores: set[int]) -> None:
+        """Undo that."""
+
     def fork(self, streams: Streams, cpu_seconds: float) -> int:
         """Fork a child that leads a new process group and has only these streams open."""
         pid = os.fork()
