@@ -67,7 +67,10 @@ def coverage_lines(solvers: Sequence[SolverResult], search: Exhaustion) -> Itera
         yield f"Covered: {scope}"
     elif counts:
         yield f"Covered only in part: {scope}"
-        yield "The same command goes on from here, but stops again after repeated timeouts."
+        if any(one.verdict is Verdict.TLE for one in solvers):
+            yield "A solver that keeps timing out is not run on the rest."
+        else:
+            yield "The same command goes on from here."
     if search.resumed:
         yield "Resumed from an earlier run's results; --no-cache starts afresh."
 

@@ -16,7 +16,7 @@ from judge.model.results import (
     Recheck,
     SolverResult,
 )
-from judge.model.search import Exhaustion
+from judge.model.search import Exhaustion, Fuzzing
 from judge.model.verdict import Verdict
 from judge.reporting.comparison import print_comparison
 from judge.reporting.failure import print_evidence, print_message
@@ -108,7 +108,7 @@ class TerminalReport:
         for solver in quiet:
             self._say(Text(harmless(_expected_failure(solver, result)), "dim"))
         for solver in rest:
-            for note in _notes(solver):
+            for note in _notes(solver, result.search):
                 self._say(Text(harmless(f"{solver.solver.name}: {note}"), "yellow"))
         if isinstance(result.search, Exhaustion):
             for line in coverage_lines(result.solvers, result.search):
@@ -206,13 +206,13 @@ def _expected_failure(solver: SolverResult, result: ProblemResult) -> str:
     return f"{solver.solver.name}: {solver.verdict} as expected, {where}"
 
 
-def _notes(result: SolverResult) -> Iterator[str]:
+def _notes(result: SolverResult, search: Fuzzing | Exhaustion | None) -> Iterator[str]:
     if result.setup is None:
         if result.verdict is Verdict.SKIP:
             yield f"skipped: {result.detail}"
         return
-    if result.tried and result.verdict is Verdict.SKIP and result.as_expected:
-        yield "no fault seen, but not judged in full or against a reference"
+    if isinstance(search, Fuzzing) and result.verdict is Verdict.SKIP and result.as_expected:
+        yield "no fault seen, but it was not held against a reference"
     near: dict[str, list[CaseResult]] = {}
     for case in result.cases:
         for limit in case.near_limits(result.setup.limits):

@@ -11,6 +11,7 @@ from judge.shrinking.blocks import delete_blocks
 
 MOST_CHOICES = 500  # Hypothesis's budget is about 8 KB of them
 _COUNTS_PROBED_IN_A_LONG_TAPE = 8
+_FEW_CHOICES = 12
 _LOW_COUNTS, _DEALS = 2, 20
 _PATIENCE = 100  # how many new inputs Hypothesis may try without finding a shorter one
 
@@ -41,7 +42,21 @@ class ChoiceShrinker:
             before = len(self.choices)
             self._lower_counts()
             if len(self.choices) == before:
-                return
+                break
+        if len(self.choices) <= _FEW_CHOICES:
+            self._lower_each()
+
+    def _lower_each(self) -> None:
+        """Finish what Hypothesis may have been stopped in the middle of."""
+        at = 0
+        while at < len(self.choices):
+            low = 0
+            while at < len(self.choices) and low < (high := self.choices[at]):
+                middle = (low + high) // 2 if low else 0
+                self._attempt(self._lowered(at, high - middle))
+                if self.choices[at : at + 1] == [high]:
+                    low = middle + 1
+            at += 1
 
     def _attempt_patiently(self, choices: list[int]) -> bool:
         if len(self._tried_in_vain) > _PATIENCE:

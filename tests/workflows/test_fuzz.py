@@ -95,6 +95,13 @@ def test_only_distinct_inputs_are_counted(judge):
     )
 
 
+def test_an_unseeded_numpy_generator_gives_different_inputs(judge):
+    generator = "import numpy as np\nn = np.random.randint(1, 200)\nprint(n)\nprint(*np.random.randint(1, 1000, n))"
+    outcome = fuzz(judge, wrong_if("n % 3 == 0"), generator, seconds=4)
+    assert outcome.solver["counterexample"]["method"] == "smallest_seen"
+    assert outcome.solver["inputs"] > 1 and "same input" not in outcome.text
+
+
 def test_a_constant_generator_gets_a_warning(judge):
     outcome = fuzz(judge, SUM, GENERATOR.replace("int(sys.argv[1])", "42"))
     assert outcome.solver["inputs"] == 1
@@ -269,3 +276,11 @@ def test_a_command_says_which_name_it_needs(judge, command, lack):
     judge.workspace()
     outcome = judge(command)
     assert outcome.status == 2 and lack in outcome.text
+
+
+def test_a_generator_that_leaves_state_behind_gets_a_process_for_each_input(judge):
+    judge.write({"_lib.py": "calls = []"})
+    generator = "import _lib, sys\n_lib.calls.append(1)\nassert len(_lib.calls) == 1\n"
+    generator += "sys.stdout = open(1, 'w')\nprint(1)\nprint(sys.argv[1])"
+    outcome = fuzz(judge, SUM, generator, seconds=2)
+    assert outcome.status == 0 and outcome.solver["inputs"] > 3

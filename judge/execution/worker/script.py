@@ -31,7 +31,10 @@ class Script:
         with open(path, "rb") as source:
             code = compile(source.read(), path, "exec", dont_inherit=True)
         for name in preload:
-            __import__(name)
+            try:  # noqa: SIM105 - contextlib is too heavy for the worker
+                __import__(name)
+            except ImportError:
+                pass  # the solver's own import will report it
         namespace = vars(sys.modules["__main__"])
         loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", path)
         namespace.update(__file__=path, __cached__=None, __loader__=loader)

@@ -32,6 +32,8 @@ def main(generator: str, tape_file: str) -> None:
             module.__file__ = generator
             tape = Tape(seed, pattern, replay)
             play(tape)
+            if numpy_random := sys.modules.get("numpy.random"):
+                numpy_random.seed(seed)  # or every fork would draw the same numbers
             try:
                 exec(code, vars(module))
             except SystemExit as ending:
