@@ -79,7 +79,7 @@ class ProgramGenerator(NamedTuple):
         at = rest.index(str(self.source))
         command = python, *rest[:at], str(HOSTS / "generator_host.py"), *rest[at:]
         preload = "_judge_choices", *self.program.preload
-        if re.search(rb"^(import|from) numpy\b", self.source.read_bytes(), re.MULTILINE):
+        if re.search(rb"^(import|from) [^#\n]*\bnumpy\b", self.source.read_bytes(), re.MULTILINE):
             preload += ("numpy.random",)  # importing it takes far longer than an input does
         program = self.program._replace(command=command, preload=preload)
         return self._replace(program=program, can_be_steered=True)
