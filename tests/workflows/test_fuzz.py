@@ -229,7 +229,7 @@ def test_with_a_checker_the_checker_decides(judge):
 
 def test_with_no_reference_solvers_are_compared_with_each_other(judge):
     judge.write({"s/a.py": SUM, "s/b.py": SUM, "s/c.py": wrong_if("n > 1"), "s/gen.py": GENERATOR})
-    outcome = judge("fuzz", "s", "--gen", "s/gen.py", "--time", "6")
+    outcome = judge("fuzz", "s", "--gen", "s/gen.py", "--time", "12")
     assert (outcome.status, set(outcome.verdicts.values())) == (1, {"SKIP"})
     assert [name for name, one in outcome.solvers.items() if not one["as_expected"]] == ["c.py"]
     example = outcome.solvers["c.py"]["counterexample"]
