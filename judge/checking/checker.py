@@ -1,19 +1,18 @@
-"""Ask a problem's own checker, in the protocol that it speaks."""
+"""Ask a problem's own checker or interactor, in the protocol that it speaks."""
 
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.checking.rejection import Rejection
-from judge.execution.program import Program, Run
+from judge.execution.program import Call, Dialogue, Program, Run, Stop
 from judge.execution.runner import Runner
 from judge.model.errors import BrokenProblem
-from judge.model.limits import Limits
-from judge.model.problem import Blob, Case, Protocol
+from judge.model.limits import MB, Limits
+from judge.model.problem import Blob, Case, Comparison, Protocol
 from judge.storage.blobs import read_at
 from judge.storage.files import remove_tree, write_chunks
 
-_MESSAGE_BYTES = 1000
+_MESSAGE_BYTES = 4096
 
 
 class _Dialect(NamedTuple):
@@ -21,26 +20,77 @@ class _Dialect(NamedTuple):
     accepts: int
     rejects: frozenset[int]
     may_assert: bool = False  # a failed assertion is its usual way to reject
+    pipe_bytes: int = 65536  # how far a solver may write ahead of an interactor, or it of a solver
 
 
 _DIALECTS = {
     # Wrong answer, and three kinds of presentation error.
     Protocol.TESTLIB: _Dialect(("input", "output", "answer"), 0, frozenset({1, 2, 4, 8})),
-    Protocol.KATTIS: _Dialect(("input", "answer", "feedback"), 42, frozenset({43})),
+    Protocol.KATTIS: _Dialect(("input", "answer", "feedback"), 42, frozenset({43}), pipe_bytes=MB),
     # From 126 on, the codes are the shell's, for a program that it could not start.
     Protocol.OJ: _Dialect(("input", "output", "answer"), 0, frozenset(range(1, 126)), True),
 }
+_TESTLIB_POINTS = 7
+
+
+class Ruling(NamedTuple):
+    accepts: bool
+    message: str
 
 
 class Checker(NamedTuple):
+    """Its methods raise BrokenProblem if its program neither accepts nor rejects."""
+
     name: str
     program: Program
     protocol: Protocol
     limits: Limits
+    interacts: bool = False
+    then: "Checker | None" = None  # must accept too; after an interactor, what that one wrote
 
-    def check(self, case: Case, output: Blob, runner: Runner) -> Rejection | None:
+    def check(self, case: Case, output: Blob, runner: Runner) -> Ruling:
+        arguments = self._prepare(case, output, runner)
+        stdin = b"" if "output" in _DIALECTS[self.protocol].arguments else output
+        run = runner.run(self.program, self.limits, stdin, arguments)
+        return self.ruling(case, run, runner, output)
+
+    def converse(self, case: Case, solver: Call, runner: Runner) -> Dialogue:
         dialect = _DIALECTS[self.protocol]
-        folder = runner.folder / "checking"
+        own = Call(self.program, self.limits, self._prepare(case, b"", runner))
+        return runner.converse(solver, own, dialect.accepts, dialect.pipe_bytes)
+
+    def has_accepted(self, run: Run) -> bool:
+        return run.stopped is None and run.exit_code == _DIALECTS[self.protocol].accepts
+
+    def ruling(self, case: Case, run: Run, runner: Runner, output: Blob | None = None) -> Ruling:
+        """What its latest run on this runner decided."""
+        dialect, folder = _DIALECTS[self.protocol], self._folder(runner)
+        if self.has_accepted(run):
+            message = _message(run, folder)
+            if self.then is None:
+                return Ruling(True, message)
+            later = self.then.check(case, folder / "output" if output is None else output, runner)
+            return later._replace(message=later.message or message)
+        if run.stopped is None and run.exit_code in dialect.rejects and not self._crashed(run):
+            return Ruling(False, _message(run, folder) or f"rejected by {self.name}")
+        role = "interactor" if self.interacts else "checker"
+        complaint = run.complaint(self.limits)
+        if self.interacts and run.stopped is Stop.WALL:
+            complaint = "it is asleep or blocked, and not waiting for the solver"
+        elif self.protocol is Protocol.TESTLIB and run.exit_code == _TESTLIB_POINTS:
+            complaint = f"it gave points, and scores are not supported: {complaint}"
+        elif not run.stderr and (message := _message(run, folder)):
+            complaint += f"\n{message}"
+        raise BrokenProblem(
+            f"the {role} {self.name} ({self.protocol} protocol) failed on {case.name}: {complaint}"
+        )
+
+    def _folder(self, runner: Runner) -> Path:
+        return runner.folder / ("interacting" if self.interacts else "checking")
+
+    def _prepare(self, case: Case, output: Blob, runner: Runner) -> list[str]:
+        """Lay out its files, and return its arguments."""
+        folder = self._folder(runner)
         remove_tree(folder)
         (folder / "feedback").mkdir(parents=True)
         contents = {"input": case.input, "output": output, "answer": case.answer or b""}
@@ -48,18 +98,9 @@ class Checker(NamedTuple):
             str(_as_file(contents[name], folder / name))
             if name in contents
             else f"{folder}/{name}/"
-            for name in dialect.arguments
+            for name in _DIALECTS[self.protocol].arguments
         ]
-        stdin = b"" if "output" in dialect.arguments else output
-        run = runner.run(self.program, self.limits, stdin, arguments)
-        if run.stopped is None and run.exit_code == dialect.accepts:
-            return None
-        if run.stopped is None and run.exit_code in dialect.rejects and not self._crashed(run):
-            return Rejection(_message(run, folder) or f"rejected by {self.name}")
-        raise BrokenProblem(
-            f"the checker {self.name} ({self.protocol} protocol) failed on {case.name}: "
-            + run.complaint(self.limits)
-        )
+        return arguments + list(case.settings.check_flags) * (self.protocol is Protocol.KATTIS)
 
     def _crashed(self, run: Run) -> bool:
         """An uncaught exception exits with 1 or 2, which would otherwise read as a rejection."""
@@ -69,13 +110,20 @@ class Checker(NamedTuple):
         return bool(pattern and re.search(pattern, run.stderr, re.MULTILINE))
 
 
+Check = Comparison | Checker
+
+
+def checkers_in(check: Check | None) -> list[Checker]:
+    return [check, *checkers_in(check.then)] if isinstance(check, Checker) else []
+
+
 def _as_file(content: Blob, path: Path) -> Path:
     return write_chunks(path, [content]) if isinstance(content, bytes) else content.absolute()
 
 
 def _message(run: Run, folder: Path) -> str:
-    feedback = folder / "feedback" / "judgemessage.txt"
-    for source in (feedback if feedback.is_file() else b"", run.stderr, run.stdout):
+    feedback = (folder / "feedback" / f"{name}message.txt" for name in ("judge", "team"))
+    for source in (*filter(Path.is_file, feedback), run.stderr, run.stdout):
         if message := read_at(source, 0, _MESSAGE_BYTES).strip():
             return message.decode(errors="backslashreplace")
     return ""

@@ -1,36 +1,61 @@
 """Compare an output with an answer, in bounded memory."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, zip_longest
+from typing import NamedTuple
 
+from judge.checking import tokens
+from judge.checking.kattis_flags import parse_flags
 from judge.checking.numbers import are_close
 from judge.checking.rejection import Rejection
-from judge.checking.tokens import NEWLINE, batches, offset_of, position_of
+from judge.checking.tokens import NEWLINE, offset_of, position_of
 from judge.model.problem import Blob, Comparison, Mode
 from judge.storage.blobs import chunks, read_at
 
 _QUOTED_BYTES = 40
 
 
-def compare(answer: Blob, output: Blob, comparison: Comparison) -> Rejection | None:
+class _Reading(NamedTuple):
+    """What the tokens are, and when two that differ will do."""
+
+    pattern: tokens.Pattern = tokens.WORDS
+    ignores_case: bool = False
+    are_close: Callable[[bytes, bytes], bool] | None = None
+
+    def batches(self, blob: Blob) -> Iterator[list[bytes]]:
+        pieces = map(bytes.lower, chunks(blob)) if self.ignores_case else chunks(blob)
+        return tokens.batches(pieces, self.pattern)
+
+
+def compare(
+    answer: Blob, output: Blob, comparison: Comparison, flags: tuple[str, ...] = ()
+) -> Rejection | None:
+    """`flags` are the case's, for a Kattis package."""
     if answer == output or (offset := _first_different_byte(answer, output)) is None:
         return None
     if comparison.mode is Mode.EXACT:
         offsets = offset, offset
     else:
-        newlines = comparison.mode is Mode.LINES
-        index = _first_different_token(
-            batches(chunks(answer), newlines=newlines),
-            batches(chunks(output), newlines=newlines),
-            comparison.tolerance,
-        )
-        if index is None:
+        reading = _reading(comparison, flags)
+        if (index := _first_different_token(answer, output, reading)) is None:
             return None
         offsets = (
-            offset_of(answer, index, newlines=newlines),
-            offset_of(output, index, newlines=newlines),
+            offset_of(answer, index, reading.pattern),
+            offset_of(output, index, reading.pattern),
         )
     return Rejection(_describe(answer, output, *offsets) + _hint(answer, output), *offsets)
+
+
+def _reading(comparison: Comparison, flags: tuple[str, ...]) -> _Reading:
+    if comparison.mode is Mode.KATTIS:
+        rules = parse_flags(flags)
+        pattern = tokens.WORDS_AND_SPACES if rules.space_change_sensitive else tokens.WORDS
+        return _Reading(pattern, not rules.case_sensitive, rules.are_close)
+    pattern = tokens.WORDS_AND_NEWLINES if comparison.mode is Mode.LINES else tokens.WORDS
+    if comparison.tolerance is None:
+        return _Reading(pattern)
+    return _Reading(pattern, are_close=partial(are_close, tolerance=comparison.tolerance))
 
 
 def _first_different_byte(answer: Blob, output: Blob) -> int | None:
@@ -43,27 +68,25 @@ def _first_different_byte(answer: Blob, output: Blob) -> int | None:
     return None
 
 
-def _first_different_token(
-    answer: Iterator[list[bytes]], output: Iterator[list[bytes]], tolerance: float | None
-) -> int | None:
+def _first_different_token(answer: Blob, output: Blob, reading: _Reading) -> int | None:
+    answers, outputs = reading.batches(answer), reading.batches(output)
     index = 0
     expected: list[bytes] = []
     actual: list[bytes] = []
     while True:
-        expected, actual = expected or next(answer, []), actual or next(output, [])
+        expected, actual = expected or next(answers, []), actual or next(outputs, [])
         if not (shared := min(len(expected), len(actual))):
             break
         if expected[:shared] != actual[:shared]:
             for at, (wanted, got) in enumerate(zip(expected, actual, strict=False), index):
-                if wanted != got and not (
-                    tolerance is not None and are_close(wanted, got, tolerance)
-                ):
+                if wanted != got and not (reading.are_close and reading.are_close(wanted, got)):
                     return at
         index += shared
         expected, actual = expected[shared:], actual[shared:]
-    # One side has ended. The other may go on only with blank lines.
-    rest = chain.from_iterable(chain([expected, actual], answer, output))
-    return next((at for at, token in enumerate(rest, index) if token != NEWLINE), None)
+    # One side has ended. The other may go on only with blank lines, and only if lines are read.
+    spare = NEWLINE if reading.pattern is tokens.WORDS_AND_NEWLINES else None
+    rest = chain.from_iterable(chain([expected, actual], answers, outputs))
+    return next((at for at, token in enumerate(rest, index) if token != spare), None)
 
 
 def _describe(answer: Blob, output: Blob, answer_offset: int, output_offset: int) -> str:
@@ -88,12 +111,8 @@ def _quote(blob: Blob, offset: int) -> str:
 
 
 def _hint(answer: Blob, output: Blob) -> str:
-    def have_same_tokens(one: Iterator[bytes], other: Iterator[bytes]) -> bool:
-        token_batches = batches(one, newlines=False), batches(other, newlines=False)
-        return _first_different_token(*token_batches, tolerance=None) is None
-
-    if have_same_tokens(chunks(answer), chunks(output)):
+    if _first_different_token(answer, output, _Reading()) is None:
         return " (only whitespace differs)"
-    if have_same_tokens(map(bytes.lower, chunks(answer)), map(bytes.lower, chunks(output))):
+    if _first_different_token(answer, output, _Reading(ignores_case=True)) is None:
         return " (only letter case differs)"
     return ""

@@ -29,6 +29,17 @@ def excerpt(blob: Blob, offset: int | None = None) -> Excerpt:
     return Excerpt(tuple(lines), line_count)
 
 
+def both_ends(blob: Blob) -> Excerpt:
+    """The first lines and the last."""
+    whole = excerpt(blob)
+    last_count = min(_HEAD_LINES, whole.line_count - len(whole.lines))
+    start = size_of(blob) + (not _ends_a_line(blob))
+    for _ in range(last_count):
+        start = _line_start(blob, start - 1)
+    last = _lines_from(blob, start, whole.line_count - last_count + 1, last_count)
+    return whole._replace(lines=(*whole.lines, *last))
+
+
 def _marked_line(blob: Blob, number: int, line_start: int, offset: int) -> Line:
     start = max(line_start, offset - _LINE_BYTES // 2)
     text = read_at(blob, start, _LINE_BYTES + 1).partition(b"\n")[0]

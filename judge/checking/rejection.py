@@ -1,4 +1,4 @@
-"""Why an output is wrong. A check that accepts returns None; a broken one raises BrokenProblem."""
+"""Why an output is wrong."""
 
 from typing import NamedTuple
 

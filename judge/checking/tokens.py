@@ -9,17 +9,21 @@ from judge.model.problem import Blob
 from judge.storage import blobs
 
 NEWLINE = b"\n"
-_TOKEN = re.compile(rb"\S+")
-_TOKEN_OR_NEWLINE = re.compile(rb"\S+|\n")
+# What counts as a token. Each of the last two also takes single bytes of whitespace.
+WORDS = re.compile(rb"\S+")
+WORDS_AND_NEWLINES = re.compile(rb"\S+|\n")
+WORDS_AND_SPACES = re.compile(rb"\S+|\s")
+
+Pattern = re.Pattern[bytes]
 
 
-def batches(chunks: Iterable[bytes], *, newlines: bool) -> Iterator[list[bytes]]:
+def batches(chunks: Iterable[bytes], pattern: Pattern) -> Iterator[list[bytes]]:
     """The tokens, some at a time. One that is longer than a chunk is stood in for by its hash."""
-    split = _splitter(newlines)
+    split = _splitter(pattern)
     unfinished, overflow = b"", None
-    for chunk in chain(chunks, [b" "]):
+    for chunk in chain(filter(None, chunks), [b""]):
         tokens = split(unfinished + chunk)
-        unfinished = b"" if chunk[-1:].isspace() else tokens.pop()
+        unfinished = tokens.pop() if chunk[-1:].strip() else b""
         if tokens and (overflow or len(tokens[0]) > blobs.CHUNK_BYTES):
             overflow = overflow or hashlib.sha256()
             overflow.update(tokens[0])
@@ -32,14 +36,13 @@ def batches(chunks: Iterable[bytes], *, newlines: bool) -> Iterator[list[bytes]]
             yield tokens
 
 
-def offset_of(blob: Blob, index: int, *, newlines: bool) -> int:
+def offset_of(blob: Blob, index: int, pattern: Pattern) -> int:
     """Where the token with this index starts, or the content's size if there is no such token."""
     offset, in_token = 0, False
     for chunk in blobs.chunks(blob):
         index += in_token and not chunk[:1].isspace()  # the end of a token already counted
-        count = len(_splitter(newlines)(chunk))
+        count = len(_splitter(pattern)(chunk))
         if index < count:
-            pattern = _TOKEN_OR_NEWLINE if newlines else _TOKEN
             return offset + next(islice(pattern.finditer(chunk), index, None)).start()
         index -= count
         offset += len(chunk)
@@ -63,5 +66,5 @@ def position_of(blob: Blob, offset: int) -> tuple[int, int]:
     return line, tokens_before + 1
 
 
-def _splitter(newlines: bool) -> Callable[[bytes], list[bytes]]:
-    return _TOKEN_OR_NEWLINE.findall if newlines else bytes.split
+def _splitter(pattern: Pattern) -> Callable[[bytes], list[bytes]]:
+    return bytes.split if pattern is WORDS else pattern.findall

@@ -111,7 +111,7 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
         "targets",
         nargs="*",
         metavar="TARGET",
-        help="a problem's name, a solver file or a folder of solvers (default: the workspace)",
+        help="a problem, a solver, a folder of solvers or a Kattis package (default: all)",
     )
     add("--problem", metavar="NAME", help="the problem of solvers outside solutions/")
     add("--solver", action="append", default=[], metavar="PATTERN", help="only these solvers")
@@ -128,7 +128,8 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("--compare", choices=("tokens", "lines", "exact"), help="(default: tokens)")
     add("--tolerance", type=_number(may_be_zero=True), metavar="E", help="absolute or relative")
     add("--checker", metavar="FILE", help="a program that decides, in place of comparing")
-    add("--protocol", choices=("testlib", "kattis", "oj"), help="the checker's (default: testlib)")
+    add("--interactor", metavar="FILE", help="a program that converses with the solver")
+    add("--protocol", choices=("testlib", "kattis", "oj"), help="theirs (default: testlib)")
 
     add = parser.add_argument_group("running").add_argument
     add("-j", "--jobs", type=_jobs, metavar="N", help="runs at once (default: one per core)")
@@ -139,7 +140,7 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
 
 def _add_case_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--cases", metavar="DIR", help="a folder of NAME.in with NAME.ans or NAME.out")
+    add("--cases", metavar="DIR", help="a folder of NAME.in with NAME.ans, or the like")
     add(
         "--case",
         action="append",

@@ -7,7 +7,7 @@ from pathlib import Path
 from judge.execution.languages import Languages
 from judge.model.errors import JudgeError
 from judge.model.limits import Overrides
-from judge.model.problem import Comparison, Mode, Problem, Protocol
+from judge.model.problem import Case, Comparison, Mode, Problem, Protocol
 from judge.problems.selection import select_cases, select_solvers
 from judge.problems.targets import resolve_targets
 from judge.problems.workspace import find_config
@@ -23,14 +23,16 @@ def load_languages(arguments: Namespace) -> Languages:
 
 def load_problems(arguments: Namespace, languages: Languages) -> list[Problem]:
     cases = Path(os.path.abspath(arguments.cases)) if arguments.cases is not None else None
-    stands_alone = arguments.gen is not None
+    stands_alone = arguments.gen is not None or bool(
+        arguments.interactor and arguments.protocol == "oj"
+    )
     problems = resolve_targets(
         arguments.targets, arguments.problem, cases, languages, needs_no_problem=stands_alone
     )
     if len(problems) > 1 and (arguments.gen or arguments.against):
         raise JudgeError("--gen and --against are for one problem: name it, or name its solvers")
-    problems = select_cases(select_solvers(problems, arguments.solver), arguments.case)
-    return [_apply_options(problem, arguments) for problem in problems]
+    problems = [_apply_options(problem, arguments) for problem in problems]
+    return select_cases(select_solvers(problems, arguments.solver), arguments.case)
 
 
 def seconds_for_each(problems: list[Problem], arguments: Namespace) -> float:
@@ -42,20 +44,38 @@ def _apply_options(problem: Problem, arguments: Namespace) -> Problem:
     overrides = Overrides(arguments.time_limit, arguments.memory_limit, arguments.output_limit)
     problem = problem._replace(overrides=overrides)
     if arguments.compare or arguments.tolerance is not None:
-        if arguments.checker:
-            raise JudgeError("--checker decides alone: leave out --compare and --tolerance")
-        problem = problem._replace(checker=None, comparison=_comparison(problem, arguments))
-    if arguments.checker:
-        problem = problem._replace(checker=_file(arguments.checker), protocol=Protocol.TESTLIB)
+        if arguments.checker or arguments.interactor or problem.interactor:
+            decider = "--checker" if arguments.checker else "an interactor"
+            raise JudgeError(f"{decider} decides alone: leave out --compare and --tolerance")
+        problem = problem._replace(checkers=(), comparison=_comparison(problem, arguments))
+    if checker := _file(arguments.checker):
+        problem = problem._replace(checkers=(checker,))
+    if interactor := _file(arguments.interactor):
+        problem = problem._replace(interactor=interactor, checkers=tuple(filter(None, [checker])))
+    if arguments.protocol:
+        problem = problem._replace(protocol=Protocol(arguments.protocol))
+    elif interactor or (checker and not problem.interactor):
+        problem = problem._replace(protocol=Protocol.TESTLIB)
+    if problem.interactor:
+        problem = _as_interactive(problem, arguments)
     if arguments.against:
         problem = problem._replace(reference=_file(arguments.against))
     problem = problem._replace(generator=_file(arguments.gen), validator=_file(arguments.validator))
     # These may lie in the folder of solvers, but are none of them.
-    helpers = [problem.checker, problem.generator, problem.validator]
+    helpers = [*problem.checkers, problem.interactor, problem.generator, problem.validator]
     helpers += [_file(arguments.against)] if len(problem.solvers) > 1 else []
-    problem = problem._replace(solvers=tuple(s for s in problem.solvers if s.path not in helpers))
-    if arguments.protocol:
-        problem = problem._replace(protocol=Protocol(arguments.protocol))
+    return problem._replace(solvers=tuple(s for s in problem.solvers if s.path not in helpers))
+
+
+def _as_interactive(problem: Problem, arguments: Namespace) -> Problem:
+    if arguments.against:
+        raise JudgeError("an interactor decides alone: leave out --against")
+    if problem.checkers and problem.protocol is Protocol.KATTIS:
+        raise JudgeError(
+            f"{problem.name}: a Kattis interactor decides alone; leave out the checker"
+        )
+    if problem.protocol is Protocol.OJ and not problem.case_names() and not arguments.cases:
+        return problem._replace(cases=(Case("1", b""),))  # it makes up its own secret
     return problem
 
 
@@ -71,5 +91,5 @@ def _comparison(problem: Problem, arguments: Namespace) -> Comparison:
         if arguments.tolerance is not None:
             raise JudgeError("--tolerance cannot go with --compare exact")
         return Comparison(Mode.EXACT)
-    mode = Mode(arguments.compare or (Mode.TOKENS if own.mode is Mode.EXACT else own.mode))
+    mode = Mode(arguments.compare or (own.mode if own.mode is Mode.LINES else Mode.TOKENS))
     return Comparison(mode, own.tolerance if arguments.tolerance is None else arguments.tolerance)

@@ -13,19 +13,21 @@ from judge.storage.files import shown
 
 _OPTIONS_THAT_MATTER = (
     *("cases", "time_limit", "memory_limit", "output_limit"),
-    *("compare", "tolerance", "checker", "protocol", "cold", "sanitize"),
+    *("compare", "tolerance", "checker", "interactor", "protocol", "cold", "sanitize"),
 )
 
 
 def repeat_command(arguments: Namespace, problem: Problem, solver: Solver, case: str) -> str:
     # An output with no answer means something only beside the other solvers'.
-    has_no_answer = not (problem.reference or problem.checker) and not any(
+    has_no_answer = not (problem.reference or problem.checkers or problem.interactor) and not any(
         one.name == case and one.answer for one in problem.cases
     )
     solvers = problem.solvers if has_no_answer else (solver,)
     words = [*_own_name(), "run", *(_as_word(one.path) for one in solvers)]
     if problem.folder and not any(_belongs(one, problem.folder) for one in solvers):
         words.append(_as_word(problem.folder))
+    if problem.package and not all(one.path.is_relative_to(problem.package) for one in solvers):
+        words += [] if arguments.cases == shown(problem.package) else [_as_word(problem.package)]
     words += _option("case", case)
     for name in _OPTIONS_THAT_MATTER:
         value = getattr(arguments, name, None)

@@ -15,16 +15,18 @@ from judge.cli.conduct import conduct
 from judge.cli.problems import load_languages, load_problems
 from judge.cli.status import Status, complain
 from judge.execution.languages import Languages
+from judge.execution.sources import HEADER_SUFFIXES
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem, Solver
 from judge.model.results import Event, ProblemResult
+from judge.problems.layouts import FOLDER_PAIRS, role_of
 from judge.problems.workspace import find_config
 from judge.storage.files import is_litter
 from judge.workflows.resources import Resources
 from judge.workflows.run import run
 
-# Beside sources; a solver's own log must not start another run.
-_SUFFIXES_THAT_MATTER = (".in", ".ans", ".out", ".toml", ".h", ".hpp", ".hh", ".inc")
+# Beside sources and cases; a solver's own log must not start another run.
+_SUFFIXES_THAT_MATTER = (".toml", ".yaml", *HEADER_SUFFIXES)
 
 
 class _Superseded(Exception):
@@ -76,7 +78,11 @@ class _Watcher:
     def _matters(self, _: watchfiles.Change, name: str) -> bool:
         path = Path(name)
         return not is_litter(path.name) and bool(
-            path.suffix.lower() in _SUFFIXES_THAT_MATTER or path.is_dir() or self.languages.of(path)
+            path.suffix.lower() in _SUFFIXES_THAT_MATTER
+            or role_of(path.name)
+            or path.parent.name.lower() in (*FOLDER_PAIRS, *FOLDER_PAIRS.values())
+            or path.is_dir()
+            or self.languages.of(path)
         )
 
 
@@ -123,9 +129,14 @@ def watch(arguments: Namespace) -> Status:
 def _folders(problems: Sequence[Problem], arguments: Namespace) -> Iterator[Path]:
     config = find_config(Path.cwd())
     for problem in problems:
-        files = [config, problem.checker, problem.reference, *(one.path for one in problem.solvers)]
+        files = [config, *problem.checkers, problem.interactor, problem.reference]
+        files += [one.path for one in problem.solvers]
         yield from (file.parent for file in files if file)
-        trees = [problem.folder, arguments.cases and os.path.abspath(arguments.cases)]
+        trees = [
+            problem.folder,
+            problem.package,
+            arguments.cases and os.path.abspath(arguments.cases),
+        ]
         trees += [problem.folder.parents[1] / "solutions" / problem.name] if problem.folder else []
         for tree in filter(None, trees):
             for parent, folders, _ in os.walk(tree):

@@ -11,9 +11,11 @@ from judge.execution.drivers import SUPPORT, Driver, driver_for
 from judge.execution.languages import Language, Languages
 from judge.execution.program import Program, fill
 from judge.execution.runner import Runner
+from judge.execution.sources import Sources
 from judge.execution.toolchain import MissingToolchain, Toolchain, find_toolchain, own_python
 from judge.model.errors import JudgeError
 from judge.model.limits import Allowance, Limits
+from judge.model.problem import Bundle
 from judge.storage.blobs import digest, digest_of_values, read_at
 from judge.storage.cache import Cache
 from judge.storage.files import new_folder, shown, write_chunks
@@ -54,19 +56,22 @@ class Builder:
         self._toolchains: dict[str, Toolchain] = {}
         self._locks = {language_id: threading.Lock() for language_id in languages.ids}
 
-    def solver(self, source: Path, runner: Runner) -> Build:
+    def solver(self, source: Path, runner: Runner, bundle: Bundle | None = None) -> Build:
         """Raises CompileError or MissingToolchain, as do the other ways to build."""
-        toolchain = self._toolchain(source)
+        toolchain = self._toolchain(source, bundle)
         sanitize = self._sanitize and bool(toolchain.language.sanitize)
-        return self._build(source, toolchain, runner, sanitize=sanitize)
+        return self._build(Sources(source.absolute(), bundle), toolchain, runner, sanitize=sanitize)
 
-    def helper(self, source: Path, runner: Runner) -> Build:
+    def helper(self, source: Path, runner: Runner, bundle: Bundle | None = None) -> Build:
         """One of a problem's own programs, which is never sanitized."""
-        return self._build(source, self._toolchain(source), runner)
+        toolchain = self._toolchain(source, bundle)
+        return self._build(Sources(source.absolute(), bundle), toolchain, runner)
 
     def own_script(self, source: Path, runner: Runner) -> Build:
         """Python that runs on the judge's own interpreter, with the judge's libraries."""
-        return self._build(source, own_python(self._languages["python"]), runner)
+        return self._build(
+            Sources(source.absolute()), own_python(self._languages["python"]), runner
+        )
 
     def empty_program(self, language_id: str, runner: Runner) -> Program | None:
         """One that does nothing, if the language's row has its source."""
@@ -76,9 +81,15 @@ class Builder:
         name, text = f"empty{language.extensions[0]}", f"{language.empty}\n".encode()
         # In the cache it has a lasting path, and so a lasting build.
         source = self._cache.keep_for_user(text, name) or write_chunks(runner.folder / name, [text])
-        return self._build(source, self._toolchain_of(language), runner).program
+        return self._build(Sources(source), self._toolchain_of(language), runner).program
 
-    def _toolchain(self, source: Path) -> Toolchain:
+    def _toolchain(self, source: Path, bundle: Bundle | None) -> Toolchain:
+        if bundle and bundle.language not in self._languages.ids:
+            raise MissingToolchain(f"{bundle.language} is not a known language; see judge.toml")
+        if bundle and not bundle.sources:
+            raise CompileError("it is not clear which file starts it: call that one main")
+        if bundle:
+            return self._toolchain_of(self._languages[bundle.language])
         if (language := self._languages.of(source)) is None:
             raise MissingToolchain("it is in no known language and is not executable")
         return self._toolchain_of(language)
@@ -90,82 +101,98 @@ class Builder:
             return self._toolchains[language.id]
 
     def _build(
-        self, source: Path, toolchain: Toolchain, runner: Runner, *, sanitize: bool = False
+        self, sources: Sources, toolchain: Toolchain, runner: Runner, *, sanitize: bool = False
     ) -> Build:
-        source = source.absolute()
         language = toolchain.language
         flags = language.flags + (language.sanitize if sanitize else ())
         search_paths = [os.environ.get(name) for name in _SEARCH_PATHS]
         try:
-            key = "build", toolchain, flags, search_paths, str(source), digest(source)
+            key = "build", toolchain, flags, search_paths, str(sources.path), sources.digests()
         except OSError as error:
-            raise CompileError(f"{shown(source)}: {error.strerror}") from None
-        driver = driver_for(toolchain, source)
-        folder = self._cache.restore(key) if driver.compile_command() else None
+            raise CompileError(f"{shown(Path(error.filename))}: {error.strerror}") from None
+        is_compiled = bool(driver_for(toolchain, sources.path).compile_command())
+        folder = self._cache.restore(key) if is_compiled else None
         if folder is None or not _is_current(folder):
             folder = new_folder(runner.folder)
-            if driver.compile_command() and self._compile(driver, flags, folder, runner):
-                self._cache.store(key, folder)
-        self.sources.update(_manifest(folder))
+            started = time.time()
+            sources.lay_out(folder)
+            if is_compiled and self._compile(sources, toolchain, flags, folder, runner):
+                read = (*map(str, sources.originals()), *_manifest(folder))
+                if all(_changed_at(file) < started for file in read):
+                    self._cache.store(key, folder)
+        self.sources.update(_manifest(folder), map(str, sources.originals()))
+        driver = driver_for(toolchain, *sources.to_compile(folder))
         program = Program(
-            command=_command(language.run, flags, _places(driver, folder)),
+            command=_command(language.run, flags, driver, folder),
             environment=language.environment + (_SANITIZER_ENVIRONMENT if sanitize else ()),
             fingerprint=digest_of_values(key, _manifest(folder)),
             out_of_memory=language.out_of_memory,
             crash=language.crash,
+            files=sources.working_files(folder),
         )
         program = driver.finish(program, folder / _DEPFILE, cold=self._cold)
+        if sources.bundle:
+            program = program._replace(is_self_contained=True)
         return Build(program, toolchain, SANITIZER_ALLOWANCE if sanitize else Allowance())
 
     def _compile(
-        self, driver: Driver, flags: tuple[str, ...], folder: Path, runner: Runner
+        self,
+        sources: Sources,
+        toolchain: Toolchain,
+        flags: tuple[str, ...],
+        folder: Path,
+        runner: Runner,
     ) -> bool:
         """Compile into the folder. Returns whether the result is safe to use in later runs."""
-        started = time.time()
-        places = _places(driver, folder)
+        driver = driver_for(toolchain, *sources.to_compile(folder))
+        compiled = _compiled_source(driver, folder)
         if driver.copy_name():
-            write_chunks(Path(places["source"]), clean_chunks(driver.source))
+            write_chunks(compiled, clean_chunks(driver.source))
         # Some compilers refuse to work without a cache of their own.
         environment = () if self._cache.is_writable() else (("XDG_CACHE_HOME", str(runner.folder)),)
-        command = _command(driver.compile_command(), flags, places)
+        command = _command(driver.compile_command(), flags, driver, folder)
         run = runner.run(Program((), environment), COMPILER_LIMITS, arguments=command)
         if not run.succeeded:
             message = (read_at(run.stdout, 0, 8192) + run.stderr).decode(errors="replace").strip()
             if "no space left on device" in message.lower():
-                raise JudgeError(f"cannot compile {shown(driver.source)}: no space left on device")
+                raise JudgeError(f"cannot compile {shown(sources.path)}: no space left on device")
             if run.stopped or not message:
                 message = f"the compiler failed: {run.ending(COMPILER_LIMITS)}\n{message}".strip()
-            raise CompileError(_with_users_path(message, places["source"], driver.source))
-        if not (folder / _DEPFILE).exists() and not driver.copy_name() and any(folder.iterdir()):
+            raise CompileError(sources.in_users_terms(message, folder, str(compiled)))
+        is_listed = sources.bundle or driver.copy_name() or (folder / _DEPFILE).exists()
+        if not is_listed and any(folder.iterdir()):
             return False  # it may have read headers that we know nothing of
-        files = driver.dependencies(folder / _DEPFILE)
+        files = [one for one in driver.dependencies(folder / _DEPFILE) if str(folder) not in one]
         (folder / _MANIFEST).write_text(json.dumps({file: _content(file) for file in files}))
-        return all(_changed_at(file) < started for file in (str(driver.source), *files))
+        return toolchain.language.driver != "scripts" or not _names_itself(folder)
 
 
-def _places(driver: Driver, folder: Path) -> dict[str, str]:
-    copy_name = driver.copy_name()
-    return {
-        "source": str(folder / copy_name if copy_name else driver.source),
-        "build": str(folder),
-        "binary": str(folder / _BINARY),
-        "depfile": str(folder / _DEPFILE),
-        "main": driver.main_class(),
-        "support": str(SUPPORT),
-    }
+def _compiled_source(driver: Driver, folder: Path) -> Path:
+    return folder / name if (name := driver.copy_name()) else driver.source
 
 
 def _command(
-    template: tuple[str, ...], flags: tuple[str, ...], places: dict[str, str]
+    template: tuple[str, ...], flags: tuple[str, ...], driver: Driver, folder: Path
 ) -> tuple[str, ...]:
-    words = (word for part in template for word in (flags if part == "{flags}" else [part]))
-    return fill(words, places)
+    places = {
+        "source": _compiled_source(driver, folder),
+        "build": folder,
+        "binary": folder / _BINARY,
+        "depfile": folder / _DEPFILE,
+        "main": driver.main_class(),
+        "support": SUPPORT,
+    }
+    lists = {
+        "{flags}": fill(flags, places),
+        "{sources}": tuple(map(str, (places["source"], *driver.others))),
+    }
+    return tuple(word for part in template for word in lists.get(part, fill([part], places)))
 
 
-def _with_users_path(message: str, compiled: str, source: Path) -> str:
-    """Name the user's file as they would, also where the compiler saw a copy of it."""
-    nearby = os.path.join(*Path(compiled).parts[-2:])
-    return message.replace(compiled, shown(source)).replace(f"../../{nearby}", shown(source))
+def _names_itself(folder: Path) -> bool:
+    """Whether a script in it has the folder's own path, which a later run's copy will not."""
+    starts = (read_at(path, 0, 65536) for path in folder.rglob("*") if path.is_file())
+    return any(os.fsencode(folder) in start and b"\0" not in start for start in starts)
 
 
 def _manifest(folder: Path) -> dict[str, str]:

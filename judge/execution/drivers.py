@@ -24,10 +24,11 @@ class Driver:
 
     toolchain: Toolchain
     source: Path
+    others: tuple[Path, ...] = ()  # the rest of a bundle's sources
 
     def copy_name(self) -> str:
         """The name that the compiler insists on, if it does."""
-        return self.toolchain.language.copy_as
+        return "" if self.others else self.toolchain.language.copy_as
 
     def main_class(self) -> str:
         return ""
@@ -53,7 +54,7 @@ class Driver:
 
 class JavaDriver(Driver):
     def copy_name(self) -> str:
-        return self._names()[0]
+        return "" if self.others else self._names()[0]
 
     def main_class(self) -> str:
         return self._names()[1]
@@ -101,6 +102,20 @@ class ExecutableDriver(Driver):
         return program._replace(is_self_contained=True)
 
 
-def driver_for(toolchain: Toolchain, source: Path) -> Driver:
-    kinds = {"java": JavaDriver, "python": PythonDriver, "executable": ExecutableDriver}
-    return kinds.get(toolchain.language.driver, Driver)(toolchain, source)
+class ScriptsDriver(ExecutableDriver):
+    """A package's folder with its own `run`, or a `build` that makes one."""
+
+    def compile_command(self) -> tuple[str, ...]:
+        check = "test -f run || { echo 'build made no file called run' >&2; exit 1; }"
+        steps = f'cd "${{1%/run}}" && if test -f build; then ./build; fi && {{ {check}; }}'
+        return "sh", "-c", f"{steps} && chmod +x run", "sh", "{source}"
+
+
+def driver_for(toolchain: Toolchain, source: Path, *others: Path) -> Driver:
+    kinds = {
+        "java": JavaDriver,
+        "python": PythonDriver,
+        "executable": ExecutableDriver,
+        "scripts": ScriptsDriver,
+    }
+    return kinds.get(toolchain.language.driver, Driver)(toolchain, source, others)

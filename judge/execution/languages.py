@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from judge.storage.files import is_executable
 from judge.storage.settings import Settings
 
-DRIVERS = ("plain", "python", "java", "executable")
+DRIVERS = ("plain", "python", "java", "executable", "scripts")
+_BUILT_IN = Path(__file__).with_name("languages.toml")
 _PLACEHOLDERS = (
-    *("source", "binary", "build", "depfile", "flags", "main", "support"),
+    *("source", "sources", "binary", "build", "depfile", "flags", "main", "support"),
     *("memory_mb", "heap_mb", "stack_kb"),
 )
 
@@ -38,7 +39,7 @@ class Language(NamedTuple):
 class Languages:
     def __init__(self, config: Path | None = None) -> None:
         self._rows: dict[str, Language] = {}
-        self._overlay(Settings.read(Path(__file__).with_name("languages.toml")))
+        self._overlay(Settings.read(_BUILT_IN))
         if config:
             self._overlay(Settings.read(config))
 
@@ -61,6 +62,7 @@ class Languages:
     def _overlay(self, settings: Settings) -> None:
         settings.allow_only(["languages"])
         for language_id, table in settings.table("languages").tables():
+            is_new = language_id not in self._rows
             row = self._rows.pop(language_id, Language(language_id, language_id))
             changes = _read_row(table)
             if ("compile" if row.compile else "run") in changes:
@@ -68,7 +70,7 @@ class Languages:
             row = row._replace(**changes)
             if not row.run:
                 table.refuse("run", "is missing: a language needs a command to run")
-            if not row.extensions and row.driver != "executable":
+            if is_new and not row.extensions and settings.path != _BUILT_IN:
                 table.refuse("extensions", "is missing: a language needs one, such as '.rb'")
             self._rows[language_id] = row
 

@@ -2,8 +2,9 @@
 
 import re
 import signal
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from judge.model.limits import Limits
@@ -20,15 +21,26 @@ class Program(NamedTuple):
     crash: str = ""  # a pattern for what it prints when it dies of an exception
     warm: bool = False  # `command` is a Python and a script, to be run as forks of that Python
     preload: tuple[str, ...] = ()  # standard modules that a warm worker imports ahead
+    files: Path | None = None  # a folder whose content it finds in its working folder
+
+
+class Call(NamedTuple):
+    """How to start one run."""
+
+    program: Program
+    limits: Limits
+    arguments: Sequence[str] = ()
+    files: Path | None = None  # as a program's
 
 
 class Stop(StrEnum):
-    """The limit at which a run was killed."""
+    """Why a run was killed."""
 
     CPU = "cpu"
     WALL = "wall"
     MEMORY = "memory"
     OUTPUT = "output"
+    DISMISSED = "dismissed"  # the other side of a dialogue had settled the matter
 
 
 class Run(NamedTuple):
@@ -69,6 +81,15 @@ class Run(NamedTuple):
     def complaint(self, limits: Limits) -> str:
         """How it ended, and what it said."""
         return f"{self.ending(limits)}\n{self.stderr.decode(errors='replace')}".rstrip()
+
+
+class Dialogue(NamedTuple):
+    """An interactive run. The solver's `stdout` is the transcript."""
+
+    solver: Run
+    interactor: Run
+    solver_ended_first: bool  # the interactor went on until it was told of the solver's end
+    solver_was_deaf: bool  # at its end, the pipe of replies to it was full
 
 
 def fill(words: Iterable[str], values: Mapping[str, object]) -> tuple[str, ...]:

@@ -1,10 +1,13 @@
 """Run programs one at a time, keeping a worker ready for each of the last few."""
 
-from collections.abc import Iterator, Sequence
+import os
+import socket
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
-from judge.execution.program import Program, Run
+from judge.execution.program import Call, Dialogue, Program, Run
 from judge.execution.worker.system import this_system
 from judge.execution.worker_handle import WorkerDied, WorkerHandle
 from judge.model.errors import Interrupted, JudgeError
@@ -15,6 +18,9 @@ from judge.storage.files import new_folder
 # A fork's memory is an estimate of a fresh interpreter's, good to well within this.
 _WARM_MEMORY_DOUBT_KIB = 4096
 
+Outcome = TypeVar("Outcome")
+_Key = tuple[Program, Limits, str]  # the last is its role in a dialogue
+
 
 class WorkerLost(JudgeError):
     """A run killed its worker, and did so again when it was repeated."""
@@ -23,17 +29,50 @@ class WorkerLost(JudgeError):
 class Runner:
     def __init__(self, scratch: Path) -> None:
         self.folder = new_folder(scratch)
-        self._workers: dict[tuple[Program, Limits], WorkerHandle] = {}  # the latest used is last
+        self._workers: dict[_Key, WorkerHandle] = {}  # the latest used is last
         self.is_interrupted = False
-        self.most_workers = 3  # a solver, its cold twin and a checker
+        self.most_workers = 4  # a solver, its cold twin, an interactor and a checker
 
     def run(
-        self, program: Program, limits: Limits, stdin: Blob = b"", arguments: Sequence[str] = ()
+        self,
+        program: Program,
+        limits: Limits,
+        stdin: Blob = b"",
+        arguments: Sequence[str] = (),
+        files: Path | None = None,
     ) -> Run:
-        run = self._run_on_worker(program, limits, stdin, arguments)
-        if program.warm and abs(run.memory_kib - limits.memory_kib) < _WARM_MEMORY_DOUBT_KIB:
-            return self._run_on_worker(program._replace(warm=False), limits, stdin, arguments)
+        call = Call(program, limits, arguments, files)
+        run: Run = self._on_workers(lambda worker: worker.run(call, stdin), (program, limits, ""))
+        if _is_in_doubt(call, run):
+            return self.run(program._replace(warm=False), limits, stdin, arguments, files)
         return run
+
+    def converse(self, solver: Call, interactor: Call, accepts: int, pipe_bytes: int) -> Dialogue:
+        """Join two programs' streams. Any exit of the interactor but `accepts` ends the solver."""
+
+        def work(first: WorkerHandle, second: WorkerHandle) -> Dialogue:
+            ends = [end.detach() for end in socket.socketpair()] + [*os.pipe(), *os.pipe()]
+            one, other, hears, asks, listens, replies = ends
+            try:
+                second.begin(interactor, [accepts], [other, hears, replies])
+                first.begin(
+                    solver, [pipe_bytes, interactor.limits.wall_seconds], [one, asks, listens]
+                )
+            finally:
+                for end in ends:
+                    os.close(end)
+            run, more = first.end()
+            return Dialogue(run, second.end()[0], *more)
+
+        dialogue = self._on_workers(
+            work,
+            (solver.program, solver.limits, "solver"),
+            (interactor.program, interactor.limits, "interactor"),
+        )
+        if _is_in_doubt(solver, dialogue.solver):
+            cold = solver._replace(program=solver.program._replace(warm=False))
+            return self.converse(cold, interactor, accepts, pipe_bytes)
+        return dialogue
 
     @contextmanager
     def on_one_core(self) -> Iterator[None]:
@@ -61,23 +100,26 @@ class Runner:
         while self._workers:
             self._workers.popitem()[1].close()
 
-    def _run_on_worker(
-        self, program: Program, limits: Limits, stdin: Blob, arguments: Sequence[str]
-    ) -> Run:
-        key = program, limits
+    def _on_workers(self, work: Callable[..., Outcome], *keys: _Key) -> Outcome:
         last_words = ""
         for _ in range(2):
-            worker = self._workers.pop(key, None) or WorkerHandle(program, limits, self.folder)
-            self._workers[key] = worker
-            if len(self._workers) > self.most_workers:
+            for key in keys:
+                worker = self._workers.pop(key, None) or WorkerHandle(*key, self.folder)
+                self._workers[key] = worker
+            while len(self._workers) > self.most_workers:
                 self._workers.pop(next(iter(self._workers))).close()
             if self.is_interrupted:
                 raise Interrupted
             try:
-                return worker.run(stdin, arguments)
+                return work(*(self._workers[key] for key in keys))
             except WorkerDied:
                 if self.is_interrupted:
                     raise Interrupted from None
-                last_words = self._workers.pop(key).close()
+                last_words = "".join([self._workers.pop(key).close() for key in keys])
         cause = last_words or "does the program kill its parent?"
         raise WorkerLost(f"the judge's worker died twice on this run: {cause}")
+
+
+def _is_in_doubt(call: Call, run: Run) -> bool:
+    distance_kib = abs(run.memory_kib - call.limits.memory_kib)
+    return call.program.warm and distance_kib < _WARM_MEMORY_DOUBT_KIB

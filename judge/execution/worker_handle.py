@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from judge.execution.environment import base_environment
-from judge.execution.program import Program, Run, Stop, fill
+from judge.execution.program import Call, Program, Run, Stop, fill
 from judge.execution.worker.channel import receive, send, write_all
 from judge.execution.worker.server import LAUNCHER
 from judge.execution.worker.system import this_system
@@ -32,7 +33,8 @@ class WorkerDied(Exception):
 
 
 class WorkerHandle:
-    def __init__(self, program: Program, limits: Limits, scratch: Path) -> None:
+    def __init__(self, program: Program, limits: Limits, role: str, scratch: Path) -> None:
+        """`role` is "solver" or "interactor" in a dialogue, and empty otherwise."""
         self._folder = new_folder(scratch)
         self._working_folder = str(self._folder / "work")
         os.mkdir(self._working_folder)
@@ -50,43 +52,63 @@ class WorkerHandle:
         self._channel, far_end = socket.socketpair()
         with far_end:
             self._process = self._start(python, environment, far_end.fileno())
+        outputs = limits.output_bytes, limits.stderr_bytes
         self._setup: object = (
             fill(program.command, sizes),
             program.warm,
             program.preload,
-            (limits.seconds, limits.wall_seconds, limits.memory_kib, limits.output_bytes),
+            (limits.seconds, limits.wall_seconds, limits.memory_kib, *outputs),
             str(self._folder),
+            role,
         )
 
-    def run(self, stdin: Blob, arguments: Sequence[str]) -> Run:
+    def run(self, call: Call, stdin: Blob) -> Run:
         self._write_stdin(stdin)
-        channel = self._channel.fileno()
+        self.begin(call)
+        return self.end()[0]
+
+    def begin(self, call: Call, terms: Sequence[float] = (), ends: Sequence[int] = ()) -> None:
+        """`terms` and the descriptors `ends` are for its side of a dialogue."""
+        for folder in filter(None, (call.program.files, call.files)):
+            shutil.copytree(folder, self._working_folder, dirs_exist_ok=True)
         try:
             if self._setup:
-                send(channel, self._setup)
+                send(self._channel.fileno(), self._setup)
                 self._setup = None
-            send(channel, list(arguments))
-            reply = receive(channel)
+            send(self._channel.fileno(), (list(call.arguments), *terms))
+            if ends:
+                socket.send_fds(self._channel, [b"."], ends)
+        except ConnectionError:
+            raise WorkerDied from None
+
+    def end(self) -> tuple[Run, list[bool]]:
+        """The run, and what more the solver's side of a dialogue has to say."""
+        try:
+            reply = receive(self._channel.fileno())
         except (EOFError, ConnectionError):
             raise WorkerDied from None
         if isinstance(reply, str):
             raise JudgeError(f"cannot run a program in {self._folder.parent}: {reply}")
-        code, cpu, wall, memory_kib, stdout_bytes, stderr_bytes, stopped, was_printing = reply
+        code, cpu, wall, memory_kib, stdout_bytes, stderr_bytes, stopped, was_printing, *more = (
+            reply
+        )
+        kept_bytes = more.pop(0) if more else min(stdout_bytes, self._limits.output_bytes)
         if code:
             self._blame_the_disk(code)
         self._renew_working_folder()
-        return Run(
+        run = Run(
             exit_code=code,
             cpu_seconds=cpu,
             wall_seconds=wall,
             memory_kib=memory_kib,
-            stdout=self._read_stdout(min(stdout_bytes, self._limits.output_bytes)),
+            stdout=self._read_stdout(kept_bytes),
             stdout_bytes=stdout_bytes,
-            stderr=self._read_stderr(min(stderr_bytes, self._limits.output_bytes)),
+            stderr=self._read_stderr(min(stderr_bytes, self._limits.stderr_bytes)),
             stderr_bytes=stderr_bytes,
             stopped=Stop(stopped) if stopped else None,
             was_printing=was_printing,
         )
+        return run, more
 
     def hang_up(self) -> None:
         """Make the worker kill what it runs and exit. Safe from any thread."""
@@ -113,7 +135,9 @@ class WorkerHandle:
         adopt_orphans = this_system().orphan_adopter()
         ceilings = {
             resource.RLIMIT_STACK: _stack_bytes(self._limits),
-            resource.RLIMIT_FSIZE: max(self._limits.output_bytes, _LARGEST_SCRATCH_FILE),
+            resource.RLIMIT_FSIZE: max(
+                self._limits.output_bytes, self._limits.stderr_bytes, _LARGEST_SCRATCH_FILE
+            ),
             resource.RLIMIT_CORE: 0,
         }
 

@@ -21,10 +21,11 @@ def compare_peers(
         for solver, result in results.items()
         if result.verdict is Verdict.SKIP and result.output is not None
     }
-    voters = [solver for solver in outputs if not solver.expectation.failures]
+    voters = [solver for solver in outputs if not solver.expectation.may_fail]
     camps: list[list[Solver]] = []  # the solvers of one camp printed the same
     for solver in voters:
-        alike = (camp for camp in camps if not compare(outputs[camp[0]], outputs[solver], how))
+        own, flags = outputs[solver], case.settings.check_flags
+        alike = (camp for camp in camps if not compare(outputs[camp[0]], own, how, flags))
         if (camp := next(alike, None)) is None:
             camps.append(camp := [])
         camp.append(solver)
@@ -42,7 +43,7 @@ def compare_peers(
 
 def _disputed(result: CaseResult, rival: Solver, case: Case, how: Comparison) -> CaseResult:
     assert case.answer is not None and result.output is not None
-    rejection = compare(case.answer, result.output, how)
+    rejection = compare(case.answer, result.output, how, case.settings.check_flags)
     where = f" at {rejection.reason}" if rejection else ""
     return result._replace(
         detail=f"no answer; differs from {rival.name}{where}",

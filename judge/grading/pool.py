@@ -91,7 +91,7 @@ class Pool:
     def keep_workers_for(self, programs: int) -> None:
         """Say how many programs each runner is about to take turns with."""
         for runner in self._runners:
-            runner.most_workers = min(programs, _MOST_WORKERS_PER_JOB)
+            runner.most_workers = min(max(programs, 4), _MOST_WORKERS_PER_JOB)
 
     def interrupt(self) -> None:
         """Kill what is running; `drive` then raises Interrupted. Safe in a signal handler."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.checking.checker import Checker
+from judge.checking.checker import Check
 from judge.checking.compare import compare
 from judge.execution.program import Program
 from judge.execution.runner import Runner
@@ -11,7 +11,7 @@ from judge.grading.peers import compare_peers
 from judge.grading.task import Task, fingerprint_of, grade
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
-from judge.model.problem import Blob, Case, Comparison, Solver
+from judge.model.problem import Blob, Case, CaseSettings, Comparison, Solver
 from judge.model.results import CaseResult, Setup
 from judge.model.verdict import Verdict
 from judge.storage.blobs import read_all
@@ -31,7 +31,8 @@ class Reference(NamedTuple):
     limits: Limits
 
     def answer(self, case: Case, runner: Runner) -> Blob:
-        run = runner.run(self.program, self.limits, case.input)
+        arguments, files = case.settings.arguments, case.settings.files
+        run = runner.run(self.program, self.limits, case.input, arguments, files)
         if run.succeeded and run.stdout_bytes <= self.limits.output_bytes:
             return run.stdout
         raise BrokenProblem(
@@ -58,9 +59,10 @@ class Trial(NamedTuple):
 class Referee(NamedTuple):
     """Its methods raise BrokenProblem if the reference or the checker fails."""
 
-    check: Comparison | Checker
+    check: Check
     reference: Reference | None
     peers: tuple[Entrant, ...] = ()  # who is asked if there is neither reference nor checker
+    settings: CaseSettings = CaseSettings()
 
     @property
     def fingerprint(self) -> object:
@@ -69,18 +71,19 @@ class Referee(NamedTuple):
         return fingerprint_of(self.check), deciders
 
     def case(self, text: bytes, runner: Runner) -> Case:
-        case = Case("a generated input", text)
+        case = Case("a generated input", text, settings=self.settings)
         try:
             answer = read_all(self.reference.answer(case, runner)) if self.reference else None
         except BrokenProblem as error:
             raise _with_input(str(error), text) from None
-        return Case(case.name, text, answer)
+        return case._replace(answer=answer)
 
     def refuse_erratic_reference(self, case: Case, earlier_answer: bytes | None) -> None:
+        flags = case.settings.check_flags
         if (
             self.reference
             and isinstance(self.check, Comparison)
-            and compare(case.answer or b"", earlier_answer or b"", self.check)
+            and compare(case.answer or b"", earlier_answer or b"", self.check, flags)
         ):
             message = f"the reference {self.reference.name} is nondeterministic"
             raise _with_input(message, read_all(case.input))

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Sequence
 
-from judge.checking.checker import Checker
+from judge.checking.checker import Check, checkers_in
 from judge.grading.referee import Entrant
 from judge.grading.tally import Tally
 from judge.grading.task import fingerprint_of
-from judge.model.problem import Case, Comparison
+from judge.model.problem import Case, CaseSettings, Protocol
 from judge.model.results import CaseResult
 from judge.model.verdict import Verdict
-from judge.storage.blobs import digest
+from judge.storage.blobs import digest, digest_of_values
 from judge.storage.cache import Cache
 
 _MOST_SPARE_ROWS = 10_000  # of cases that this command does not have
@@ -20,7 +20,12 @@ Row = tuple[Verdict, str, float, float, int]  # the fields of a CaseResult that 
 
 
 def digest_of_case(case: Case) -> str:
-    return digest(case.input)[:32] + ("" if case.answer is None else digest(case.answer)[:32])
+    key = digest(case.input)[:32] + ("" if case.answer is None else digest(case.answer)[:32])
+    if case.settings == CaseSettings():
+        return key
+    files = sorted(case.settings.files.rglob("*")) if case.settings.files else []
+    contents = [(file, digest(file)) for file in files if file.is_file()]
+    return digest_of_values(key, case.settings, contents)
 
 
 class ResultCache:
@@ -29,14 +34,14 @@ class ResultCache:
     Any other failure is run again. So is the first expected one, to show that it still fails.
     """
 
-    def __init__(self, cache: Cache, cases: Sequence[Case], check: Comparison | Checker) -> None:
+    def __init__(self, cache: Cache, cases: Sequence[Case], check: Check) -> None:
         self._cache = cache
         self._names = [case.name for case in cases]
         self._digests = list(map(digest_of_case, cases))
         self._check = check
 
     def to_recheck(self, entrant: Entrant) -> list[int]:
-        if not entrant.solver.expectation.failures:
+        if not entrant.solver.expectation.may_fail:
             return []
         rows = enumerate(map(self._rows(entrant).get, self._digests))
         return [index for index, row in rows if row and row[0].is_failure][:1]
@@ -63,10 +68,10 @@ class ResultCache:
             rows = {}
         for key, it in results:
             rows[key] = it.verdict, it.detail, it.cpu_ms, it.wall_ms, it.memory_kib
-        expected = entrant.solver.expectation.failures
+        permits = entrant.solver.expectation.permits
         for key, it in results:  # a second pass, since two cases may have the same content
             is_safe = it.verdict is Verdict.AC and not it.near_limits(entrant.setup.limits)
-            if not is_safe and it.verdict not in expected:
+            if not is_safe and not (it.verdict.is_failure and permits(it.verdict, it.name)):
                 rows.pop(key, None)
         self._cache.put(self._key(entrant), rows)
 
@@ -75,10 +80,11 @@ class ResultCache:
         return rows or {}
 
     def _is_cacheable(self, entrant: Entrant) -> bool:
-        check_is_known = (
-            not isinstance(self._check, Checker) or self._check.program.is_self_contained
+        return entrant.program.is_self_contained and all(
+            # An interactor written for oj has no input, and draws new secrets on every run.
+            one.program.is_self_contained and not (one.interacts and one.protocol is Protocol.OJ)
+            for one in checkers_in(self._check)
         )
-        return check_is_known and entrant.program.is_self_contained
 
     def _key(self, entrant: Entrant) -> object:
         variables = [os.environ.get(name) for name in _VARIABLES_THAT_MATTER]

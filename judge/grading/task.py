@@ -1,29 +1,24 @@
 """Run one program on one case and give the verdict."""
 
-import re
 from typing import NamedTuple
 
-from judge.checking.checker import Checker
+from judge.checking.checker import Check, Checker, Ruling, checkers_in
 from judge.checking.compare import compare
-from judge.checking.excerpt import excerpt
+from judge.checking.excerpt import both_ends, excerpt
 from judge.checking.rejection import Rejection
-from judge.execution.program import Program, Run, Stop
+from judge.execution.program import Call, Dialogue, Program, Run, Stop
 from judge.execution.runner import Runner, WorkerLost
+from judge.grading.failures import FLOOD_BYTES, failure_of
 from judge.model.errors import BrokenProblem
-from judge.model.limits import MB, Limits
-from judge.model.problem import Blob, Case, Comparison
+from judge.model.limits import Limits
+from judge.model.problem import Blob, Case
 from judge.model.results import CaseResult, Evidence
 from judge.model.verdict import Verdict
-from judge.storage.blobs import chunks, read_all, read_at, size_of
+from judge.storage.blobs import chunks, read_all, read_at
 from judge.storage.files import new_folder, write_chunks
 
-_FLOOD_BYTES = 128 * 1024
-# The line of a crash report that says the most, if it is not the last one.
-_TELLING_LINE = re.compile(
-    r"^SUMMARY: .*|runtime error: .*|^Exception in thread .*|^panic: .*|^fatal error: .*"
-    r"|panicked at .*\n.*|^\w*Error\b.*(?=\n +at )",
-    re.MULTILINE,
-)
+_UNFLUSHED = "each side waited for the other: is the output flushed after every line?"
+_DEAF = "it did not read the interactor's replies, so their pipe filled up"
 
 
 class Task(NamedTuple):
@@ -32,32 +27,44 @@ class Task(NamedTuple):
     program: Program
     limits: Limits
     case: Case
-    check: Comparison | Checker
+    check: Check
     keeps_output: bool = False  # in memory, unless it is accepted
 
 
-def fingerprint_of(check: Comparison | Checker) -> object:
-    return (check.program.fingerprint, check.protocol) if isinstance(check, Checker) else check
+class _Finding(NamedTuple):
+    verdict: Verdict
+    detail: str
+    rejection: Rejection | None = None
+
+
+def fingerprint_of(check: Check) -> object:
+    checkers = checkers_in(check)
+    return [(one.program.fingerprint, one.protocol, one.interacts) for one in checkers] or check
 
 
 def grade(task: Task, runner: Runner) -> CaseResult:
     """A limit outranks RE, and RE outranks WA."""
-    case = task.case
+    case, check = task.case, task.check
+    call = Call(task.program, task.limits, case.settings.arguments, case.settings.files)
+    interactor = check if isinstance(check, Checker) and check.interacts else None
     try:
-        run = runner.run(task.program, task.limits, case.input)
+        dialogue = interactor.converse(case, call, runner) if interactor else None
+        run = dialogue.solver if dialogue else runner.run(*call[:2], case.input, *call[2:])
     except WorkerLost as error:
         return CaseResult(case.name, Verdict.JE, f"{case.name}: {error}")
-    rejection = None
-    if failure := _limit_broken(run, task) or _crash(run, task):
-        verdict, detail = failure
-    elif case.answer is None and isinstance(task.check, Comparison):
-        verdict, detail = Verdict.SKIP, "no answer to check it against"
-    else:
-        try:
-            rejection = _check(task, run, runner)
-            verdict, detail = (Verdict.WA, rejection.reason) if rejection else (Verdict.AC, "")
-        except (BrokenProblem, WorkerLost) as error:
-            verdict, detail = Verdict.JE, str(error)
+    try:
+        if interactor and dialogue:
+            verdict, detail, rejection = _judge_dialogue(dialogue, interactor, task, runner)
+        else:
+            verdict, detail, rejection = _judge_output(run, task, runner)
+    except (BrokenProblem, WorkerLost) as error:
+        verdict, detail, rejection = Verdict.JE, str(error), None
+    evidence = None
+    if verdict.is_failure and dialogue:
+        transcript = both_ends(run.stdout)
+        evidence = Evidence(excerpt(case.input), case.origin, None, transcript, run.stderr, True)
+    elif verdict.is_failure:
+        evidence = evidence_of(case, run.stdout, run.stderr, rejection)
     return CaseResult(
         name=case.name,
         verdict=verdict,
@@ -65,68 +72,50 @@ def grade(task: Task, runner: Runner) -> CaseResult:
         cpu_ms=run.cpu_seconds * 1000,
         wall_ms=run.wall_seconds * 1000,
         memory_kib=run.memory_kib,
-        evidence=evidence_of(case, run.stdout, run.stderr, rejection)
-        if verdict.is_failure
-        else None,
+        evidence=evidence,
         output=_kept_output(run, verdict, task, runner),
     )
+
+
+def _judge_output(run: Run, task: Task, runner: Runner) -> _Finding:
+    case, check = task.case, task.check
+    if failure := failure_of(run, task.program, task.limits, case):
+        return _Finding(*failure)
+    if isinstance(check, Checker):
+        return _ruled(check.check(case, run.stdout, runner))
+    if case.answer is None:
+        return _Finding(Verdict.SKIP, "no answer to check it against")
+    if rejection := compare(case.answer, run.stdout, check, case.settings.check_flags):
+        return _Finding(Verdict.WA, rejection.reason, rejection)
+    return _Finding(Verdict.AC, "")
+
+
+def _judge_dialogue(
+    dialogue: Dialogue, interactor: Checker, task: Task, runner: Runner
+) -> _Finding:
+    """Whichever side failed of its own accord is blamed, not the one that failed in its wake."""
+    run = dialogue.solver
+    failure = failure_of(run, task.program, task.limits, task.case)
+    if failure and run.stopped is Stop.WALL:
+        failure = Verdict.TLE, f"{failure[1]}; {_DEAF if dialogue.solver_was_deaf else _UNFLUSHED}"
+    if failure and dialogue.solver_ended_first and dialogue.interactor.stopped is not Stop.WALL:
+        return _Finding(*failure)
+    if failure and interactor.has_accepted(dialogue.interactor):
+        return _Finding(*failure)
+    return _ruled(interactor.ruling(task.case, dialogue.interactor, runner))
+
+
+def _ruled(ruling: Ruling) -> _Finding:
+    return _Finding(Verdict.AC if ruling.accepts else Verdict.WA, ruling.message)
 
 
 def _kept_output(run: Run, verdict: Verdict, task: Task, runner: Runner) -> Blob | None:
     if task.keeps_output and verdict is not Verdict.AC:
         is_whole = verdict in (Verdict.WA, Verdict.SKIP)
-        return read_all(run.stdout) if is_whole else read_at(run.stdout, 0, _FLOOD_BYTES)
+        return read_all(run.stdout) if is_whole else read_at(run.stdout, 0, FLOOD_BYTES)
     if verdict is Verdict.SKIP:  # for comparing with the other solvers' later
         return write_chunks(new_folder(runner.folder) / "output", chunks(run.stdout))
     return None
-
-
-def _limit_broken(run: Run, task: Task) -> tuple[Verdict, str] | None:
-    limits = task.limits
-    for stream, size in (("stdout", run.stdout_bytes), ("stderr", run.stderr_bytes)):
-        if size > limits.output_bytes:
-            return Verdict.OLE, f"over {limits.output_mb:g} MB on {stream}"
-    if run.stopped is Stop.MEMORY or run.memory_kib > limits.memory_kib:
-        return Verdict.MLE, f"over {limits.memory_mb:g} MB of memory"
-    if run.stopped and (flood := _flood(run, task.case)):
-        return Verdict.OLE, flood
-    if run.stopped:
-        return Verdict.TLE, run.ending(limits)
-    if run.cpu_seconds > limits.seconds:
-        return Verdict.TLE, f"over {limits.seconds:g} s of CPU time"
-    pattern = task.program.out_of_memory.encode()
-    if run.exit_code and pattern and re.search(pattern, run.stderr, re.MULTILINE):
-        return Verdict.MLE, f"it asked for more memory than it could get ({run.ending(limits)})"
-    return None
-
-
-def _flood(run: Run, case: Case) -> str | None:
-    """Printing short lines without end can use up the time before it fills the output limit."""
-    if not run.was_printing:
-        return None
-    if case.answer is not None and run.stdout_bytes > 2 * size_of(case.answer) + _FLOOD_BYTES:
-        stream, size = "stdout", run.stdout_bytes
-    elif run.stderr_bytes > _FLOOD_BYTES:
-        stream, size = "stderr", run.stderr_bytes
-    else:
-        return None
-    return f"still printing to {stream} at the time limit, {size / MB:.1f} MB by then"
-
-
-def _crash(run: Run, task: Task) -> tuple[Verdict, str] | None:
-    if run.exit_code == 0:
-        return None
-    report = run.stderr.decode(errors="backslashreplace").strip()
-    found = _TELLING_LINE.search(report)
-    said = " ".join(found[0].split()) if found else report.rpartition("\n")[2]
-    return Verdict.RE, run.ending(task.limits) + (f": {said[:200]}" if said else "")
-
-
-def _check(task: Task, run: Run, runner: Runner) -> Rejection | None:
-    if isinstance(task.check, Checker):
-        return task.check.check(task.case, run.stdout, runner)
-    assert task.case.answer is not None
-    return compare(task.case.answer, run.stdout, task.check)
 
 
 def evidence_of(case: Case, output: Blob, stderr: bytes, rejection: Rejection | None) -> Evidence:

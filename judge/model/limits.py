@@ -8,7 +8,9 @@ MB = 1024 * 1024
 class Limits(NamedTuple):
     seconds: float = 2.0  # of CPU, over the whole process tree
     memory_mb: float = 256.0
-    output_mb: float = 64.0  # of stdout, and again of stderr
+    output_mb: float = 64.0  # of stdout
+    stderr_mb: float | None = None  # if it is not as much again
+    counts_stderr: bool = False  # towards `output_mb`, together with stdout
 
     @property
     def wall_seconds(self) -> float:
@@ -21,6 +23,10 @@ class Limits(NamedTuple):
     @property
     def output_bytes(self) -> int:
         return int(self.output_mb * MB)
+
+    @property
+    def stderr_bytes(self) -> int:
+        return int((self.stderr_mb or self.output_mb) * MB)
 
 
 class Allowance(NamedTuple):
@@ -44,8 +50,8 @@ class Overrides(NamedTuple):
     output_mb: float | None = None
 
     def apply(self, limits: Limits) -> Limits:
-        return Limits(
-            self.seconds or limits.seconds,
-            self.memory_mb or limits.memory_mb,
-            self.output_mb or limits.output_mb,
+        return limits._replace(
+            seconds=self.seconds or limits.seconds,
+            memory_mb=self.memory_mb or limits.memory_mb,
+            output_mb=self.output_mb or limits.output_mb,
         )

@@ -5,8 +5,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.model.expectation import Expectation
 from judge.model.limits import Allowance, Limits, Overrides
-from judge.model.verdict import Expectation
 
 Blob = bytes | Path  # content that is at hand, or a file of any size that holds it
 
@@ -15,6 +15,7 @@ class Mode(StrEnum):
     TOKENS = "tokens"
     LINES = "lines"
     EXACT = "exact"
+    KATTIS = "kattis"  # a package's default validator, which each case's flags steer
 
 
 class Protocol(StrEnum):
@@ -28,11 +29,22 @@ class Comparison(NamedTuple):
     tolerance: float | None = None
 
 
+class CaseSettings(NamedTuple):
+    """What a Kattis package says of one case."""
+
+    check_flags: tuple[str, ...] = ()  # for the default validator, or a checker of that protocol
+    validator_flags: tuple[tuple[str, ...], ...] = ()  # for each of the input validators
+    arguments: tuple[str, ...] = ()  # for the solver
+    files: Path | None = None  # a folder whose content the solver finds in its working folder
+    is_verbatim: bool = False  # its whitespace counts, so its files are not cleaned
+
+
 class Case(NamedTuple):
     name: str  # such as "sample/1"
     input: Blob
     answer: Blob | None = None
     origin: Path | None = None  # the user's own input file; a generated case has none
+    settings: CaseSettings = CaseSettings()
 
 
 def group_of(case_name: str) -> str:
@@ -63,27 +75,55 @@ class Solver(NamedTuple):
     expectation: Expectation = Expectation()
 
 
+class Bundle(NamedTuple):
+    """A program's files, to be built in a folder that holds nothing else."""
+
+    files: tuple[tuple[str, Path], ...]  # each with its name in that folder
+    language: str  # the id of its row, or a name for a language that has none
+    sources: tuple[str, ...]  # the files in that language; the one to start from is first
+    constants: tuple[tuple[str, str], ...] = ()  # what stands for each {{name}} in them
+
+
+class TimeRule(NamedTuple):
+    """How a Kattis package's time limit relates to the times of its submissions."""
+
+    is_stated: bool
+    pacers: tuple[Solver, ...]  # those that bound it from below, whether or not they are judged
+    factor: float  # the limit is at least this many times their slowest run
+    resolution: float
+    margin: float  # one that must time out also does at this many times the limit
+
+
 class Problem(NamedTuple):
     name: str
     folder: Path | None = None  # its folder under cases/, if it is a workspace's
+    package: Path | None = None  # its folder, if it is a Kattis package
     solvers: tuple[Solver, ...] = ()
     cases: tuple[Case, ...] = ()
     generated: tuple[GeneratedGroup, ...] = ()
     limits: Limits = Limits()
+    time_rule: TimeRule | None = None
     allowances: Mapping[str, Allowance] = {}  # by language
     overrides: Overrides = Overrides()
     helper_seconds: float | None = None
+    helper_memory_mb: float = 2048.0
     comparison: Comparison = Comparison()
-    checker: Path | None = None
+    checkers: tuple[Path, ...] = ()  # all must accept
+    interactor: Path | None = None
     protocol: Protocol = Protocol.TESTLIB
     reference: Path | None = None
     inputs: Path | None = None  # its inputs.py
     multitest: Multitest | None = None
     generator: Path | None = None  # a program, in place of what inputs.py has
     validator: Path | None = None  # likewise
+    input_validators: tuple[Path, ...] = ()  # a package's, which its cases must pass
+    settings: CaseSettings = CaseSettings()  # for inputs that are made on the spot
+    bundles: Mapping[Path, Bundle] = {}  # for each of its programs that is no plain file
     selected: frozenset[str] | None = None  # the cases to run, if not all of them
     is_whole: bool = True  # False if the cases are not the ones that the problem declares
     warnings: tuple[str, ...] = ()
+    obstacle: str = ""  # why it cannot be judged at all
+    notes: tuple[str, ...] = ()
 
     def case_names(self) -> list[str]:
         names = [case.name for case in self.cases]
@@ -103,6 +143,6 @@ class Problem(NamedTuple):
         asked = self.overrides.apply(self.limits)
         return Limits(
             self.helper_seconds or max(10.0, 5 * self.limits.seconds, 2 * asked.seconds),
-            max(2048.0, 2 * asked.memory_mb),
+            max(self.helper_memory_mb, 2 * asked.memory_mb),
             max(256.0, asked.output_mb),
         )

@@ -37,6 +37,7 @@ class Evidence(NamedTuple):
     expected: Excerpt | None
     actual: Excerpt
     stderr: bytes
+    is_dialogue: bool = False  # `actual` is the transcript: its first lines and its last
 
 
 class CaseResult(NamedTuple):
@@ -82,7 +83,7 @@ class SolverResult(NamedTuple):
     verdict: Verdict
     as_expected: bool
     cases: tuple[CaseResult, ...] = ()
-    detail: str = ""  # why it did not run: the compiler's message, or what to install
+    detail: str = ""  # the compiler's message, what to install, or what it was required to show
     setup: Setup | None = None
     timing: Timing | None = None  # by a benchmark
     tried: Tried | None = None  # by a search, which has no cases
@@ -92,7 +93,7 @@ class SolverResult(NamedTuple):
     def first_surprise(self) -> CaseResult | None:
         """The first case that went against expectation. A judge error outranks the others."""
         permits = self.solver.expectation.permits
-        surprises = [case for case in self.cases if not permits(case.verdict)]
+        surprises = [case for case in self.cases if not permits(case.verdict, case.name)]
         surprises.sort(key=lambda case: case.verdict is not Verdict.JE)
         return next(iter(surprises or [case for case in self.cases if case.disputed]), None)
 

@@ -1,6 +1,6 @@
 """Read a problem's folder: its cases, and its problem.toml, reference and inputs.py if any."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from judge.execution.languages import Languages
@@ -21,15 +21,17 @@ from judge.storage.settings import Settings
 
 _KEYS = (
     *("time_limit", "memory_limit", "output_limit", "helper_time_limit", "languages"),
-    *("compare", "tolerance", "checker", "protocol", "reference", "generated", "multitest"),
+    *("compare", "tolerance", "checker", "interactor", "protocol", "reference"),
+    *("generated", "multitest", "url"),
 )
 
 
-def read_problem(folder: Path, languages: Languages) -> Problem:
+def read_problem(folder: Path, languages: Languages, solver_stems: Collection[str] = ()) -> Problem:
     path = folder / "problem.toml"
     settings = Settings.read(path) if path.exists() else Settings(path, {})
     settings.allow_only(_KEYS)
-    found = find_cases(folder)
+    settings.text("url")
+    found = find_cases(folder, solver_stems)
     inputs = folder / "inputs.py"
     generated = tuple(_generated(settings, {group_of(case.name) for case in found.cases}))
     if generated and not inputs.is_file():
@@ -44,7 +46,8 @@ def read_problem(folder: Path, languages: Languages) -> Problem:
         allowances=dict(_allowances(settings.table("languages"), languages)),
         helper_seconds=settings.number("helper_time_limit"),
         comparison=_comparison(settings),
-        checker=settings.file("checker"),
+        checkers=tuple(filter(None, [settings.file("checker")])),
+        interactor=settings.file("interactor"),
         protocol=Protocol(settings.text("protocol", list(Protocol)) or Protocol.TESTLIB),
         reference=settings.file("reference") or _default_reference(folder, languages),
         inputs=inputs if inputs.is_file() else None,
@@ -54,7 +57,7 @@ def read_problem(folder: Path, languages: Languages) -> Problem:
 
 
 def _comparison(settings: Settings) -> Comparison:
-    mode = Mode(settings.text("compare", list(Mode)) or Mode.TOKENS)
+    mode = Mode(settings.text("compare", (Mode.TOKENS, Mode.LINES, Mode.EXACT)) or Mode.TOKENS)
     tolerance = settings.number("tolerance", may_be_zero=True)
     if mode is Mode.EXACT and tolerance is not None:
         settings.refuse("tolerance", "cannot go with compare = 'exact'")

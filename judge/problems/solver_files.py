@@ -4,16 +4,24 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.execution.languages import Languages
+from judge.model.expectation import EXPECTATION_BY_FOLDER, Expectation
 from judge.model.problem import Solver
-from judge.model.verdict import EXPECTATION_BY_FOLDER, Expectation
 from judge.storage.files import is_litter, natural_order, shown
 from judge.storage.settings import did_you_mean
 
-# A solver in one of these would be passed over in silence, so its file gets a warning.
-_OTHER_LANGUAGES = (
-    *(".cs", ".d", ".dart", ".f90", ".fs", ".hs", ".jl", ".kt", ".lisp", ".lua", ".ml", ".nim"),
-    *(".pas", ".php", ".pl", ".rb", ".scala", ".sh", ".swift", ".ts", ".zig"),
-)
+# Languages that have no row. A solver in one of these must not be passed over in silence.
+OTHER_LANGUAGES = {
+    f".{suffix}": language
+    for language, suffixes in {
+        "ada": "adb", "bash": "sh", "cobol": "cob", "crystal": "cr", "csharp": "cs", "d": "d",
+        "dart": "dart", "elixir": "ex", "erlang": "erl", "fortran": "f90", "fsharp": "fs",
+        "haskell": "hs", "julia": "jl", "kotlin": "kt", "lisp": "lisp cl", "lua": "lua",
+        "nim": "nim", "objectivec": "m", "ocaml": "ml", "pascal": "pas", "perl or prolog": "pl pm",
+        "php": "php", "racket": "rkt", "ruby": "rb", "scala": "scala", "swift": "swift",
+        "typescript": "ts", "visualbasic": "vb", "zig": "zig",
+    }.items()
+    for suffix in suffixes.split()
+}  # fmt: skip
 
 
 @dataclass
@@ -42,7 +50,7 @@ def find_solvers(folder: Path, languages: Languages) -> FoundSolvers:
                 found.warnings.append(f"{shown(path)}/ is not searched for solvers; {hint}")
         elif languages.of(path):
             found.solvers.append(solver_at(path))
-        elif path.suffix.lower() in _OTHER_LANGUAGES:
+        elif path.suffix.lower() in OTHER_LANGUAGES:
             found.warnings.append(f"{shown(path)} is not judged; add its language in judge.toml")
     return found
 

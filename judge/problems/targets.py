@@ -12,18 +12,29 @@ from judge.model.problem import Problem, Solver
 from judge.problems.case_files import find_cases
 from judge.problems.folder import read_problem
 from judge.problems.solver_files import FoundSolvers, find_solvers, solver_at
-from judge.problems.workspace import Home, find_workspace, home_of, homes_in, is_workspace
+from judge.problems.workspace import (
+    Home,
+    Package,
+    find_workspace,
+    home_of,
+    homes_in,
+    is_workspace,
+    package_of,
+    packages_in,
+)
 from judge.storage.files import shown
 from judge.storage.settings import did_you_mean
+
+Place = Home | Package | None  # None stands for solvers that have no problem
 
 
 @dataclass
 class _Request:
-    # For each problem, the solvers named for it; None stands for solvers that have no problem.
-    named: dict[Home | None, FoundSolvers] = field(default_factory=dict)
+    named: dict[Place, FoundSolvers] = field(default_factory=dict)  # each problem's solvers
+    submissions: list[Path] = field(default_factory=list)  # named parts of packages
 
-    def add(self, home: Home | None, found: FoundSolvers | None = None) -> None:
-        entry = self.named.setdefault(home, FoundSolvers())
+    def add(self, place: Place, found: FoundSolvers | None = None) -> None:
+        entry = self.named.setdefault(place, FoundSolvers())
         if found:
             entry.solvers += found.solvers
             entry.warnings += found.warnings
@@ -41,13 +52,16 @@ def resolve_targets(
     if cases and not cases.is_dir():
         raise JudgeError(f"{shown(cases)}: {'not a' if cases.exists() else 'no such'} folder")
     request = _Request()
-    chosen = _home_named(problem_name) if problem_name is not None else None
+    chosen: Place = _home_named(problem_name) if problem_name is not None else None
+    if cases and not chosen and package_of(cases) == Package(cases):
+        chosen, cases = Package(cases), None
     if chosen:
         request.add(chosen)
     elif not targets:
         if cases:
             raise JudgeError("name the solvers to judge, as in: judge run a.py b.cpp --cases DIR")
-        targets = [str(_current_workspace())]
+        here = package_of(Path.cwd())
+        targets = [str(here.folder if here else _current_workspace())]
     for target in targets:
         _add_target(request, target, chosen, languages)
     homes = [home for home in request.named if home]
@@ -60,10 +74,13 @@ def resolve_targets(
             f"{shown(request.named[None].solvers[0].path)}: which problem is it for? Give "
             "--cases DIR to run, --gen PROGRAM to fuzz, or --problem NAME in a workspace"
         )
-    return [_problem(home, found, cases, languages) for home, found in request.named.items()]
+    return [
+        _problem(place, found, request.submissions, cases, languages)
+        for place, found in request.named.items()
+    ]
 
 
-def _add_target(request: _Request, target: str, chosen: Home | None, languages: Languages) -> None:
+def _add_target(request: _Request, target: str, chosen: Place, languages: Languages) -> None:
     path = Path(os.path.abspath(target))
     root = path.parent if path.name in ("solutions", "cases") else path
     if not path.is_file() and (home := _homes_here().get(target.rstrip("/"))):
@@ -75,8 +92,20 @@ def _add_target(request: _Request, target: str, chosen: Home | None, languages: 
         return
     elif (home := home_of(path)) and path == home.cases:
         request.add(home)
+    elif (package := package_of(path)) and path == package.folder:
+        request.add(package)
+    elif package and chosen in (None, package) and _is_submitted(path, package):
+        request.add(package)
+        request.submissions.append(path)
+    elif path.is_dir() and not (chosen or home) and (contest := packages_in(path)):
+        for package in contest:
+            request.add(package)
     else:
-        request.add(chosen or home, _solvers_at(path, target, languages))
+        request.add(chosen or home or package, _solvers_at(path, target, languages))
+
+
+def _is_submitted(path: Path, package: Package) -> bool:
+    return path.exists() and path.is_relative_to(package.folder / "submissions")
 
 
 def _solvers_at(path: Path, target: str, languages: Languages) -> FoundSolvers:
@@ -89,6 +118,8 @@ def _solvers_at(path: Path, target: str, languages: Languages) -> FoundSolvers:
         is_name = path.name == target and not path.suffix and _homes_here()
         hint = f" or problem; {did_you_mean(target, _homes_here())}" if is_name else ""
         raise JudgeError(f"{target}: no such file{hint}")
+    if path.suffix.lower() in (".zip", ".kpp"):
+        raise JudgeError(f"{shown(path)}: is an archive; unpack it, and name its folder")
     if not languages.of(path):
         raise JudgeError(
             f"{shown(path)}: in no known language, and not executable; add one in judge.toml"
@@ -97,21 +128,70 @@ def _solvers_at(path: Path, target: str, languages: Languages) -> FoundSolvers:
 
 
 def _problem(
-    home: Home | None, found: FoundSolvers, cases: Path | None, languages: Languages
+    place: Place,
+    found: FoundSolvers,
+    submissions: list[Path],
+    cases: Path | None,
+    languages: Languages,
 ) -> Problem:
-    if home is None:
-        problem = read_problem(cases, languages) if cases else Problem(found.solvers[0].path.stem)
+    stems = [solver.path.stem for solver in found.solvers]
+    own_cases = cases
+    if isinstance(place, Package):
+        problem, own_cases = _package(place.folder, languages), place.folder
+        named = [path for path in submissions if path.is_relative_to(place.folder)]
+        if named or not found.solvers:
+            found.solvers[:0] = _submissions_at(named or [place.folder], problem)
+    elif place:
+        is_package = package_of(own_cases := place.cases) == Package(place.cases)
+        if is_package:
+            problem = _package(place.cases, languages)
+        else:
+            problem = (
+                read_problem(own_cases, languages, stems) if own_cases.is_dir() else Problem("")
+            )
+        problem = problem._replace(name=place.name, folder=None if is_package else place.cases)
+        if not found.solvers:
+            found = find_solvers(place.solutions, languages) if place.solutions.is_dir() else found
+            found.solvers[:0] = problem.solvers
     else:
-        problem = read_problem(home.cases, languages) if home.cases.is_dir() else Problem("")
-        problem = problem._replace(name=home.name, folder=home.cases)
-        if cases and cases.resolve() != home.cases.resolve():
-            other = find_cases(cases)
-            problem = problem._replace(cases=tuple(other.cases), warnings=tuple(other.warnings))
-            problem = problem._replace(generated=(), is_whole=False)
-        if not found.solvers and home.solutions.is_dir():
-            found = find_solvers(home.solutions, languages)
+        problem = read_problem(cases, languages, stems) if cases else Problem(stems[0])
+        if cases and (package := package_of(cases)):
+            found.warnings.append(
+                f"{shown(cases)} is read as plain files; name {shown(package.folder)} to use that "
+                "package's limits and validators"
+            )
+    if cases and own_cases and cases.resolve() != own_cases.resolve():
+        problem = _with_other_cases(problem, cases, stems)
     warnings = (*problem.warnings, *found.warnings)
     return problem._replace(solvers=_distinct(found.solvers), warnings=warnings)
+
+
+def _package(folder: Path, languages: Languages) -> Problem:
+    from judge.problems.kattis.package import read_package  # it brings a YAML parser
+
+    return read_package(folder, languages)
+
+
+def _submissions_at(paths: list[Path], problem: Problem) -> list[Solver]:
+    def lies_at(solver: Solver, path: Path) -> bool:
+        return solver.path.is_relative_to(path) or path.is_relative_to(solver.path)
+
+    for path in paths:
+        if problem.solvers and not any(lies_at(solver, path) for solver in problem.solvers):
+            raise JudgeError(f"{shown(path)}: the package has no submission that is judged there")
+    return [one for one in problem.solvers if any(lies_at(one, path) for path in paths)]
+
+
+def _with_other_cases(problem: Problem, folder: Path, stems: list[str]) -> Problem:
+    other = find_cases(folder, stems)
+    cases = tuple(case._replace(settings=problem.settings) for case in other.cases)
+    if problem.package:  # its own cases still set its time limit, so they stay, unselected
+        cases = tuple(case._replace(name=f"{folder.name}/{case.name}") for case in cases)
+        selected = frozenset(case.name for case in cases)
+        cases += tuple(case for case in problem.cases if case.name not in selected)
+        problem = problem._replace(selected=selected)
+    warnings = (*(problem.warnings if problem.package else ()), *other.warnings)
+    return problem._replace(cases=cases, warnings=warnings, generated=(), is_whole=False)
 
 
 def _distinct(solvers: list[Solver]) -> tuple[Solver, ...]:
@@ -140,7 +220,7 @@ def _home_named(name: str) -> Home:
 def _current_workspace() -> Path:
     if (root := find_workspace(Path.cwd())) is None:
         raise JudgeError(
-            "no workspace here or above (a folder with solutions/ and cases/). "
-            "Without one: judge run a.py b.cpp --cases DIR"
+            "no workspace here or above (a folder with solutions/ and cases/; judge init makes "
+            "one). Without one: judge run a.py b.cpp --cases DIR"
         )
     return root

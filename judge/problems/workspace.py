@@ -1,5 +1,6 @@
-"""A workspace is a folder with solutions/<problem>/ and cases/<problem>/."""
+"""Where problems are kept: in a workspace's solutions/ and cases/, or in a Kattis package."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,37 @@ class Home(NamedTuple):
     @property
     def cases(self) -> Path:
         return self.root / "cases" / self.name
+
+
+class Package(NamedTuple):
+    folder: Path
+
+
+def package_of(path: Path) -> Package | None:
+    """The package in which this path lies."""
+    for folder in (path, *path.parents):
+        if _is_package(folder):
+            return Package(folder)
+        if is_workspace(folder):
+            break
+    return None
+
+
+def packages_in(folder: Path) -> list[Package]:
+    """Those of a contest's folder."""
+    inner = sorted(folder.iterdir(), key=lambda path: natural_order(path.name))
+    return [Package(one) for one in inner if _is_package(one) and not is_litter(one.name)]
+
+
+def _is_package(folder: Path) -> bool:
+    """Two of the three signs will do: an old package may have no problem.yaml."""
+    has_cases = os.path.isdir(folder / "data/secret") or os.path.isdir(folder / "data/sample")
+    signs = (
+        has_cases,
+        os.path.isdir(folder / "submissions"),
+        os.path.isfile(folder / "problem.yaml"),
+    )
+    return sum(signs) >= 2
 
 
 def find_workspace(start: Path) -> Path | None:

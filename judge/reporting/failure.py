@@ -1,5 +1,7 @@
 """Show one failure: the input, both outputs with their first difference marked, and stderr."""
 
+from itertools import pairwise
+
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
@@ -12,6 +14,7 @@ from judge.storage.files import shown
 _INDENT = 4
 _MOST_INPUT_LINES_OF_A_LONG_FILE = 3
 _MESSAGE_START, _MESSAGE_END = 16, 8
+_FIRST_TRANSCRIPT_LINES, _LAST_TRANSCRIPT_LINES = 4, 10
 
 
 def print_evidence(console: Console, evidence: Evidence, expected_title: str = "expected") -> None:
@@ -19,7 +22,10 @@ def print_evidence(console: Console, evidence: Evidence, expected_title: str = "
     print_excerpt(console, "input", evidence.input, file)
     if evidence.expected:
         print_excerpt(console, expected_title, evidence.expected)
-    print_excerpt(console, "actual", evidence.actual)
+    if evidence.is_dialogue:
+        _print_transcript(console, evidence.actual)
+    else:
+        print_excerpt(console, "actual", evidence.actual)
     if evidence.stderr.strip():
         console.print(Text("  stderr", "bold"))
         print_message(console, evidence.stderr)
@@ -50,6 +56,18 @@ def print_excerpt(console: Console, title: str, excerpt: Excerpt, source: str = 
         digits = len(str(lines[-1].number))
         for line in lines:
             _print_line(console, line, digits)
+
+
+def _print_transcript(console: Console, transcript: Excerpt) -> None:
+    legend = f"({counted(transcript.line_count, 'line')}; > from the solver, < to it)"
+    note = legend if transcript.line_count else "(neither side sent anything)"
+    console.print(Text.assemble("  ", ("transcript", "bold"), (f"  {note}", "dim")), soft_wrap=True)
+    lines, digits = list(transcript.lines), len(str(transcript.line_count))
+    del lines[_FIRST_TRANSCRIPT_LINES:-_LAST_TRANSCRIPT_LINES]
+    for before, line in pairwise([Line(0, b""), *lines]):
+        if line.number > before.number + 1:
+            console.print(Text(" " * _INDENT + "...", "dim"))
+        _print_line(console, line, digits)
 
 
 def _print_line(console: Console, line: Line, digits: int) -> None:

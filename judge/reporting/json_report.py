@@ -18,6 +18,7 @@ def json_chunks(results: Sequence[ProblemResult]) -> Iterator[bytes]:
     for position, result in enumerate(results):
         problem = result.problem
         fields = {"name": problem.name, "error": result.error, "warnings": problem.warnings}
+        fields |= {"notes": problem.notes} if problem.notes else {}
         extra = result.search or result.benchmark
         yield _opening(position, fields | (_fields_of(extra) if extra else {}), "solvers")
         for place, solver in enumerate(result.solvers):
@@ -107,4 +108,6 @@ def _case_fields(case: CaseResult, setup: Setup | None) -> dict[str, object]:
         fields["near_limit"] = near
     if case.evidence and case.evidence.stderr:
         fields["stderr"] = _text(case.evidence.stderr)
+    if case.evidence and case.evidence.is_dialogue:
+        fields["transcript"] = [[one.number, _text(one.text)] for one in case.evidence.actual.lines]
     return fields

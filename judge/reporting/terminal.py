@@ -6,6 +6,7 @@ from typing import TextIO
 
 from rich.text import Text
 
+from judge.model.expectation import any_of
 from judge.model.limits import Limits
 from judge.model.problem import Problem, Solver
 from judge.model.results import (
@@ -62,6 +63,8 @@ class TerminalReport:
             self._say(Text(f"warning: {harmless(warning)}", "yellow"))
         if (more := len(problem.warnings) - _MOST_WARNINGS) > 0:
             self._say(Text(f"warning: and {more:,} more", "yellow"))
+        for note in problem.notes:
+            self._say(Text(harmless(note), "dim"))
         if result.error:
             label = verdict_text(Verdict.JE) if result.solvers else Text("error:", "bold red")
             self._headline(label, result.error)
@@ -120,7 +123,9 @@ class TerminalReport:
 
     def _failure(self, problem: Problem, result: SolverResult) -> None:
         solver = result.solver
-        expected = " or ".join(solver.expectation.failures)
+        surprise = result.first_surprise
+        permitted = solver.expectation.permitted(surprise.name if surprise else "")
+        expected = any_of([verdict for verdict in permitted if verdict.is_failure])
         instead = f", where {expected} was expected" if expected and not result.as_expected else ""
         if result.verdict is Verdict.CE:
             self._headline(verdict_text(Verdict.CE), f"{solver.name} does not compile")
@@ -143,8 +148,8 @@ class TerminalReport:
             if file := example.case_file:
                 self._repeat_command(problem, solver, f"{file.parent.name}/{file.stem}")
         else:
-            line = f"{solver.name} never failed, but its folder says it should get {expected}"
-            self._headline(Text(Verdict.AC, "bold red"), line)
+            how = "" if result.verdict.is_failure else " never failed"
+            self._headline(Text(result.verdict, "bold red"), f"{solver.name}{how}: {result.detail}")
 
     def _case(self, case: CaseResult, title: str) -> None:
         label = Text("DIFFERS", "bold red") if case.disputed else verdict_text(case.verdict)

@@ -19,10 +19,11 @@ from judge.model.problem import Problem
 from judge.model.results import CaseResult, Event, ProblemResult, Progress
 from judge.model.timing import Benchmark, StartUp, Timing
 from judge.model.verdict import Verdict
+from judge.workflows.judging import Judged, judge_cases
 from judge.workflows.lineup import Unfit, each_problem
 from judge.workflows.resources import Resources
-from judge.workflows.run import Judged, judge_cases
 from judge.workflows.start_up import measure_start_up
+from judge.workflows.time_limit import settle_time_limit
 
 _FEWEST_ROUNDS_TO_SETTLE, _MOST_ROUNDS = 10, 1000
 _WARM_UP_SECONDS = 0.3
@@ -60,7 +61,7 @@ class _Stopwatch:
         self.logs = {
             entrant: _Log()
             for entrant, result in judged.results.items()
-            if result.verdict is Verdict.AC and not entrant.solver.expectation.failures
+            if result.verdict is Verdict.AC and not entrant.solver.expectation.may_fail
         }
         self.rounds = 0
         self._judged = judged
@@ -123,7 +124,9 @@ class _Stopwatch:
 def _bench(
     problem: Problem, resources: Resources, *, seconds: float, fewest_rounds: int
 ) -> Generator[Event, None, ProblemResult]:
-    judged = yield from judge_cases(problem, resources, all_cases=False, first={})
+    problem, known = yield from settle_time_limit(problem, resources)
+    judged = yield from judge_cases(problem, resources, known=known)
+    problem = judged.problem
     stopwatch = _Stopwatch(judged, problem)
     checked = judged.lineup.in_order(judged.results.values())
     has_other_news = resources.pool.is_interrupted or not all(one.as_expected for one in checked)

@@ -1,29 +1,34 @@
 """Get a problem's cases ready: cleaned, generated, validated, and answered by the reference."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
-from judge.checking.checker import Checker
+from judge.checking.checker import Check
 from judge.execution.runner import Runner
 from judge.grading.referee import Reference
+from judge.grading.result_cache import digest_of_case
 from judge.model.errors import Interrupted
-from judge.model.problem import Blob, Case, Comparison, GeneratedGroup, Problem, group_of
+from judge.model.problem import Blob, Case, GeneratedGroup, Problem, group_of
 from judge.model.results import Progress
 from judge.problems.inputs import Inputs
 from judge.storage.blobs import chunks, digest, digest_of_values, read_all, size_of
 from judge.storage.files import new_folder, write_chunks
 from judge.storage.text import clean_chunks, is_clean
-from judge.workflows.programs import build_inputs, build_reference
+from judge.workflows.programs import build_input_validators, build_inputs, build_reference
 from judge.workflows.resources import Resources
 
 _LARGEST_BATCH = 500
 _LARGEST_AT_HAND = 200  # bytes; so that tiny files are read once, and many of them still fit
 
+Unit = TypeVar("Unit")
+
 
 class CasePreparer:
     """Each step is cached under the content that it depends on. Raises BrokenProblem."""
 
-    def __init__(self, problem: Problem, check: Comparison | Checker, resources: Resources) -> None:
+    def __init__(self, problem: Problem, check: Check, resources: Resources) -> None:
+        self.warnings: list[str] = []
         self._problem = problem
         self._check = check
         self._resources = resources
@@ -32,8 +37,17 @@ class CasePreparer:
     def prepare(self) -> Generator[Progress, None, list[Case]]:
         problem = self._problem
         cases = [self._cleaned(case) for case in problem.cases if problem.is_selected(case.name)]
+        validators, self.warnings = build_input_validators(problem, self._resources)
+        if validators:
+            programs = [(one.program.fingerprint, one.place) for one in validators.members]
+            key = "valid", programs, list(map(digest_of_case, cases))
+            yield from self._validate(key, validators.validate, cases)
         if inputs := build_inputs(problem, self._resources):
-            yield from self._validate(cases, inputs)
+            contents = [digest(case.input) for case in cases]
+            batches = _batches(cases, self._resources.pool.jobs) if cases else []
+            yield from self._validate(
+                ("valid", inputs.fingerprint, contents), inputs.validate, batches
+            )
             cases += yield from self._generate(inputs)
         unanswered = [case for case in cases if case.answer is None]
         if unanswered and (reference := build_reference(problem, self._check, self._resources)):
@@ -44,7 +58,7 @@ class CasePreparer:
     def _cleaned(self, case: Case) -> Case:
         def clean(content: Blob, role: str) -> Blob:
             at_hand = read_all(content) if size_of(content) <= _LARGEST_AT_HAND else content
-            if isinstance(content, bytes) or is_clean(at_hand):
+            if isinstance(content, bytes) or case.settings.is_verbatim or is_clean(at_hand):
                 return at_hand
             copy = self._copies / f"{digest_of_values(case.name)[:32]}.{role}"
             return write_chunks(copy, clean_chunks(content))
@@ -54,13 +68,13 @@ class CasePreparer:
         answer = None if case.answer is None else clean(case.answer, "ans")
         return case._replace(input=clean(case.input, "in"), answer=answer)
 
-    def _validate(self, cases: list[Case], inputs: Inputs) -> Iterator[Progress]:
+    def _validate(
+        self, key: object, validate: Callable[[Unit, Runner], None], units: Sequence[Unit]
+    ) -> Iterator[Progress]:
         cache, pool = self._resources.cache, self._resources.pool
-        key = "valid", inputs.fingerprint, [digest(case.input) for case in cases]
-        if cases and not cache.get(key):
-            batches = _batches(cases, pool.jobs)
-            for done in pool.drive(inputs.validate, batches):
-                yield Progress(f"{self._problem.name}: validating", done, len(batches))
+        if units and not cache.get(key):
+            for done in pool.drive(validate, units):
+                yield Progress(f"{self._problem.name}: validating", done, len(units))
             cache.put(key, True)
 
     def _generate(self, inputs: Inputs) -> Generator[Progress, None, list[Case]]:
@@ -99,7 +113,7 @@ class CasePreparer:
         pending: list[Case] = []
         fresh: list[tuple[object, Path]] = []
         for members in groups.values():
-            key = "answers", reference.program.fingerprint, [digest(case.input) for case in members]
+            key = "answers", reference.program.fingerprint, list(map(digest_of_case, members))
             stored = cache.get_blobs(key) if reference.program.is_self_contained else None
             answers = stored or self._new_files(key, len(members), fresh)
             members = [one._replace(answer=it) for one, it in zip(members, answers, strict=True)]

@@ -30,7 +30,7 @@ def exhaust(problems: Sequence[Problem], resources: Resources, *, save: bool) ->
 
 def _exhaust(
     problem: Problem, resources: Resources, *, save: bool
-) -> Generator[Progress, None, ProblemResult]:
+) -> Generator[Event, None, ProblemResult]:
     pool = resources.pool
     lineup = yield from line_up(problem, resources)
     input_format = build_format(problem, resources)

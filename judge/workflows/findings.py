@@ -6,6 +6,7 @@ from pathlib import Path
 from judge.execution.runner import Runner
 from judge.grading.referee import Entrant, Referee
 from judge.model.errors import Interrupted
+from judge.model.expectation import any_of
 from judge.model.problem import Problem, group_of
 from judge.model.results import CaseResult, SolverResult
 from judge.model.search import Counterexample, Tried
@@ -17,8 +18,6 @@ from judge.workflows.culprit import Culprit
 from judge.workflows.resources import Resources
 
 _GROUP = "regression"
-# Small inputs need not expose a solver that is only too slow or too large.
-_ALWAYS_EXPOSED = {Verdict.WA, Verdict.RE}
 
 
 class Findings:
@@ -37,18 +36,16 @@ class Findings:
         solver = entrant.solver
         is_judged = tried.inputs > 0 and not self._referee.peers
         verdict = Verdict.AC if is_judged and is_complete else Verdict.SKIP
-        should_have_failed = verdict is Verdict.AC and _ALWAYS_EXPOSED & {
-            *solver.expectation.failures
-        }
-        return SolverResult(
-            solver, verdict, not should_have_failed, setup=entrant.setup, tried=tried
-        )
+        required = (rule.required for rule in solver.expectation.rules if rule.cases is None)
+        exposed = [one for one in required if verdict is Verdict.AC and _shows_on_any_size(one)]
+        detail = f"it should get {any_of(exposed[0])}, and never did" if exposed else ""
+        return SolverResult(solver, verdict, not exposed, (), detail, entrant.setup, tried=tried)
 
     def with_fault(self, entrant: Entrant, tried: Tried, culprit: Culprit) -> SolverResult:
         solver, result = entrant.solver, culprit.best.result
         example = culprit.counterexample()
         as_expected = solver.expectation.permits(result.verdict) and not result.disputed
-        if self._folder and not solver.expectation.failures:
+        if self._folder and not solver.expectation.may_fail:
             example = self._save(entrant, example, self._folder)
         if not as_expected:
             result = with_input_file(result, example, self._resources)
@@ -90,6 +87,12 @@ class Findings:
             if self._referee.trial(entrant, read_clean(path), runner).is_fault:
                 return path
         return None
+
+
+def _shows_on_any_size(required: tuple[Verdict, ...]) -> bool:
+    """Small inputs need not expose a solver that may be only too slow or too large."""
+    is_fault = Verdict.WA in required or Verdict.RE in required
+    return is_fault and Verdict.TLE not in required and Verdict.AC not in required
 
 
 def with_input_file(

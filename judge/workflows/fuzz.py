@@ -14,6 +14,7 @@ from judge.workflows.hunt import Hunt, Quarry
 from judge.workflows.lineup import each_problem, line_up
 from judge.workflows.resources import Resources
 from judge.workflows.search_tools import build_format, build_generators, build_referee
+from judge.workflows.time_limit import settle_time_limit
 
 
 def fuzz(
@@ -25,8 +26,9 @@ def fuzz(
 
 def _fuzz(
     problem: Problem, resources: Resources, *, seconds: float, seed: int, save: bool
-) -> Generator[Progress, None, ProblemResult]:
+) -> Generator[Event, None, ProblemResult]:
     pool = resources.pool
+    problem = (yield from settle_time_limit(problem, resources))[0]
     lineup = yield from line_up(problem, resources)
     input_format = build_format(problem, resources)
     generators = build_generators(problem, input_format, resources)

@@ -28,6 +28,8 @@ def each_problem(work: Work, problems: Sequence[Problem], resources: Resources) 
             if resources.pool.is_interrupted:
                 return
             try:
+                if problem.obstacle:
+                    raise Unfit(problem.obstacle)
                 yield (yield from work(problem, resources))
             except Unfit as lack:
                 yield ProblemResult(problem, (), str(lack))
@@ -56,11 +58,12 @@ class Lineup(NamedTuple):
 
 def line_up(problem: Problem, resources: Resources) -> Generator[Progress, None, Lineup]:
     if not problem.solvers:
-        raise Unfit(f"no solvers: put one in solutions/{problem.name}/")
+        place = "submissions/accepted" if problem.package else f"solutions/{problem.name}"
+        raise Unfit(f"no solvers: put one in {place}/")
 
     def build(solver: Solver, runner: Runner) -> Entrant | SolverResult:
         try:
-            built = resources.builder.solver(solver.path, runner)
+            built = resources.builder.solver(solver.path, runner, problem.bundles.get(solver.path))
         except CompileError as error:
             return SolverResult(solver, Verdict.CE, as_expected=False, detail=str(error))
         except MissingToolchain as error:

@@ -1,9 +1,10 @@
 """Build the problem's own programs: its checker, its reference and its inputs.py."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from judge.checking.checker import Checker
+from judge.checking.checker import Check, Checker
 from judge.execution.build import Build, CompileError
 from judge.execution.runner import Runner
 from judge.execution.toolchain import MissingToolchain
@@ -11,31 +12,34 @@ from judge.grading.referee import Reference
 from judge.grading.result_cache import digest_of_case
 from judge.grading.task import Task, fingerprint_of, grade
 from judge.model.errors import BrokenProblem
-from judge.model.problem import Case, Comparison, Problem, group_of
+from judge.model.problem import Problem, group_of
 from judge.model.verdict import Verdict
 from judge.problems.inputs import HOSTS, Inputs
+from judge.problems.kattis.validators import InputValidator, InputValidators
 from judge.storage.files import shown
 from judge.storage.text import read_clean
 from judge.workflows.resources import Resources
 
 
-def build_check(problem: Problem, resources: Resources) -> Comparison | Checker:
-    if problem.checker is None:
-        return problem.comparison
-    program = build_helper("checker", problem.checker, resources).program
-    return Checker(shown(problem.checker), program, problem.protocol, problem.helper_limits)
+def build_check(problem: Problem, resources: Resources) -> Check:
+    roles = [("interactor", problem.interactor)] + [("checker", one) for one in problem.checkers]
+    chain = None
+    for role, source in reversed(roles):
+        if source:
+            program = build_helper(role, source, problem, resources).program
+            limits, interacts = problem.helper_limits, role == "interactor"
+            chain = Checker(shown(source), program, problem.protocol, limits, interacts, chain)
+    return chain or problem.comparison
 
 
-def build_reference(
-    problem: Problem, check: Comparison | Checker, resources: Resources
-) -> Reference | None:
+def build_reference(problem: Problem, check: Check, resources: Resources) -> Reference | None:
     """A reference that fails the published samples is refused: it would fail right solvers."""
-    if problem.reference is None:
+    if problem.reference is None or problem.interactor:
         return None
-    program = build_helper("reference", problem.reference, resources).program
+    program = build_helper("reference", problem.reference, problem, resources).program
     reference = Reference(shown(problem.reference), program, problem.helper_limits)
     samples = [
-        Case(case.name, read_clean(case.input), read_clean(case.answer))
+        case._replace(input=read_clean(case.input), answer=read_clean(case.answer))
         for case in problem.cases
         if group_of(case.name) == "sample" and case.answer is not None
     ]
@@ -64,7 +68,7 @@ def build_inputs(problem: Problem, resources: Resources) -> Inputs | None:
     if problem.inputs is None:
         return None
     script, host = (
-        build_helper("script", source, resources, resources.builder.own_script).program
+        _built("script", source, resources.builder.own_script, resources).program
         for source in (problem.inputs, HOSTS / "inputs_host.py")
     )
     preload = ["_judge_choices", "contextlib", "signal", "traceback"]
@@ -74,15 +78,33 @@ def build_inputs(problem: Problem, resources: Resources) -> Inputs | None:
     return Inputs(problem.inputs, fingerprint, host, problem.helper_limits)
 
 
-def build_helper(
-    role: str,
-    source: Path,
-    resources: Resources,
-    build: Callable[[Path, Runner], Build] | None = None,
+def build_input_validators(
+    problem: Problem, resources: Resources
+) -> tuple[InputValidators | None, list[str]]:
+    """Those that can run here, and a warning for each other: no verdict depends on them."""
+    members, warnings = [], []
+    for place, source in enumerate(problem.input_validators):
+        try:
+            program = build_helper("input validator", source, problem, resources).program
+            members.append(InputValidator(shown(source), program, place))
+        except BrokenProblem as error:
+            if not isinstance(error.__cause__, MissingToolchain):
+                raise
+            warnings.append(str(error))
+    return InputValidators(tuple(members), problem.helper_limits) if members else None, warnings
+
+
+def build_helper(role: str, source: Path, problem: Problem, resources: Resources) -> Build:
+    build = partial(resources.builder.helper, bundle=problem.bundles.get(source))
+    return _built(role, source, build, resources)
+
+
+def _built(
+    role: str, source: Path, build: Callable[[Path, Runner], Build], resources: Resources
 ) -> Build:
     try:
-        return resources.pool.map(build or resources.builder.helper, [source])[0]
+        return resources.pool.map(build, [source])[0]
     except CompileError as error:
         raise BrokenProblem(f"the {role} {shown(source)} does not compile:\n{error}") from None
     except MissingToolchain as error:
-        raise BrokenProblem(f"the {role} {shown(source)} cannot run: {error}") from None
+        raise BrokenProblem(f"the {role} {shown(source)} cannot run: {error}") from error

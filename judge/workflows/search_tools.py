@@ -1,6 +1,7 @@
 """Set up what a search needs: a referee, the input's format, and generators."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from judge.checking.checker import Checker
 from judge.grading.referee import Entrant, Referee
@@ -12,7 +13,13 @@ from judge.problems.strategy import StrategyGenerator
 from judge.storage.files import shown
 from judge.workflows.culprit import Generator
 from judge.workflows.lineup import Unfit
-from judge.workflows.programs import build_check, build_helper, build_inputs, build_reference
+from judge.workflows.programs import (
+    build_check,
+    build_helper,
+    build_input_validators,
+    build_inputs,
+    build_reference,
+)
 from judge.workflows.resources import Resources
 
 
@@ -20,11 +27,11 @@ def build_referee(problem: Problem, entrants: Sequence[Entrant], resources: Reso
     check = build_check(problem, resources)
     reference = build_reference(problem, check, resources)
     if reference or isinstance(check, Checker) or not entrants:
-        return Referee(check, reference)
-    peers = tuple(one for one in entrants if not one.solver.expectation.failures)
+        return Referee(check, reference, settings=problem.settings)
+    peers = tuple(one for one in entrants if not one.solver.expectation.may_fail)
     if len(peers) < 2:
         raise Unfit("nothing to compare with: give --against SOLVER, a checker or a second solver")
-    return Referee(check, None, peers)
+    return Referee(check, None, peers, problem.settings)
 
 
 def build_format(problem: Problem, resources: Resources) -> InputFormat:
@@ -32,8 +39,10 @@ def build_format(problem: Problem, resources: Resources) -> InputFormat:
     names, scope = resources.pool.map(Inputs.describe, [inputs])[0] if inputs else ([], "")
     validator: Validator | None = inputs.refusal if inputs and "validate" in names else None
     if problem.validator:
-        program = build_helper("validator", problem.validator, resources).program
+        program = build_helper("validator", problem.validator, problem, resources).program
         validator = program_validator(shown(problem.validator), program, problem.helper_limits)
+    elif programs := build_input_validators(problem, resources)[0]:
+        validator = partial(programs.refusal, settings=problem.settings)
     return InputFormat(validator, problem.multitest, inputs, frozenset(names), scope)
 
 
@@ -41,7 +50,7 @@ def build_generators(
     problem: Problem, input_format: InputFormat, resources: Resources
 ) -> list[Generator]:
     if problem.generator:
-        built = build_helper("generator", problem.generator, resources)
+        built = build_helper("generator", problem.generator, problem, resources)
         plain = ProgramGenerator(
             problem.generator, built.program, problem.helper_limits, input_format
         )

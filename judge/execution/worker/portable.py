@@ -50,7 +50,7 @@ class Portable:
             os.setpgid(0, 0)
             for target, descriptor in enumerate(streams):
                 os.dup2(descriptor, target)
-            os.closerange(3, max(streams) + 8)
+            os.closerange(3, max(streams) + 16)
             self._end_unwatched_child(cpu_seconds)
         return pid
 

@@ -7,8 +7,14 @@ import time
 from .channel import receive, send
 from .footprint import resident_kib, unseen_by_forks_kib
 from .script import Script
-from .supervisor import Output, supervise
+from .supervisor import Supervisor, Watch
 from .system import this_system
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .dialogue import InteractorSide, SolverSide
 
 # The judge starts a worker with `python -c LAUNCHER FOLDER DESCRIPTOR`. `serve` returns only in
 # a fork that is to run a Python solver, which so gets the real __main__, with nothing of ours in
@@ -28,9 +34,8 @@ def serve() -> Script:
     passed = int(sys.argv[2])
     judge = os.dup(passed)  # a low number, which select() needs and a fork closes
     os.close(passed)
-    own_modules = [name for name in sys.modules if name not in sys.argv[3]]
     try:
-        return _serve(judge, own_modules)
+        return _serve(judge)
     except (EOFError, ConnectionError):
         pass
     except OSError as error:
@@ -38,36 +43,44 @@ def serve() -> Script:
     os._exit(0)
 
 
-def _serve(judge: int, own_modules: list[str]) -> Script:
-    command, warm, preload, limits, folder = receive(judge)
+def _serve(judge: int) -> Script:
+    command, warm, preload, limits, folder, role = receive(judge)
+    supervisor_for = _supervisor_kind(role)
+    own_modules = [name for name in sys.modules if name not in sys.argv[3]]
     system = this_system()
-    stdin_path, working_folder = f"{folder}/stdin", f"{folder}/work"
     stdout_file, stderr_file = (
         os.open(f"{folder}/{name}", os.O_WRONLY) for name in ("stdout", "stderr")
     )
+    files = f"{folder}/stdin", stdout_file, stderr_file
+    working_folder = f"{folder}/work"
     script, unseen_kib = None, 0
     if warm:
         before_kib = resident_kib()
         script = Script(command[1], preload, own_modules)
         unseen_kib = unseen_by_forks_kib(resident_kib() - before_kib)
-    cpu_limit, wall_limit, memory_limit, output_limit = limits
-    limits = cpu_limit, wall_limit, memory_limit - unseen_kib, output_limit
+    cpu_limit, wall_limit, memory_limit, *output_limits = limits
+    limits = cpu_limit, wall_limit, memory_limit - unseen_kib, *output_limits
     while True:
-        arguments = receive(judge)
+        arguments, *terms = receive(judge)
         os.chdir(working_folder)
-        stdin = os.open(stdin_path, os.O_RDONLY)
-        outputs = Output(stdout_file, output_limit), Output(stderr_file, output_limit)
-        streams = stdin, outputs[0].writer, outputs[1].writer
+        supervisor = supervisor_for(system, judge, files, limits, *terms)
         if script:
             sys.argv[1:] = [*command[2:], *arguments]
-            script.kept_alive = own_modules, system, outputs, command, preload, limits
+            script.kept_alive = own_modules, system, supervisor, command, preload, limits
             started = time.monotonic()
-            pid = system.fork(streams, cpu_limit)
+            pid = system.fork(supervisor.streams, cpu_limit)
             if pid == 0:
                 return script
         else:
-            pid = system.spawn([*command, *arguments], streams, cpu_limit)
+            pid = system.spawn([*command, *arguments], supervisor.streams, cpu_limit)
             started = time.monotonic()
-        os.close(stdin)
-        code, cpu, wall, peak_kib, *rest = supervise(system, pid, started, outputs, limits, judge)
+        code, cpu, wall, peak_kib, *rest = supervisor.see_out(Watch(system, pid, started, limits))
         send(judge, (code, cpu, wall, peak_kib + unseen_kib, *rest))
+
+
+def _supervisor_kind(role: str) -> "Callable[..., Supervisor | SolverSide | InteractorSide]":
+    if not role:
+        return Supervisor
+    from . import dialogue
+
+    return dialogue.SolverSide if role == "solver" else dialogue.InteractorSide

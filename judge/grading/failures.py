@@ -1,0 +1,71 @@
+"""The ways in which a run fails whatever it printed: by breaking a limit, or by crashing."""
+
+import re
+
+from judge.execution.program import Program, Run, Stop
+from judge.model.limits import MB, Limits
+from judge.model.problem import Case
+from judge.model.verdict import Verdict
+from judge.storage.blobs import size_of
+
+FLOOD_BYTES = 128 * 1024
+# The line of a crash report that says the most, if it is not the last one.
+_TELLING_LINE = re.compile(
+    r"^SUMMARY: .*|runtime error: .*|^Exception in thread .*|^panic: .*|^fatal error: .*"
+    r"|panicked at .*\n.*|^\w*Error\b.*(?=\n +at )",
+    re.MULTILINE,
+)
+
+Failure = tuple[Verdict, str]
+
+
+def failure_of(run: Run, program: Program, limits: Limits, case: Case) -> Failure | None:
+    return _limit_broken(run, program, limits, case) or _crash(run, limits)
+
+
+def _limit_broken(run: Run, program: Program, limits: Limits, case: Case) -> Failure | None:
+    for stream, size, most in (
+        ("stdout", run.stdout_bytes, limits.output_bytes),
+        ("stderr", run.stderr_bytes, limits.stderr_bytes),
+        (
+            "stdout and stderr",
+            run.stdout_bytes + run.stderr_bytes * limits.counts_stderr,
+            limits.output_bytes,
+        ),
+    ):
+        if size > most:
+            return Verdict.OLE, f"over {most / MB:g} MB on {stream}"
+    if run.stopped is Stop.MEMORY or run.memory_kib > limits.memory_kib:
+        return Verdict.MLE, f"over {limits.memory_mb:g} MB of memory"
+    if run.stopped and (flood := _flood(run, case)):
+        return Verdict.OLE, flood
+    if run.stopped:
+        return Verdict.TLE, run.ending(limits)
+    if run.cpu_seconds > limits.seconds:
+        return Verdict.TLE, f"over {limits.seconds:g} s of CPU time"
+    pattern = program.out_of_memory.encode()
+    if run.exit_code and pattern and re.search(pattern, run.stderr, re.MULTILINE):
+        return Verdict.MLE, f"it asked for more memory than it could get ({run.ending(limits)})"
+    return None
+
+
+def _flood(run: Run, case: Case) -> str | None:
+    """Printing short lines without end can use up the time before it fills the output limit."""
+    if not run.was_printing:
+        return None
+    if case.answer is not None and run.stdout_bytes > 2 * size_of(case.answer) + FLOOD_BYTES:
+        stream, size = "stdout", run.stdout_bytes
+    elif run.stderr_bytes > FLOOD_BYTES:
+        stream, size = "stderr", run.stderr_bytes
+    else:
+        return None
+    return f"still printing to {stream} at the time limit, {size / MB:.1f} MB by then"
+
+
+def _crash(run: Run, limits: Limits) -> Failure | None:
+    if run.exit_code == 0:
+        return None
+    report = run.stderr.decode(errors="backslashreplace").strip()
+    found = _TELLING_LINE.search(report)
+    said = " ".join(found[0].split()) if found else report.rpartition("\n")[2]
+    return Verdict.RE, run.ending(limits) + (f": {said[:200]}" if said else "")

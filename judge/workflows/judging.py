@@ -1,0 +1,140 @@
+"""Every solver on every case: what `run` and `bench` both begin with."""
+
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from judge.checking.checker import Check
+from judge.grading.peers import compare_peers
+from judge.grading.referee import Entrant
+from judge.grading.result_cache import ResultCache
+from judge.grading.tally import MOST_TIMEOUTS, Tally
+from judge.grading.task import Task, grade
+from judge.model.errors import Interrupted
+from judge.model.problem import Case, Comparison, Problem, Solver
+from judge.model.results import CaseResult, Event, Progress, Recheck, SolverResult
+from judge.storage.cache import Cache
+from judge.workflows.cases import CasePreparer
+from judge.workflows.lineup import Lineup, Unfit, line_up
+from judge.workflows.programs import build_check
+from judge.workflows.resources import Resources
+
+Known = Mapping[Solver, Mapping[str, CaseResult]]  # results that need no run, by case
+
+
+_NONE: Mapping[Solver, Any] = {}
+
+
+class Judged(NamedTuple):
+    """A problem after all its cases have run."""
+
+    problem: Problem  # with what was learnt of it on the way
+    lineup: Lineup
+    cases: list[Case]
+    check: Check
+    results: dict[Entrant, SolverResult]
+
+
+def judge_cases(
+    problem: Problem,
+    resources: Resources,
+    *,
+    most_timeouts: int | None = MOST_TIMEOUTS,
+    first: Mapping[Solver, str] = _NONE,
+    known: Known = _NONE,
+) -> Generator[Event, None, Judged]:
+    if problem.solvers and not problem.case_names():
+        raise Unfit("no cases: a case is NAME.in with NAME.ans or NAME.out, or the like")
+    lineup = yield from line_up(problem, resources)
+    check = build_check(problem, resources)
+    preparer = CasePreparer(problem, check, resources)
+    cases = yield from preparer.prepare()
+    problem = problem._replace(warnings=(*problem.warnings, *preparer.warnings))
+    names = [case.name for case in cases]
+    tallies = {
+        one: Tally(one.solver, one.setup, names, _patience(one.solver, most_timeouts))
+        for one in lineup.entrants
+    }
+    for tally in tallies.values():
+        for index, case in enumerate(cases if tally.solver in known else ()):
+            if result := known[tally.solver].get(case.name):
+                tally.record(index, result)
+    earlier = ResultCache(resources.cache, cases, check) if resources.reuses_results else None
+
+    def judge(todo: Sequence[tuple[Entrant, Sequence[int]]]) -> Iterator[Progress]:
+        def units() -> Iterator[tuple[Tally, int, Task]]:
+            for entrant, indexes in todo:
+                tally = tallies[entrant]
+                for index in indexes:
+                    if tally.met_a_judge_error or tally.keeps_timing_out:
+                        break
+                    yield (
+                        tally,
+                        index,
+                        Task(entrant.program, entrant.setup.limits, cases[index], check),
+                    )
+
+        for done in resources.pool.drive(
+            lambda unit, runner: grade(unit[2], runner),
+            units(),
+            lambda unit, result: unit[0].record(unit[1], result),
+        ):
+            yield Progress(f"{problem.name}: judging", done, sum(len(part) for _, part in todo))
+
+    with suppress(Interrupted):
+        urgent = {
+            one: names.index(name) for one in tallies if (name := first.get(one.solver)) in names
+        }
+        yield from judge([(entrant, [index]) for entrant, index in urgent.items()])
+        for entrant, index in urgent.items():
+            if result := tallies[entrant].results[index]:
+                yield Recheck(entrant.solver, result)
+        if earlier:
+            yield from judge(
+                [
+                    (one, earlier.to_recheck(one))
+                    for one in tallies
+                    if one not in urgent and one.solver not in known
+                ]
+            )
+            for entrant, tally in tallies.items():
+                earlier.fill(entrant, tally)
+        yield from judge([(entrant, tally.missing()) for entrant, tally in tallies.items()])
+    if isinstance(check, Comparison):
+        _compare_unanswered(list(tallies.values()), cases, check)
+    results = {}
+    for entrant, tally in tallies.items():
+        if earlier:
+            earlier.remember(entrant, tally)
+        outcome = tally.conclude(is_whole=problem.is_whole)
+        results[entrant] = _with_input_files(outcome, cases, resources.cache)
+    return Judged(problem, lineup, cases, check, results)
+
+
+def _patience(solver: Solver, most_timeouts: int | None) -> int | None:
+    """Rules for single groups can be checked only if a slow group does not end the run."""
+    has_scopes = any(rule.cases is not None for rule in solver.expectation.rules)
+    return None if has_scopes and most_timeouts == MOST_TIMEOUTS else most_timeouts
+
+
+def _compare_unanswered(tallies: list[Tally], cases: list[Case], how: Comparison) -> None:
+    tally_of = {tally.solver: tally for tally in tallies}
+    for index, case in enumerate(cases):
+        if case.answer is None:
+            results = {one.solver: result for one in tallies if (result := one.results[index])}
+            for solver, result, _ in compare_peers(results, case, how):
+                tally_of[solver].record(index, result)
+
+
+def _with_input_files(result: SolverResult, cases: list[Case], cache: Cache) -> SolverResult:
+    """Give a generated case that a solver fails a file, so that the user can debug with it."""
+
+    def with_file(outcome: CaseResult, case: Case) -> CaseResult:
+        if outcome is not first or outcome.evidence is None or outcome.evidence.input_file:
+            return outcome
+        file = cache.keep_for_user(case.input, ".in")
+        return outcome._replace(evidence=outcome.evidence._replace(input_file=file))
+
+    if (first := result.first_surprise) is None:
+        return result
+    return result._replace(cases=tuple(map(with_file, result.cases, cases)))
