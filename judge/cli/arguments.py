@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 import sys
 from collections.abc import Callable
 from typing import NoReturn
@@ -12,26 +13,48 @@ from judge.cli.status import Status
 _LARGEST_NUMBER = 1_000_000
 _MOST_JOBS = 256
 
-_RUN_EXAMPLES = """\
-examples:
-  judge run                               every problem of this workspace
-  judge run single-suit --case edge       one problem, one group of cases
-  judge run a.py b.cpp --cases tests      any folder, with no configuration
-"""
-_FUZZ_EXAMPLES = """\
-examples:
-  judge fuzz hdu4431 --time 60                      a problem of this workspace
-  judge fuzz a.cpp --against brute.py --gen gen.py  any folder
-"""
-_BENCH_EXAMPLES = """\
-examples:
-  judge bench hdu4431 --case ready
-  judge bench a.py b.cpp --cases tests --time 60
-"""
-_EXHAUST_EXAMPLES = """\
-examples:
-  judge exhaust solutions/single-suit/count_dfs.py
-"""
+# Each command's purpose, operands and examples.
+_COMMANDS = {
+    "run": (
+        "judge solvers on cases, and compare them",
+        "[TARGET...]",
+        "judge run                               every problem of this workspace",
+        "judge run single-suit --case edge       one problem, one group of cases",
+        "judge run a.py b.cpp --cases tests      any folder, with no configuration",
+        "judge run packages/hello --html r.html  a Kattis package, with a page to share",
+    ),
+    "fuzz": (
+        "find the smallest input that a solver fails",
+        "[TARGET...]",
+        "judge fuzz hdu4431 --time 60                      a problem of this workspace",
+        "judge fuzz a.cpp --against brute.py --gen gen.py  any folder",
+    ),
+    "bench": (
+        "rank right solvers by their time",
+        "[TARGET...]",
+        "judge bench hdu4431 --case ready",
+        "judge bench a.py b.cpp --cases tests --time 60",
+    ),
+    "exhaust": (
+        "try every input of a finite space",
+        "[TARGET...]",
+        "judge exhaust solutions/single-suit/count_dfs.py",
+    ),
+    "init": ("start a workspace", "[DIR]", "judge init mahjong --examples"),
+    "new": ("write a small working problem to edit", "PROBLEM", "judge new two-sum"),
+    "listen": (
+        "receive problems from the Competitive Companion extension",
+        "",
+        "judge listen --template ~/template.cpp",
+    ),
+    "completion": (
+        "print a script that makes Tab complete commands",
+        "SHELL",
+        'eval "$(judge completion bash)"    in ~/.bashrc',
+        'eval "$(judge completion zsh)"     in ~/.zshrc, after compinit',
+        "judge completion fish | source     in ~/.config/fish/config.fish",
+    ),
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -49,27 +72,28 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"judge {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
-    def command(name: str, purpose: str, examples: str) -> argparse.ArgumentParser:
-        subparser = commands.add_parser(
+    def command(name: str) -> argparse.ArgumentParser:
+        purpose, operands, *examples = _COMMANDS[name]
+        return commands.add_parser(
             name,
             help=purpose,
             description=f"{purpose[0].upper()}{purpose[1:]}.",
-            usage=f"judge {name} [TARGET...] [OPTIONS]",
+            usage=" ".join(filter(None, ["judge", name, operands, "[OPTIONS]"])),
             prog=f"judge {name}",
-            epilog=examples,
+            epilog="\n  ".join(["examples:", *examples]),
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
-        subparser.set_defaults(cases=None, case=[], against=None, gen=None, validator=None)
-        _add_common_options(subparser)
-        return subparser
 
-    run = command("run", "judge solvers on cases, and compare them", _RUN_EXAMPLES)
+    run, fuzz, bench, exhaust = judging = list(map(command, ("run", "fuzz", "bench", "exhaust")))
+    for one in judging:
+        one.set_defaults(cases=None, case=[], against=None, gen=None, validator=None)
+        _add_common_options(one)
+
     _add_case_options(run)
     run.add_argument("--all-cases", action="store_true", help="go on after repeated timeouts")
     run.add_argument("--watch", action="store_true", help="run again whenever a file is saved")
 
-    fuzz = command("fuzz", "find the smallest input that a solver fails", _FUZZ_EXAMPLES)
     add = fuzz.add_argument
     add("--against", metavar="SOLVER", help="the trusted solver (default: the reference)")
     add("--gen", metavar="PROGRAM", help="called as PROGRAM SEED; prints one input")
@@ -77,7 +101,6 @@ def build_parser() -> argparse.ArgumentParser:
     add("--time", type=_number(), metavar="SECONDS", help="in all (default: 20 for each problem)")
     add("--seed", type=int, metavar="N", help="(default: a new one, shown in the report)")
 
-    bench = command("bench", "rank right solvers by their time", _BENCH_EXAMPLES)
     _add_case_options(bench)
     bench.add_argument(
         "--time",
@@ -86,14 +109,29 @@ def build_parser() -> argparse.ArgumentParser:
         help="of timing, in all (default: 20 for each problem)",
     )
 
-    exhaust = command("exhaust", "try every input of a finite space", _EXHAUST_EXAMPLES)
     for search in (fuzz, exhaust):
         search.add_argument("--no-save", action="store_true", help="add no case to regression/")
+
+    add = command("init").add_argument
+    add("folder", nargs="?", default=".", metavar="DIR", help="(default: the current folder)")
+    add("--examples", action="store_true", help="with the two bundled mahjong problems")
+
+    command("new").add_argument("name", metavar="PROBLEM", help="the name of its folders")
+
+    add = command("listen").add_argument
+    add("--port", type=_whole(0, 65535), metavar="N", help="(default: one of the extension's own)")
+    add("--template", metavar="FILE", help="each problem's first solver (default: one in Python)")
+
+    command("completion").add_argument("shell", choices=("bash", "zsh", "fish"))
     return parser
 
 
 def parse(words: list[str] | None) -> argparse.Namespace:
     parser = build_parser()
+    if "_ARGCOMPLETE" in os.environ:
+        from judge.cli.completion import complete
+
+        complete(parser)
     if not (sys.argv[1:] if words is None else words):
         parser.exit(Status.NOT_JUDGED, parser.format_help())
     arguments, rest = parser.parse_known_args(words)
@@ -101,7 +139,10 @@ def parse(words: list[str] | None) -> argparse.Namespace:
     options_end = rest.index("--") if "--" in rest else len(rest)
     if unknown := [word for word in rest[:options_end] if word.startswith("-")]:
         parser.error(f"unknown option {unknown[0]!r}")
-    arguments.targets += rest[:options_end] + rest[options_end + 1 :]
+    if more := rest[:options_end] + rest[options_end + 1 :]:
+        if "targets" not in arguments:
+            parser.error(f"{more[0]!r} is one word too many")
+        arguments.targets += more
     return arguments
 
 
@@ -115,7 +156,12 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--problem", metavar="NAME", help="the problem of solvers outside solutions/")
     add("--solver", action="append", default=[], metavar="PATTERN", help="only these solvers")
-    add("--json", metavar="FILE", help="write a JSON report; - is standard output")
+
+    add = parser.add_argument_group("reports (as FILE, - is standard output)").add_argument
+    add("--html", metavar="FILE", help="one page to look at and share")
+    add("--json", metavar="FILE", help="for scripts")
+    add("--junit", metavar="FILE", help="for CI")
+    add("--csv", metavar="FILE", help="for spreadsheets: a row for each solver")
 
     add = parser.add_argument_group(
         "limits (used as given, with no language's allowance)"
@@ -132,7 +178,13 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("--protocol", choices=("testlib", "kattis", "oj"), help="theirs (default: testlib)")
 
     add = parser.add_argument_group("running").add_argument
-    add("-j", "--jobs", type=_jobs, metavar="N", help="runs at once (default: one per core)")
+    add(
+        "-j",
+        "--jobs",
+        type=_whole(1, _MOST_JOBS),
+        metavar="N",
+        help="runs at once (default: one per core)",
+    )
     add("--cold", action="store_true", help="start a fresh Python for every run")
     add("--sanitize", action="store_true", help="build C and C++ with ASan and UBSan")
     add("--no-cache", action="store_true", help="reuse no results of earlier runs")
@@ -166,7 +218,12 @@ def _number(*, may_be_zero: bool = False) -> Callable[[str], float]:
     return convert
 
 
-def _jobs(text: str) -> int:
-    if not (text.isdecimal() and 1 <= int(text) <= _MOST_JOBS):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to {_MOST_JOBS}")
-    return int(text)
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(
+                f"{text!r} is not a whole number from {least} to {most}"
+            )
+        return int(text)
+
+    return convert

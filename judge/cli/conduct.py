@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 
-from judge.cli.outputs import STANDARD_OUTPUT, check_json_destination, write_report
+from judge.cli.outputs import destinations
 from judge.cli.repeat import repeat_command
 from judge.cli.status import Status
 from judge.execution.languages import Languages
 from judge.grading.pool import available_cores
 from judge.model.results import Event, ProblemResult, Progress, Recheck
-from judge.reporting.json_report import json_chunks
 from judge.reporting.terminal import TerminalReport
 from judge.workflows.resources import Resources, open_resources
 
@@ -21,9 +20,8 @@ Workflow = Callable[[Resources], Iterator[Event]]
 
 
 def conduct(workflow: Workflow, arguments: Namespace, languages: Languages) -> Status:
-    if arguments.json is not None:
-        check_json_destination(arguments.json)
-    stream = sys.stderr if arguments.json in STANDARD_OUTPUT else sys.stdout
+    files = destinations(arguments)
+    stream = sys.stderr if any(file.is_standard_output for file in files) else sys.stdout
     results: list[ProblemResult] = []
     with (
         closing(TerminalReport(stream, sys.stderr, partial(repeat_command, arguments))) as report,
@@ -46,8 +44,8 @@ def conduct(workflow: Workflow, arguments: Namespace, languages: Languages) -> S
                 report.problem(event)
         interrupted = resources.pool.is_interrupted
         report.summary(results, interrupted=interrupted)
-        if arguments.json is not None:
-            write_report(arguments.json, json_chunks(results))
+        for file in files:
+            file.write(results, interrupted=interrupted)
     return Status.INTERRUPTED if interrupted else _status(results)
 
 

@@ -1,12 +1,9 @@
 """The command that repeats one case of one solver."""
 
-import os
-import shlex
-import shutil
-import sys
 from argparse import Namespace
 from pathlib import Path
 
+from judge.cli.words import as_word, command
 from judge.model.problem import Problem, Solver
 from judge.problems.workspace import home_of
 from judge.storage.files import shown
@@ -23,17 +20,17 @@ def repeat_command(arguments: Namespace, problem: Problem, solver: Solver, case:
         one.name == case and one.answer for one in problem.cases
     )
     solvers = problem.solvers if has_no_answer else (solver,)
-    words = [*_own_name(), "run", *(_as_word(one.path) for one in solvers)]
+    words = ["run", *(as_word(one.path) for one in solvers)]
     if problem.folder and not any(_belongs(one, problem.folder) for one in solvers):
-        words.append(_as_word(problem.folder))
+        words.append(as_word(problem.folder))
     if problem.package and not all(one.path.is_relative_to(problem.package) for one in solvers):
-        words += [] if arguments.cases == shown(problem.package) else [_as_word(problem.package)]
+        words += [] if arguments.cases == shown(problem.package) else [as_word(problem.package)]
     words += _option("case", case)
     for name in _OPTIONS_THAT_MATTER:
         value = getattr(arguments, name, None)
         if value is not None and value is not False:
             words += _option(name, value)
-    return shlex.join(words)
+    return command(*words)
 
 
 def _belongs(solver: Solver, folder: Path) -> bool:
@@ -47,20 +44,3 @@ def _option(name: str, value: object) -> list[str]:
         return [flag]
     text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
     return [f"{flag}={text}"] if text.startswith("-") else [flag, text]
-
-
-def _as_word(path: Path) -> str:
-    word = shown(path)
-    return f"./{word}" if word.startswith("-") else word
-
-
-def _own_name() -> list[str]:
-    """How to call this judge from here; under `make`, it is not on the PATH."""
-    script = sys.argv[0]
-    if os.path.basename(script) != "judge":
-        return [shown(Path(sys.executable)), "-m", "judge"]
-    on_path = shutil.which("judge")
-    if on_path and os.path.samefile(on_path, script):
-        return ["judge"]
-    word = shown(Path(script))
-    return [word if "/" in word else f"./{word}"]

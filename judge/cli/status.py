@@ -1,4 +1,4 @@
-"""Exit statuses, on which scripts depend, and the message that goes with an error."""
+"""Exit statuses, on which scripts depend, and plain messages."""
 
 import sys
 from contextlib import suppress
@@ -10,6 +10,13 @@ class Status(IntEnum):
     UNEXPECTED = 1
     NOT_JUDGED = 2  # wrong usage, a broken problem, or nothing was judged
     INTERRUPTED = 130
+
+
+def say(line: str) -> None:
+    from judge.reporting.wording import harmless
+
+    with suppress(BrokenPipeError):
+        print(harmless(line), flush=True)
 
 
 def complain(error: Exception | str) -> Status:

@@ -132,7 +132,7 @@ class Builder:
         )
         program = driver.finish(program, folder / _DEPFILE, cold=self._cold)
         if sources.bundle:
-            program = program._replace(is_self_contained=True)
+            program = program._replace(is_self_contained=True, alias=sources.alias(folder))
         return Build(program, toolchain, SANITIZER_ALLOWANCE if sanitize else Allowance())
 
     def _compile(

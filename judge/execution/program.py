@@ -22,6 +22,7 @@ class Program(NamedTuple):
     warm: bool = False  # `command` is a Python and a script, to be run as forks of that Python
     preload: tuple[str, ...] = ()  # standard modules that a warm worker imports ahead
     files: Path | None = None  # a folder whose content it finds in its working folder
+    alias: tuple[str, str] = ("", "")  # the folder of its sources' copies, and the user's own
 
 
 class Call(NamedTuple):

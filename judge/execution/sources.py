@@ -45,13 +45,16 @@ class Sources(NamedTuple):
         has_data = self.bundle.language == "scripts" or not names <= set(self.bundle.sources)
         return folder / _COPY if has_data else None
 
+    def alias(self, folder: Path) -> tuple[str, str]:
+        return f"{folder / _COPY}/", f"{self.path if self.path.is_dir() else self.path.parent}/"
+
     def in_users_terms(self, message: str, folder: Path, compiled: str) -> str:
         """Name the user's files as they would, also where the compiler saw copies of them."""
         own = self.path
         if self.bundle:
             own = dict(self.bundle.files).get(self.bundle.sources[0], self.path)
-        home = self.path if self.path.is_dir() else self.path.parent
-        for seen, name in ((compiled, shown(own)), (f"{folder / _COPY}/", f"{shown(home)}/")):
+        copies, home = self.alias(folder)
+        for seen, name in ((compiled, shown(own)), (copies, f"{shown(Path(home))}/")):
             nearby = "../.." + seen.removeprefix(str(folder.parent))  # from the compiler's folder
             message = message.replace(seen, name).replace(nearby, name)
         return message

@@ -44,6 +44,7 @@ class WorkerHandle:
             for name in ("stdin", "stdout", "stderr")
         )
         self._limits = limits
+        self._alias = os.fsencode(program.alias[0]), os.fsencode(program.alias[1])
         sizes = _sizes(limits)
         environment = base_environment() | {"TMPDIR": self._working_folder}
         environment |= {name: fill([value], sizes)[0] for name, value in program.environment}
@@ -103,7 +104,9 @@ class WorkerHandle:
             memory_kib=memory_kib,
             stdout=self._read_stdout(kept_bytes),
             stdout_bytes=stdout_bytes,
-            stderr=self._read_stderr(min(stderr_bytes, self._limits.stderr_bytes)),
+            stderr=self._read_stderr(min(stderr_bytes, self._limits.stderr_bytes)).replace(
+                *self._alias
+            ),
             stderr_bytes=stderr_bytes,
             stopped=Stop(stopped) if stopped else None,
             was_printing=was_printing,

@@ -98,6 +98,22 @@ class SolverResult(NamedTuple):
         return next(iter(surprises or [case for case in self.cases if case.disputed]), None)
 
     @property
+    def passed(self) -> int:
+        return sum(case.verdict is Verdict.AC for case in self.cases)
+
+    @property
+    def first_failure(self) -> CaseResult | None:
+        return next((case for case in self.cases if case.verdict.is_failure or case.disputed), None)
+
+    @property
+    def slowest_cpu_ms(self) -> float:
+        return max((case.cpu_ms for case in self.cases), default=0.0)
+
+    @property
+    def peak_memory_kib(self) -> int:
+        return max((case.memory_kib for case in self.cases), default=0)
+
+    @property
     def total_cpu_ms(self) -> float:
         return sum(case.cpu_ms for case in self.cases)
 

@@ -1,23 +1,19 @@
 """The report in a terminal or a pipe."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import TextIO
 
 from rich.text import Text
 
-from judge.model.expectation import any_of
-from judge.model.limits import Limits
 from judge.model.problem import Problem, Solver
 from judge.model.results import (
-    NEAR_LIMIT,
     CaseResult,
     ProblemResult,
     Progress,
     Recheck,
     SolverResult,
 )
-from judge.model.search import Exhaustion, Fuzzing
+from judge.model.search import Exhaustion
 from judge.model.verdict import Verdict
 from judge.reporting.comparison import print_comparison
 from judge.reporting.failure import print_evidence, print_message
@@ -25,13 +21,12 @@ from judge.reporting.progress import ProgressBar
 from judge.reporting.ranking import print_ranking
 from judge.reporting.search import (
     coverage_lines,
-    failing_share,
     print_search_table,
     provenance,
-    search_terms,
 )
+from judge.reporting.sentences import conclusion, expected_failure, instead_of, notes, terms
 from judge.reporting.style import open_console, print_wrapped, verdict_text
-from judge.reporting.wording import counted, harmless, harmless_lines
+from judge.reporting.wording import harmless, harmless_lines
 
 _MOST_WARNINGS = 10
 
@@ -58,7 +53,7 @@ class TerminalReport:
     def problem(self, result: ProblemResult) -> None:
         self._bar.hide()
         problem = result.problem
-        self._say(Text.assemble((harmless(problem.name), "bold"), "  ", _terms(result)))
+        self._say(Text.assemble((harmless(problem.name), "bold"), "  ", terms(result)))
         for warning in problem.warnings[:_MOST_WARNINGS]:
             self._say(Text(f"warning: {harmless(warning)}", "yellow"))
         if (more := len(problem.warnings) - _MOST_WARNINGS) > 0:
@@ -80,22 +75,8 @@ class TerminalReport:
             self._say(Text(note, "dim"))
         if any(case.cached for solver in solvers for case in solver.cases):
             self._say(Text("* cached: unchanged since an earlier run (see --no-cache).", "dim"))
-        faulty = [result for result in results if not result.is_sound]
-        unexpected = [one for one in solvers if not one.as_expected and one.verdict != Verdict.JE]
-        unjudged = sum(one.verdict is Verdict.SKIP and one.as_expected for one in solvers)
-        if interrupted:
-            self._say(Text("Interrupted; the results so far are above.", "bold yellow"))
-        elif faulty:
-            names = ", ".join(harmless(result.problem.name) for result in faulty)
-            self._say(Text(f"Could not be judged: {names}.", "bold red"))
-        if unexpected:
-            share = f"{len(unexpected):,} of {counted(len(solvers), 'solver')}"
-            self._say(Text(f"{share} did not do as expected.", "bold red"))
-        elif not interrupted and not faulty:
-            line = f"{counted(len(solvers) - unjudged, 'solver')} did as expected"
-            if unjudged:
-                line += f"; {unjudged:,} could not be judged in full"
-            self._say(Text(f"{line}.", "bold yellow" if unjudged else "bold green"))
+        for line, colour in conclusion(results, interrupted=interrupted):
+            self._say(Text(line, f"bold {colour}"))
 
     def _solvers(self, result: ProblemResult) -> None:
         quiet = [one for one in result.solvers if one.as_expected and one.verdict.is_failure]
@@ -109,9 +90,9 @@ class TerminalReport:
         elif rest:
             print_comparison(self._console, rest)
         for solver in quiet:
-            self._say(Text(harmless(_expected_failure(solver, result)), "dim"))
+            self._say(Text(harmless(expected_failure(solver, result)), "dim"))
         for solver in rest:
-            for note in _notes(solver, result.search):
+            for note in notes(solver, result.search):
                 self._say(Text(harmless(f"{solver.solver.name}: {note}"), "yellow"))
         if isinstance(result.search, Exhaustion):
             for line in coverage_lines(result.solvers, result.search):
@@ -123,10 +104,7 @@ class TerminalReport:
 
     def _failure(self, problem: Problem, result: SolverResult) -> None:
         solver = result.solver
-        surprise = result.first_surprise
-        permitted = solver.expectation.permitted(surprise.name if surprise else "")
-        expected = any_of([verdict for verdict in permitted if verdict.is_failure])
-        instead = f", where {expected} was expected" if expected and not result.as_expected else ""
+        instead = instead_of(result)
         if result.verdict is Verdict.CE:
             self._headline(verdict_text(Verdict.CE), f"{solver.name} does not compile")
             print_message(self._console, result.detail)
@@ -174,57 +152,3 @@ class TerminalReport:
 
     def _say(self, text: Text, indent: int = 0) -> None:
         print_wrapped(self._console, text, indent)
-
-
-def _terms(result: ProblemResult) -> str:
-    """The cases and the limits, with each language's that differ from the problem's."""
-    problem = result.problem
-    limits = problem.overrides.apply(problem.limits)
-    if result.error:
-        return ""
-    work = (
-        search_terms(result.search) if result.search else counted(len(problem.case_names()), "case")
-    )
-    parts = [f"{work}; {_limits(limits)}"]
-    for setup in (solver.setup for solver in result.solvers):
-        if setup and setup.limits != limits:
-            parts.append(f"{setup.language_name}: {_limits(setup.limits, limits)}")
-    return harmless("; ".join(dict.fromkeys(parts)))
-
-
-def _limits(limits: Limits, base: Limits | None = None) -> str:
-    time, memory = f"{limits.seconds:g} s", f"{limits.memory_mb:g} MB"
-    if base and limits.seconds != base.seconds:
-        time += f" ({limits.seconds / base.seconds:g}x)"
-    if base and limits.memory_mb != base.memory_mb:
-        memory += f" (+{limits.memory_mb - base.memory_mb:g})"
-    return f"{time}, {memory}"
-
-
-def _expected_failure(solver: SolverResult, result: ProblemResult) -> str:
-    if isinstance(result.search, Exhaustion):
-        where = f"on {failing_share(solver)}"
-    elif solver.tried:
-        where = f"within {counted(solver.tried.inputs, 'input')}"
-    else:
-        where = f"on {next(case.name for case in solver.cases if case.verdict.is_failure)}"
-    return f"{solver.solver.name}: {solver.verdict} as expected, {where}"
-
-
-def _notes(result: SolverResult, search: Fuzzing | Exhaustion | None) -> Iterator[str]:
-    if result.setup is None:
-        if result.verdict is Verdict.SKIP:
-            yield f"skipped: {result.detail}"
-        return
-    if isinstance(search, Fuzzing) and result.verdict is Verdict.SKIP and result.as_expected:
-        yield "no fault seen, but it was not held against a reference"
-    near: dict[str, list[CaseResult]] = {}
-    for case in result.cases:
-        for limit in case.near_limits(result.setup.limits):
-            near.setdefault(limit, []).append(case)
-    for limit, cases in near.items():
-        others = f" and {len(cases) - 1:,} more" if cases[1:] else ""
-        yield f"above {NEAR_LIMIT:.0%} of the {limit} limit on {cases[0].name}{others}"
-    skipped = (case for case in result.cases if case.verdict is Verdict.SKIP and not case.disputed)
-    for detail, count in Counter(case.detail for case in skipped).items():
-        yield f"{counted(count, 'case')}: {detail}"

@@ -39,7 +39,7 @@ def settle_time_limit(
     steps = max(1, math.ceil(slowest.cpu_ms / 1000 * rule.factor / rule.resolution))
     limits = problem.limits._replace(seconds=round(steps * rule.resolution, 6))
     note = (
-        f"The time limit is {rule.factor:g} times the {slowest.cpu_ms / 1000:.2f} s of "
+        f"The time limit is {rule.factor:g} times the {slowest.cpu_ms:,.0f} ms of "
         f"{solver.name}, rounded up."
     )
     known: dict[Solver, dict[str, CaseResult]] = {}

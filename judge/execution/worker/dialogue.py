@@ -21,7 +21,7 @@ _HANGS = b"h"  # the other way
 
 _PIECE_BYTES = 4096  # little is held on the way, so that a full pipe blocks as it does elsewhere
 _LARGEST_TRANSCRIPT_BYTES = 64 * 2**20
-_PASSING_SECONDS = 0.001  # a message's way through us, which is not the solver's idleness
+_PASSING_SECONDS = 0.002  # of each turn: its way through us is not the solver's idleness
 # In looks that find the interactor idle:
 _LOOKS_TO_SETTLE, _LOOKS_TO_SETTLE_IF_SILENT, _LOOKS_TO_HANG = 5, 50, 100
 _SECONDS_FOR_LAST_WORDS = 2
@@ -35,15 +35,19 @@ class Transcript:
         self.size = 0
         self._file = file
         self._held = bytearray()
-        self._speaker = b""  # of the line that is still open
+        self.turns = 0
+        self._speaker = b""
+        self._is_line_open = False
 
     def add(self, speaker: bytes, data: bytes) -> None:
+        is_turn, self._speaker = speaker != self._speaker, speaker
+        self.turns += is_turn
         if self.size > _LARGEST_TRANSCRIPT_BYTES:
             return
-        if speaker != self._speaker:
-            self._held += b"\n" + speaker if self._speaker else speaker
+        if is_turn or not self._is_line_open:
+            self._held += b"\n" * self._is_line_open + speaker
         self._held += data[:-1].replace(b"\n", b"\n" + speaker) + data[-1:]
-        self._speaker = b"" if data.endswith(b"\n") else speaker
+        self._is_line_open = not data.endswith(b"\n")
         if len(self._held) > 65536:
             self.flush()
 
@@ -150,9 +154,13 @@ class SolverSide:
         before = time.monotonic()
         while not watch.stopped:
             was_busy = self._interactor == _BUSY
-            ready, has_moved = self._pass_on(watch.exits)
+            turns = self._transcript.turns
+            ready = self._pass_on(watch.exits)
             now = time.monotonic()
-            watch.excused_seconds += was_busy * (now - before) + has_moved * _PASSING_SECONDS
+            if was_busy and not self._replies.pending:
+                watch.excused_seconds += now - before
+            elif self._transcript.turns > turns:
+                watch.excused_seconds += min(now - before, _PASSING_SECONDS)
             before = now
             if self._replies.source < 0:
                 self._replies.close_sink()
@@ -196,8 +204,8 @@ class SolverSide:
             pass
         return bool(told_at)
 
-    def _pass_on(self, exits: list[int]) -> tuple[list[int], bool]:
-        """Wait a moment. Returns the descriptors that were ready, and whether a message moved."""
+    def _pass_on(self, exits: list[int]) -> list[int]:
+        """Wait a moment, and return the descriptors that were ready."""
         relays = self._queries, self._replies
         readers, writers = [self._judge, self._stderr.reader, *exits], []
         if self._interactor in (_BUSY, _IDLE):
@@ -210,17 +218,16 @@ class SolverSide:
         ready, writable, _ = select.select(readers, writers, (), self._poll_seconds)
         if self._judge in ready:
             raise EOFError
-        has_moved = False
         for relay in relays:
             if relay.source in ready or relay.sink in writable:
-                has_moved |= relay.move()
+                relay.move()
         if self._stderr.reader in ready:
             self._stderr.collect()
         if self._peer in ready:
             news = _read_news(self._peer) or bytes([_REFUSED])
             self._interactor = news[-1]
             self._idle_looks += news.count(_IDLE)
-        return ready, has_moved
+        return ready
 
 
 class InteractorSide:

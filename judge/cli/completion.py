@@ -1,0 +1,44 @@
+"""`judge completion`, and the answers that its script asks for at each Tab."""
+
+import os
+from argparse import Action, ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any, cast
+
+import argcomplete
+
+from judge.cli.status import Status
+from judge.problems.workspace import find_workspace, homes_in
+from judge.storage.files import is_litter
+
+
+def execute(arguments: Namespace) -> Status:
+    print(argcomplete.shellcode(["judge"], shell=arguments.shell))
+    return Status.AS_EXPECTED
+
+
+def complete(parser: ArgumentParser) -> None:
+    """Print the completions and exit."""
+    argcomplete.autocomplete(
+        parser, always_complete_options=False, default_completer=cast(Any, _values)
+    )
+
+
+def _values(prefix: str, action: Action, **_: object) -> list[str]:
+    root = find_workspace(Path.cwd())
+    problems = [home.name for home in homes_in(root)] if root else []
+    if action.dest == "problem":
+        return problems
+    if action.metavar not in ("TARGET", "FILE", "DIR", "SOLVER", "PROGRAM"):
+        return []
+    folder = os.path.dirname(prefix)
+    try:
+        paths = [
+            os.path.join(folder, name)
+            for name in os.listdir(os.path.expanduser(folder) or ".")
+            if not is_litter(name)
+        ]
+    except OSError:
+        paths = []
+    paths = [path + "/" * os.path.isdir(os.path.expanduser(path)) for path in paths]
+    return problems * (action.dest == "targets") + paths

@@ -1,0 +1,27 @@
+"""`judge init`."""
+
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from judge.cli.status import Status, say
+from judge.cli.words import as_word, command
+from judge.problems.workspace import is_workspace
+from judge.scaffolding.workspaces import copy_problem, examples, is_taken, make_workspace
+from judge.storage.files import shown
+
+
+def execute(arguments: Namespace) -> Status:
+    root = Path(os.path.abspath(arguments.folder))
+    was_one = is_workspace(root)
+    make_workspace(root)
+    say(f"{shown(root)}/ {'is already' if was_one else 'is now'} a workspace.")
+    for model in examples() if arguments.examples else ():
+        if is_taken(home := model._replace(root=root)):
+            say(f"  {home.name}: already there, and left as it is")
+        else:
+            copy_problem(model, home)
+            say(f"  {home.name}: copied")
+    step = command("run") if arguments.examples else command("new", "PROBLEM")
+    say(f"Next: {step}" if shown(root) == "." else f"Next, in {as_word(root)}: {step}")
+    return Status.AS_EXPECTED

@@ -1,0 +1,52 @@
+"""`judge listen`."""
+
+import signal
+from argparse import Namespace
+from collections import Counter
+from pathlib import Path
+
+from judge.cli.status import Status, complain, say
+from judge.cli.words import command
+from judge.problems.workspace import find_workspace
+from judge.reporting.wording import counted
+from judge.scaffolding.companion import Parcel, Template, store
+from judge.scaffolding.listener import PORTS, listen_on
+from judge.scaffolding.workspaces import TEMPLATES
+from judge.storage.files import shown
+
+
+def execute(arguments: Namespace) -> Status:
+    root = find_workspace(Path.cwd()) or Path.cwd()
+    source = Path(arguments.template or TEMPLATES / "main.py")
+    template = Template(f"main{source.suffix}", source.read_bytes())
+    arrived: Counter[str] = Counter()
+
+    def take(parcel: Parcel) -> None:
+        home, is_new = store(parcel, root, template)
+        arrived[parcel.batch] += 1
+        place = f"[{arrived[parcel.batch]}/{parcel.batch_size}] " * (parcel.batch_size > 1)
+        if not is_new:
+            say(f"{place}{home.name}: already here, and left as it is")
+            return
+        say(f"{place}{home.name}: {counted(len(parcel.samples), 'sample')}")
+        say(f"  edit {shown(home.solutions / template.name)}")
+        if parcel.is_interactive:
+            say(f"  and, since it is interactive, {shown(home.cases / 'interactor.py')}")
+        if parcel.file_names:
+            say(f"  the site uses {' and '.join(parcel.file_names)}; here it is stdin and stdout")
+        say(f"  then {command('run', home.name)}")
+
+    def refuse(reason: str) -> None:
+        complain(f"refused a request: {reason}")
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with listen_on(arguments.port, take, refuse) as listener:
+        port = listener.server_address[1]
+        say(f"Listening on 127.0.0.1:{port} for Competitive Companion; Ctrl-C stops.")
+        if port not in PORTS:
+            say(f"Add {port} to the custom ports in the extension's options.")
+        try:
+            listener.serve_forever()
+        finally:
+            listener.lock.acquire()  # a problem that is being written is finished first
+    return Status.AS_EXPECTED

@@ -1,0 +1,82 @@
+"""The CSV report: a row for each solver, as a grade sheet wants it."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+
+from judge.model.results import ProblemResult, SolverResult
+from judge.model.verdict import Verdict
+from judge.reporting.standings import standings
+from judge.reporting.wording import harmless
+
+_COLUMNS = (
+    *("problem", "solver", "rank", "verdict", "as_expected", "passed", "not_judged", "cases"),
+    *("percent", "first_failure", "detail", "total_cpu_ms", "slowest_cpu_ms", "memory_kib"),
+)
+_SEARCH_COLUMNS = ("inputs", "failures")
+_BENCH_COLUMNS = ("median_cpu_ms", "ratio", "ratio_low", "ratio_high")
+_MOST_CASE_COLUMNS = 1000  # some spreadsheets end at 1,024 columns
+_LONGEST_DETAIL = 300
+# Where a decimal comma is the custom, a spreadsheet also starts a new cell at a semicolon.
+_START_OF_A_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-+=@－＋＝＠])")
+
+Cell = str | float | None
+
+
+def csv_chunks(results: Sequence[ProblemResult]) -> Iterator[bytes]:
+    columns = list(_COLUMNS)
+    columns += _SEARCH_COLUMNS * any(result.search for result in results)
+    columns += _BENCH_COLUMNS * any(result.benchmark for result in results)
+    names = (case.name for result in results for one in result.solvers for case in one.cases)
+    cases = list(dict.fromkeys(names))
+    cases = cases if len(cases) <= _MOST_CASE_COLUMNS else []
+    # Without the mark, Excel reads the file in a legacy encoding.
+    yield codecs.BOM_UTF8 + _line([*columns, *(f"case {name}" for name in cases)])
+    for result in results:
+        if not result.solvers:
+            fields: dict[str, Cell] = {"problem": result.problem.name, "detail": result.error}
+            yield _line([*map(fields.get, columns), *(None for _ in cases)])
+        for rank, solver in standings(result.solvers):
+            fields = {"problem": result.problem.name, "rank": rank, **_fields(solver, result)}
+            verdicts = {case.name: case.verdict for case in solver.cases}
+            yield _line([*map(fields.get, columns), *map(verdicts.get, cases)])
+
+
+def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
+    failure = solver.first_failure or (solver.counterexample and solver.counterexample[0])
+    fields: dict[str, Cell] = {
+        "solver": solver.solver.name,
+        "verdict": solver.verdict,
+        "as_expected": "yes" if solver.as_expected else "no",
+        "first_failure": failure.name if failure else None,
+        "detail": " ".join((failure.detail if failure else solver.detail).split())[
+            :_LONGEST_DETAIL
+        ],
+    }
+    if solver.tried:
+        fields |= {"inputs": solver.tried.inputs, "failures": solver.tried.failures}
+    if not result.search and (total := len(solver.cases or result.problem.case_names())):
+        # One that does not compile has failed every case. One that could not be run has not.
+        not_judged = sum(case.verdict in (Verdict.SKIP, Verdict.JE) for case in solver.cases)
+        not_judged = not_judged if solver.cases or solver.verdict is Verdict.CE else total
+        fields |= {"passed": solver.passed, "not_judged": not_judged, "cases": total}
+        fields["percent"] = round(100 * solver.passed / total, 1) if not_judged < total else None
+    if solver.cases:
+        fields["total_cpu_ms"] = round(solver.total_cpu_ms, 1)
+        fields["slowest_cpu_ms"] = round(solver.slowest_cpu_ms, 1)
+        fields["memory_kib"] = solver.peak_memory_kib
+    if timing := solver.timing:
+        figures = timing.median_cpu_ms, timing.ratio, *timing.ratio_interval
+        fields |= {name: round(it, 3) for name, it in zip(_BENCH_COLUMNS, figures, strict=True)}
+    return fields
+
+
+def _line(cells: Sequence[Cell]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerow(
+        _START_OF_A_FORMULA.sub(r"\1'", harmless(cell)) if isinstance(cell, str) else cell
+        for cell in cells
+    )
+    return text.getvalue().encode()

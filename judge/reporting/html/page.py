@@ -1,0 +1,65 @@
+"""Fill the page's template."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import jinja2
+
+from judge import __version__
+from judge.model.results import CaseResult, Line, ProblemResult, SolverResult
+from judge.reporting import search, sentences, wording
+from judge.reporting.html import plots
+from judge.reporting.standings import standings
+
+_MOST_FAILURES_SHOWN = 1000  # of a problem, shared among its solvers
+
+
+class Row(NamedTuple):
+    id: str
+    rank: int | None
+    result: SolverResult
+    failures: dict[str, tuple[str, CaseResult]]  # those that open, with their ids, by case
+
+
+def html_chunks(results: Sequence[ProblemResult], *, interrupted: bool) -> Iterator[bytes]:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_harmless,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(plots=plots, search=search, sentences=sentences, wording=wording)
+    environment.globals["pieces"] = _pieces
+    stream = environment.get_template("page.html").stream(
+        version=__version__,
+        conclusion=list(sentences.conclusion(results, interrupted=interrupted)),
+        problems=[(result, _rows(result, f"p{number}")) for number, result in enumerate(results)],
+    )
+    stream.enable_buffering(1000)
+    return map(str.encode, stream)
+
+
+def _harmless(value: object) -> object:
+    """Escaping stops markup. This stops what would reorder or hide the text around it."""
+    is_markup = hasattr(value, "__html__")
+    return wording.harmless(value) if isinstance(value, bytes | str) and not is_markup else value
+
+
+def _rows(result: ProblemResult, prefix: str) -> list[Row]:
+    rows = []
+    for number, (rank, solver) in enumerate(standings(result.solvers)):
+        shown = [case for case in solver.cases if case.evidence]
+        if (first := solver.first_surprise) is not None:
+            shown = [first, *(case for case in shown if case is not first)]
+        shown = shown[: max(1, _MOST_FAILURES_SHOWN // len(result.solvers))]
+        row_id = f"{prefix}-{number}"
+        failures = {case.name: (f"{row_id}-{at}", case) for at, case in enumerate(shown)}
+        rows.append(Row(row_id, rank, solver, failures))
+    return rows
+
+
+def _pieces(line: Line) -> tuple[bytes, bytes, bytes]:
+    start, end = line.mark or (0, 0)
+    return line.text[:start], line.text[start:end], line.text[end:]

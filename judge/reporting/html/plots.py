@@ -1,0 +1,77 @@
+"""Where the marks of the page's plots go. A place is a percentage of the plot's width."""
+
+import math
+import statistics
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from judge.model.results import SolverResult
+from judge.model.verdict import Verdict
+
+_LEAST_MS = 0.1
+_MOST_TICKS = 9
+_MOST_SAMPLES_DRAWN = 200
+
+
+class Axis(NamedTuple):
+    """Logarithmic, since solvers differ by ratios."""
+
+    low_ms: float
+    high_ms: float
+
+    @staticmethod
+    def around(times_ms: Iterable[float]) -> "Axis":
+        logs = [math.log(max(time, _LEAST_MS)) for time in times_ms]
+        margin = max(0.04 * (max(logs) - min(logs)), 0.02)
+        return Axis(math.exp(min(logs) - margin), math.exp(max(logs) + margin))
+
+    def place(self, time_ms: float) -> float:
+        share = math.log(max(time_ms, self.low_ms) / self.low_ms, self.high_ms / self.low_ms)
+        return round(100 * share, 1)
+
+    def ticks(self) -> list[tuple[float, str]]:
+        """The finest round times that do not crowd each other."""
+        times: list[float] = []
+        tenths = [step / 10 for step in range(10, 100)]
+        for steps in (tenths, tenths[::2], tenths[::5], range(1, 10), (1, 2, 5), (1, 3), (1,)):
+            times = [time for time in _multiples(steps) if self.low_ms <= time <= self.high_ms]
+            if len(times) <= _MOST_TICKS:
+                break
+        return [
+            (self.place(time), f"{time / 1000:g} s" if time >= 1000 else f"{time:g} ms")
+            for time in times
+        ]
+
+
+class Box(NamedTuple):
+    quartiles: list[float]
+    samples: list[tuple[float, int]]  # each with a height, so that equal ones do not hide
+
+
+def axis_of_cases(solvers: Sequence[SolverResult]) -> Axis:
+    times = [case.cpu_ms for one in solvers for case in one.cases if case.was_run]
+    return Axis.around(times + [one.setup.limits.seconds * 1000 for one in solvers if one.setup])
+
+
+def axis_of_samples(solvers: Sequence[SolverResult]) -> Axis:
+    return Axis.around(time for one in solvers if one.timing for time in one.timing.samples_cpu_ms)
+
+
+def dots(solver: SolverResult, axis: Axis) -> list[tuple[float, Verdict]]:
+    """One for all the cases that would be drawn on one spot, with failures on top."""
+    runs = [case for case in solver.cases if case.was_run]
+    spots = {(round(axis.place(case.cpu_ms) * 2) / 2, case.verdict) for case in runs}
+    return sorted(spots, key=lambda spot: (spot[1].is_failure, spot))
+
+
+def box(samples: Sequence[float], axis: Axis) -> Box:
+    quartiles = statistics.quantiles(samples, n=4, method="inclusive")
+    drawn = sorted(samples)[:: math.ceil(len(samples) / _MOST_SAMPLES_DRAWN)]
+    return Box(
+        list(map(axis.place, quartiles)),
+        [(axis.place(time), 7 + index * 13 % 31) for index, time in enumerate(drawn)],
+    )
+
+
+def _multiples(steps: Iterable[float]) -> Iterator[float]:
+    return (round(step * 10.0**power, 3) for power in range(-1, 10) for step in steps)

@@ -1,0 +1,97 @@
+"""The JUnit report: a suite for each solver. A test fails just where the exit status would."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from judge.model.results import CaseResult, Evidence, ProblemResult, SolverResult
+from judge.model.verdict import Verdict
+from judge.reporting.wording import harmless, harmless_lines
+
+_COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+class _Test(NamedTuple):
+    name: str
+    outcome: str = ""  # one of _COUNTS' values, unless it passed
+    verdict: str = ""
+    text: str = ""  # its first line is the message
+    seconds: float = 0.0
+
+
+def junit_chunks(results: Sequence[ProblemResult], *, interrupted: bool) -> Iterator[bytes]:
+    suites = [(name, list(tests)) for result in results for name, tests in _suites(result)]
+    if interrupted:
+        suites.append(("judge", [_Test("finished", "error", "", "interrupted")]))
+    totals = _totals([test for _, tests in suites for test in tests])
+    yield b'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="judge"'
+    yield "".join(f' {key}="{value}"' for key, value in totals.items()).encode() + b">\n"
+    for name, tests in suites:
+        suite = Element("testsuite", {"name": harmless(name), **_totals(tests)})
+        for test in tests:
+            _add(suite, test)
+        indent(suite)
+        yield tostring(suite, encoding="unicode").encode() + b"\n"
+    yield b"</testsuites>\n"
+
+
+def _suites(result: ProblemResult) -> Iterator[tuple[str, Iterator[_Test]]]:
+    name = result.problem.name
+    if not result.is_sound:
+        yield (
+            name,
+            iter([_Test("is judged", "error", "", result.error or "it could not be judged")]),
+        )
+    for solver in () if result.error else result.solvers:
+        yield f"{name}.{solver.solver.name}", _tests(solver)
+
+
+def _tests(solver: SolverResult) -> Iterator[_Test]:
+    permits = solver.solver.expectation.permits
+    for case in solver.cases:
+        is_expected = permits(case.verdict, case.name) and not case.disputed
+        yield _test(case.name, case, is_expected)
+    if solver.tried and solver.counterexample:
+        yield _test("search", solver.counterexample[0], solver.as_expected)
+    elif solver.detail or not solver.cases:
+        name = (
+            "builds" if solver.setup is None else "does as expected" if solver.detail else "search"
+        )
+        yield _test(name, CaseResult(name, solver.verdict, solver.detail), solver.as_expected)
+
+
+def _test(name: str, case: CaseResult, is_expected: bool) -> _Test:
+    if is_expected:
+        outcome = "skipped" if case.verdict is Verdict.SKIP else ""
+    else:
+        outcome = "error" if case.verdict is Verdict.JE else "failure"
+    lines = [case.detail or case.verdict, *(_evidence(case.evidence) if case.evidence else ())]
+    return _Test(name, outcome, case.verdict, "\n".join(lines), case.cpu_ms / 1000)
+
+
+def _evidence(evidence: Evidence) -> Iterator[str]:
+    actual = "transcript" if evidence.is_dialogue else "actual"
+    parts = {"input": evidence.input, "expected": evidence.expected, actual: evidence.actual}
+    for title, excerpt in parts.items():
+        if excerpt:
+            yield f"{title}:"
+            yield from (f"{line.number:>6} | {harmless(line.text)}" for line in excerpt.lines)
+    if evidence.stderr:
+        yield from ("stderr:", *harmless_lines(evidence.stderr))
+
+
+def _totals(tests: Sequence[_Test]) -> dict[str, str]:
+    counts = {key: sum(test.outcome == kind for test in tests) for key, kind in _COUNTS.items()}
+    totals = {"tests": len(tests), **counts, "time": f"{sum(one.seconds for one in tests):.3f}"}
+    return {key: str(value) for key, value in totals.items()}
+
+
+def _add(suite: Element, test: _Test) -> None:
+    names = {"classname": suite.attrib["name"], "name": harmless(test.name)}
+    element = SubElement(suite, "testcase", names, time=f"{test.seconds:.3f}")
+    if test.outcome:
+        lines = harmless_lines(test.text)
+        outcome = SubElement(element, test.outcome, message=lines[0])
+        if test.outcome != "skipped":
+            outcome.set("type", str(test.verdict) or test.outcome)
+            outcome.text = "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Write new workspaces and problems. Nothing here ever replaces a file."""
