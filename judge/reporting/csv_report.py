@@ -62,7 +62,7 @@ def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
         not_judged = sum(case.verdict in (Verdict.SKIP, Verdict.JE) for case in solver.cases)
         not_judged = not_judged if solver.cases or solver.verdict is Verdict.CE else total
         fields |= {"passed": solver.passed, "not_judged": not_judged, "cases": total}
-        fields["percent"] = round(100 * solver.passed / total, 1) if not_judged < total else None
+        fields["percent"] = round(100 * solver.passed / total, 1) if not not_judged else None
     if solver.cases:
         fields["total_cpu_ms"] = round(solver.total_cpu_ms, 1)
         fields["slowest_cpu_ms"] = round(solver.slowest_cpu_ms, 1)

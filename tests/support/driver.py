@@ -116,6 +116,10 @@ class Judge:
         report.unlink(missing_ok=True)
         return self.finish(self.start(command, "--json", report, *words, **options), report)
 
+    def plain(self, *words, **options):
+        """A command that writes no report."""
+        return self.finish(self.start(*words, **options))
+
     def run(self, *words, **options):
         return self("run", *words, **options)
 
