@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from contextlib import chdir
 from pathlib import Path
 
 from judge.cli.status import Status, say
@@ -22,6 +23,7 @@ def execute(arguments: Namespace) -> Status:
         else:
             copy_problem(model, home)
             say(f"  {home.name}: copied")
-    step = command("run") if arguments.examples else command("new", "PROBLEM")
-    say(f"Next: {step}" if shown(root) == "." else f"Next, in {as_word(root)}: {step}")
+    where = "" if shown(root) == "." else f", in {as_word(root)}"
+    with chdir(root):
+        say(f"Next{where}: {command('run') if arguments.examples else command('new', 'PROBLEM')}")
     return Status.AS_EXPECTED

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from judge.storage.files import shown
 
+_SCRIPT = os.path.abspath(sys.argv[0])
+
 
 def command(*words: str) -> str:
     return shlex.join([*_own_name(), *words])
@@ -20,11 +22,10 @@ def as_word(path: Path) -> str:
 
 def _own_name() -> list[str]:
     """How to call this judge from here; under `make`, it is not on the PATH."""
-    script = sys.argv[0]
-    if os.path.basename(script) != "judge":
+    if os.path.basename(_SCRIPT) != "judge":
         return [shown(Path(sys.executable)), "-m", "judge"]
     on_path = shutil.which("judge")
-    if on_path and os.path.samefile(on_path, script):
+    if on_path and os.path.samefile(on_path, _SCRIPT):
         return ["judge"]
-    word = shown(Path(script))
+    word = shown(Path(_SCRIPT))
     return [word if "/" in word else f"./{word}"]

@@ -78,7 +78,9 @@ def _files(parcel: Parcel) -> dict[str, bytes]:
     settings = [f"url = {json.dumps(parcel.url, ensure_ascii=False)}"]
     settings += [f"time_limit = {parcel.seconds:g}  # seconds"] if parcel.seconds else []
     settings += [f"memory_limit = {parcel.memory_mb:g}  # MB"] if parcel.memory_mb else []
-    statement = f"# {_one_line(parcel.title)}\n\n{_one_line(parcel.group)}\n\n{parcel.url}"
+    statement = "\n\n".join(
+        filter(None, map(_one_line, [f"# {parcel.title}", parcel.group, parcel.url]))
+    )
     files = {"README.md": _as_file(statement.replace("<", "&lt;"))}
     for number, (given, wanted) in enumerate(parcel.samples, start=1):
         # The two sides of a conversation are no case: what the solver says may differ.

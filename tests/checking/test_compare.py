@@ -52,7 +52,7 @@ def test_examples(answer, outputs, comparisons, reason):
 def naive(text, mode):
     if mode is Mode.LINES:
         return [line.split() for line in text.rstrip().split(b"\n")]
-    return text.split() if mode is Mode.TOKENS else text
+    return text if mode is Mode.EXACT else text.split()
 
 
 pieces = st.sampled_from(
