@@ -1,3 +1,3 @@
 """A local judge for competitive programming."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

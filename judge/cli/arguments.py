@@ -187,6 +187,8 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--cold", action="store_true", help="start a fresh Python for every run")
     add("--sanitize", action="store_true", help="build C and C++ with ASan and UBSan")
+    add("--sandbox", action="store_true", help="confine solvers and compilers with bubblewrap")
+    add("--cluster", metavar="ADDRESS", help="for run and exhaust: a Dask scheduler's, HOST:PORT")
     add("--no-cache", action="store_true", help="reuse no results of earlier runs")
 
 

@@ -12,6 +12,7 @@ from judge.cli.repeat import repeat_command
 from judge.cli.status import Status
 from judge.execution.languages import Languages
 from judge.grading.pool import available_cores
+from judge.model.errors import JudgeError
 from judge.model.results import Event, ProblemResult, Progress, Recheck
 from judge.reporting.terminal import TerminalReport
 from judge.workflows.resources import Resources, open_resources
@@ -20,6 +21,8 @@ Workflow = Callable[[Resources], Iterator[Event]]
 
 
 def conduct(workflow: Workflow, arguments: Namespace, languages: Languages) -> Status:
+    if arguments.cluster is not None and arguments.command not in ("run", "exhaust"):
+        raise JudgeError(f"--cluster is for run and exhaust; {arguments.command} needs one machine")
     files = destinations(arguments)
     stream = sys.stderr if any(file.is_standard_output for file in files) else sys.stdout
     results: list[ProblemResult] = []
@@ -30,8 +33,10 @@ def conduct(workflow: Workflow, arguments: Namespace, languages: Languages) -> S
             jobs=arguments.jobs or available_cores(),
             cold=arguments.cold,
             sanitize=arguments.sanitize,
+            sandbox=arguments.sandbox,
             reuse=not arguments.no_cache,
-        ) as resources,
+        ) as local,
+        _with_cluster(local, arguments.cluster) as resources,
         _on_interrupt(resources.pool.interrupt),
     ):
         for event in workflow(resources):
@@ -55,6 +60,21 @@ def _status(results: list[ProblemResult]) -> Status:
     if all(solver.as_expected for result in results for solver in result.solvers):
         return Status.AS_EXPECTED
     return Status.UNEXPECTED
+
+
+@contextmanager
+def _with_cluster(resources: Resources, address: str | None) -> Iterator[Resources]:
+    if address is None:
+        yield resources
+        return
+    try:
+        from judge.cluster.crew import cluster_at
+    except ModuleNotFoundError:
+        raise JudgeError(
+            "--cluster needs Dask: install the judge with its extra, as in pip install '.[cluster]'"
+        ) from None
+    with cluster_at(address, resources) as cluster:
+        yield resources._replace(crew=cluster)
 
 
 @contextmanager

@@ -1,11 +1,10 @@
 """`judge listen`."""
 
-import signal
 from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
-from judge.cli.status import Status, complain, say
+from judge.cli.status import Status, complain, say, stop_on_signals
 from judge.cli.words import command
 from judge.problems.workspace import find_workspace
 from judge.reporting.wording import counted
@@ -39,7 +38,7 @@ def execute(arguments: Namespace) -> Status:
     def refuse(reason: str) -> None:
         complain(f"refused a request: {reason}")
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop_on_signals()
     with listen_on(arguments.port, take, refuse) as listener:
         port = listener.server_address[1]
         say(f"Listening on 127.0.0.1:{port} for Competitive Companion; Ctrl-C stops.")

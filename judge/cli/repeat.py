@@ -10,7 +10,7 @@ from judge.storage.files import shown
 
 _OPTIONS_THAT_MATTER = (
     *("cases", "time_limit", "memory_limit", "output_limit"),
-    *("compare", "tolerance", "checker", "interactor", "protocol", "cold", "sanitize"),
+    *("compare", "tolerance", "checker", "interactor", "protocol", "cold", "sanitize", "sandbox"),
 )
 
 

@@ -12,6 +12,14 @@ class Status(IntEnum):
     INTERRUPTED = 130
 
 
+def stop_on_signals() -> None:
+    """For a command that runs until it is stopped, even if it was started with Ctrl-C ignored."""
+    import signal
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+
+
 def say(line: str) -> None:
     from judge.reporting.wording import harmless
 

@@ -1,7 +1,6 @@
 """`judge run --watch`: run again whenever a file is saved, with the last failures first."""
 
 import os
-import signal
 import sys
 import threading
 from argparse import Namespace
@@ -13,7 +12,7 @@ import watchfiles
 
 from judge.cli.conduct import conduct
 from judge.cli.problems import load_languages, load_problems
-from judge.cli.status import Status, complain
+from judge.cli.status import Status, complain, stop_on_signals
 from judge.execution.languages import Languages
 from judge.execution.sources import HEADER_SUFFIXES
 from judge.model.errors import JudgeError
@@ -87,7 +86,7 @@ class _Watcher:
 
 
 def watch(arguments: Namespace) -> Status:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop_on_signals()
     languages = load_languages(arguments)
     problems = load_problems(arguments, languages)  # at first, wrong usage ends the command
     failures: dict[Solver, str] = {}
@@ -105,7 +104,8 @@ def watch(arguments: Namespace) -> Status:
                         failures.pop(result.solver, None)
             yield event
         watcher.on_change = lambda: None
-        watcher.add(Path(source).parent for source in resources.builder.sources)
+        builds = resources.builder.builds.values()
+        watcher.add(Path(file).parent for build in builds for file in build.dependencies)
         if watcher.changed.is_set():
             raise _Superseded
 

@@ -108,6 +108,8 @@ def _read_row(table: Settings) -> dict[str, Any]:
 
 
 def _named_by_shebang(source: Path, rows: list[Language]) -> Language | None:
+    if not source.is_file():  # opening a pipe would wait for ever
+        return None
     try:
         with open(source, "rb") as stream:
             first_line = stream.readline(256)

@@ -11,6 +11,17 @@ from judge.model.limits import Limits
 from judge.model.problem import Blob
 
 
+class Confinement(NamedTuple):
+    """What a sandboxed program gets, beside a scratch folder."""
+
+    bubblewrap: str
+    readable: tuple[str, ...]
+    hidden: tuple[str, ...]  # folders within those
+    most_processes: int
+    folder: str = ""  # its build's
+    may_write: bool = False  # to that folder
+
+
 class Program(NamedTuple):
     command: tuple[str, ...]
     environment: tuple[tuple[str, str], ...] = ()
@@ -23,6 +34,8 @@ class Program(NamedTuple):
     preload: tuple[str, ...] = ()  # standard modules that a warm worker imports ahead
     files: Path | None = None  # a folder whose content it finds in its working folder
     alias: tuple[str, str] = ("", "")  # the folder of its sources' copies, and the user's own
+    confinement: Confinement | None = None
+    defect: str = ""  # why it cannot run on this machine
 
 
 class Call(NamedTuple):

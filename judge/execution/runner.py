@@ -23,11 +23,12 @@ _Key = tuple[Program, Limits, str]  # the last is its role in a dialogue
 
 
 class WorkerLost(JudgeError):
-    """A run killed its worker, and did so again when it was repeated."""
+    """A run killed its worker twice over, or could not be started on this machine."""
 
 
 class Runner:
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, scratch: Path, host: str = "") -> None:
+        self.host = host  # this machine's name, where there are several
         self.folder = new_folder(scratch)
         self._workers: dict[_Key, WorkerHandle] = {}  # the latest used is last
         self.is_interrupted = False
@@ -104,6 +105,10 @@ class Runner:
         last_words = ""
         for _ in range(2):
             for key in keys:
+                if key[0].defect:
+                    raise WorkerLost(key[0].defect)
+                if key in self._workers and self._workers[key].is_spent:
+                    self._workers.pop(key).close()
                 worker = self._workers.pop(key, None) or WorkerHandle(*key, self.folder)
                 self._workers[key] = worker
             while len(self._workers) > self.most_workers:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +22,8 @@ class Sources(NamedTuple):
     def digests(self) -> object:
         if self.bundle is None:
             return digest(self.path)
-        return self.bundle, [digest(file) for _, file in self.bundle.files]
+        files = [(name, digest(file)) for name, file in self.bundle.files]
+        return files, self.bundle._replace(files=())
 
     def originals(self) -> list[Path]:
         return [file for _, file in self.bundle.files] if self.bundle else [self.path]
@@ -41,7 +43,8 @@ class Sources(NamedTuple):
         """The copy, if it has more than code: a program may open the rest by relative names."""
         if self.bundle is None:
             return None
-        names = {name for name, _ in self.bundle.files if not name.endswith(HEADER_SUFFIXES)}
+        code = (*HEADER_SUFFIXES, ".py")
+        names = {name for name, _ in self.bundle.files if not name.endswith(code)}
         has_data = self.bundle.language == "scripts" or not names <= set(self.bundle.sources)
         return folder / _COPY if has_data else None
 
@@ -74,16 +77,28 @@ def with_constants(content: bytes, values: Mapping[str, str]) -> bytes:
     )
 
 
-def with_companions(source: Path) -> dict[str, Path]:
+def alone(source: Path, language_id: str, *, with_modules: bool = False) -> Bundle:
+    """A solver apart from the others in its folder."""
+    files = with_companions(source, with_modules=with_modules)
+    return Bundle(tuple(files.items()), language_id, (source.name,))
+
+
+def hides_a_module(file_name: str) -> bool:
+    """Whether Python would import it in place of a standard module."""
+    return file_name.endswith(".py") and file_name[:-3] in sys.stdlib_module_names
+
+
+def with_companions(source: Path, *, with_modules: bool = False) -> dict[str, Path]:
     """A file, and the headers and `_modules` beside it that it names, or that those name."""
     beside = [
         source.with_name(name)
         for name in os.listdir(source.parent)
-        if (name.endswith(HEADER_SUFFIXES) or name.startswith("_")) and not is_litter(name)
+        if name.endswith(HEADER_SUFFIXES + (".py",) * with_modules) or name.startswith("_")
+        if not is_litter(name) and not hides_a_module(name)
     ]
     files = [source]
     for file in files:
-        text = os.fsdecode(file.read_bytes()) if beside else ""
+        text = os.fsdecode(file.read_bytes()) if beside and file.is_file() else ""
         files += [
             other
             for other in sorted(beside)

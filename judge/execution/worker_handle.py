@@ -1,31 +1,24 @@
 """The judge's end of one worker process, which runs one program under one set of limits."""
 
 import os
-import resource
 import shutil
 import socket
-import subprocess
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from judge.execution.environment import base_environment
 from judge.execution.program import Call, Program, Run, Stop, fill
 from judge.execution.worker.channel import receive, send, write_all
-from judge.execution.worker.server import LAUNCHER
-from judge.execution.worker.system import this_system
+from judge.execution.worker_process import sizes, start_worker
 from judge.model.errors import JudgeError
-from judge.model.limits import MB, Limits
+from judge.model.limits import Limits
 from judge.model.problem import Blob
 from judge.storage.blobs import chunks
-from judge.storage.files import new_folder, remove_tree
+from judge.storage.files import new_folder, open_up, remove_tree
 
 _LARGEST_OUTPUT_AT_HAND = 256 * 1024
 _STDERR_END_BYTES = 8192
-_LARGEST_SCRATCH_FILE = 256 * MB
 _SHELL_CANNOT_EXECUTE = 126
-_RUNTIME_MB = 40  # about what a JVM or Node needs beside its heap
 
 
 class WorkerDied(Exception):
@@ -35,32 +28,43 @@ class WorkerDied(Exception):
 class WorkerHandle:
     def __init__(self, program: Program, limits: Limits, role: str, scratch: Path) -> None:
         """`role` is "solver" or "interactor" in a dialogue, and empty otherwise."""
+        self.is_spent = False  # it must not be used again
         self._folder = new_folder(scratch)
-        self._working_folder = str(self._folder / "work")
-        os.mkdir(self._working_folder)
-        self._working_mode = os.lstat(self._working_folder).st_mode
+        self._limits = limits
+        self._alias = os.fsencode(program.alias[0]), os.fsencode(program.alias[1])
+        self._is_confined = program.confinement is not None
+        self._was_hung_up = False
         self._files = self._stdin, self._stdout, self._stderr = tuple(
             os.open(self._folder / name, os.O_RDWR | os.O_CREAT, 0o600)
             for name in ("stdin", "stdout", "stderr")
         )
-        self._limits = limits
-        self._alias = os.fsencode(program.alias[0]), os.fsencode(program.alias[1])
-        sizes = _sizes(limits)
-        environment = base_environment() | {"TMPDIR": self._working_folder}
-        environment |= {name: fill([value], sizes)[0] for name, value in program.environment}
-        environment["PWD"] = self._working_folder
-        python = [program.command[0]] if program.warm else [sys.executable, "-I", "-S"]
+        # What is put here is in the program's working folder, or is copied there by the worker.
+        self._furnished = self._folder / ("files" if self._is_confined else "work")
+        self._furnished.mkdir()
+        self._furnished_mode = os.lstat(self._furnished).st_mode
+        working_folder, confinement = str(self._furnished), None
+        if program.confinement:
+            from judge.execution.sandbox.bubblewrap import stranger
+
+            os.fchmod(self._stdin, 0o644)
+            if program.confinement.folder:
+                open_up(Path(program.confinement.folder), for_writing=program.confinement.may_write)
+            working_folder = f"/tmp/work-{self._folder.name}"
+            confinement = stranger(), program.confinement.most_processes
         self._channel, far_end = socket.socketpair()
         with far_end:
-            self._process = self._start(python, environment, far_end.fileno())
+            ends = far_end.fileno(), self._stdout, self._stderr
+            self._process = start_worker(program, limits, self._folder, working_folder, ends)
         outputs = limits.output_bytes, limits.stderr_bytes
         self._setup: object = (
-            fill(program.command, sizes),
+            fill(program.command, sizes(limits)),
             program.warm,
             program.preload,
             (limits.seconds, limits.wall_seconds, limits.memory_kib, *outputs),
             str(self._folder),
+            working_folder,
             role,
+            confinement,
         )
 
     def run(self, call: Call, stdin: Blob) -> Run:
@@ -70,13 +74,15 @@ class WorkerHandle:
 
     def begin(self, call: Call, terms: Sequence[float] = (), ends: Sequence[int] = ()) -> None:
         """`terms` and the descriptors `ends` are for its side of a dialogue."""
-        for folder in filter(None, (call.program.files, call.files)):
-            shutil.copytree(folder, self._working_folder, dirs_exist_ok=True)
+        folders = [folder for folder in (call.program.files, call.files) if folder]
+        for folder in folders:
+            shutil.copytree(folder, self._furnished, dirs_exist_ok=True)
+        if folders and self._is_confined:
+            open_up(self._furnished)
         try:
             if self._setup:
-                send(self._channel.fileno(), self._setup)
-                self._setup = None
-            send(self._channel.fileno(), (list(call.arguments), *terms))
+                self._introduce()
+            send(self._channel.fileno(), (list(call.arguments), bool(folders), *terms))
             if ends:
                 socket.send_fds(self._channel, [b"."], ends)
         except ConnectionError:
@@ -90,13 +96,13 @@ class WorkerHandle:
             raise WorkerDied from None
         if isinstance(reply, str):
             raise JudgeError(f"cannot run a program in {self._folder.parent}: {reply}")
-        code, cpu, wall, memory_kib, stdout_bytes, stderr_bytes, stopped, was_printing, *more = (
-            reply
-        )
+        self.is_spent, code, cpu, wall, memory_kib, *rest = reply
+        stdout_bytes, stderr_bytes, stopped, was_printing, *more = rest
         kept_bytes = more.pop(0) if more else min(stdout_bytes, self._limits.output_bytes)
         if code:
             self._blame_the_disk(code)
-        self._renew_working_folder()
+        if not self._is_confined:
+            self._renew_working_folder()
         run = Run(
             exit_code=code,
             cpu_seconds=cpu,
@@ -115,58 +121,41 @@ class WorkerHandle:
 
     def hang_up(self) -> None:
         """Make the worker kill what it runs and exit. Safe from any thread."""
+        self._was_hung_up = True
         with suppress(OSError):
             self._channel.shutdown(socket.SHUT_RDWR)
 
     def close(self) -> str:
         """End the worker, and return the last line that it printed, if any."""
         self.hang_up()
-        assert self._process.stderr
         with self._process:
-            self._process.wait()
-            os.set_blocking(self._process.stderr.fileno(), False)
-            last_words = self._process.stderr.read() or b""
+            last_words = self._last_words()
         self._channel.close()
         for descriptor in self._files:
             os.close(descriptor)
         remove_tree(self._folder)
-        return last_words.decode(errors="replace").strip().rpartition("\n")[2]
+        return last_words
 
-    def _start(
-        self, python: list[str], environment: dict[str, str], channel: int
-    ) -> subprocess.Popen[bytes]:
-        adopt_orphans = this_system().orphan_adopter()
-        ceilings = {
-            resource.RLIMIT_STACK: _stack_bytes(self._limits),
-            resource.RLIMIT_FSIZE: max(
-                self._limits.output_bytes, self._limits.stderr_bytes, _LARGEST_SCRATCH_FILE
-            ),
-            resource.RLIMIT_CORE: 0,
-        }
+    def _introduce(self) -> None:
+        setup, self._setup = self._setup, None
+        if not self._is_confined:
+            send(self._channel.fileno(), setup)
+            return
+        try:
+            send(self._channel.fileno(), setup)
+            refusal = receive(self._channel.fileno())
+        except (EOFError, ConnectionError):
+            refusal = self._last_words() or f"bwrap ended with exit code {self._process.returncode}"
+        if refusal and not self._was_hung_up:
+            raise JudgeError(f"the sandbox cannot start: {refusal}")
 
-        def before_exec() -> None:
-            # A stack limit shapes a process only from its exec on, so forks need it set here.
-            adopt_orphans()
-            for kind, ceiling in ceilings.items():
-                _, hard = resource.getrlimit(kind)
-                soft = ceiling if hard == resource.RLIM_INFINITY else min(ceiling, hard)
-                with suppress(ValueError):
-                    resource.setrlimit(kind, (soft, hard))
-
-        # The worker's streams are of the kinds that a solver's will be, so the sys.stdin and
-        # sys.stdout that its forks inherit are the ones that a fresh interpreter would make.
-        with open(self._folder / "stdin", "rb") as stdin:
-            return subprocess.Popen(
-                [*python, "-c", LAUNCHER, os.path.dirname(__file__), str(channel)],
-                stdin=stdin,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                pass_fds=[channel],
-                cwd=self._folder,
-                env=environment,
-                start_new_session=True,  # it must outlive a killed judge to clean up
-                preexec_fn=before_exec,
-            )
+    def _last_words(self) -> str:
+        """The last line that the ended worker printed."""
+        assert self._process.stderr
+        self._process.wait()
+        os.set_blocking(self._process.stderr.fileno(), False)
+        words = self._process.stderr.read() or b""
+        return words.decode(errors="replace").strip().rpartition("\n")[2]
 
     def _write_stdin(self, content: Blob) -> None:
         """Give the program a copy, so that nothing it does can harm the user's file."""
@@ -193,14 +182,14 @@ class WorkerHandle:
         return start + b"\n...\n" + end
 
     def _renew_working_folder(self) -> None:
+        folder = self._furnished
         with suppress(OSError):  # one that was left alone is as good as new, and far cheaper
-            is_same = os.lstat(self._working_folder).st_mode == self._working_mode
-            if is_same and not os.listdir(self._working_folder):
+            if os.lstat(folder).st_mode == self._furnished_mode and not os.listdir(folder):
                 return
-        remove_tree(Path(self._working_folder))
-        if os.path.lexists(self._working_folder):  # what cannot be removed is moved aside
-            os.rename(self._working_folder, new_folder(self._folder))
-        os.mkdir(self._working_folder)
+        remove_tree(folder)
+        if os.path.lexists(folder):  # what cannot be removed is moved aside
+            os.rename(folder, new_folder(self._folder))
+        os.mkdir(folder)
 
     def _blame_the_disk(self, exit_code: int) -> None:
         """Raise if a program may have failed only because of where it was run."""
@@ -209,19 +198,3 @@ class WorkerHandle:
             raise JudgeError(f"{self._folder.parent}: no space left on device")
         if exit_code == _SHELL_CANNOT_EXECUTE and disk.f_flag & getattr(os, "ST_NOEXEC", 0):
             raise JudgeError(f"{self._folder.parent}: programs may not run here; set TMPDIR")
-
-
-def _stack_bytes(limits: Limits) -> int:
-    """Each thread reserves this much too, and a JVM accepts no more than 1 GB."""
-    _, hard = resource.getrlimit(resource.RLIMIT_STACK)
-    wanted = min(max(limits.memory_kib * 1024, 8 * MB), 1024 * MB)
-    return wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-
-
-def _sizes(limits: Limits) -> dict[str, int]:
-    """The values that a language's row may use to fit its runtime to the limits."""
-    return {
-        "memory_mb": int(limits.memory_mb),
-        "heap_mb": max(32, int(limits.memory_mb) - _RUNTIME_MB),
-        "stack_kb": _stack_bytes(limits) // 1024 * 15 // 16,
-    }

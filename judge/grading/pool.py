@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sized
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from judge.execution.runner import Runner
 from judge.model.errors import Interrupted
@@ -22,8 +22,27 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+class Crew(Protocol):
+    """Whoever does the bulk of the work: this machine's pool, or a cluster."""
+
+    @property
+    def address(self) -> str: ...
+
+    def drive(
+        self,
+        work: Callable[[Unit, Runner], Outcome],
+        units: Iterable[Unit],
+        record: Callable[[Unit, Outcome], None],
+        is_wanted: Callable[[Unit], bool],
+    ) -> Iterator[int]:
+        """As the pool's. `work`, the units and the outcomes must be picklable."""
+        ...
+
+
 class Pool:
     """Its threads mostly wait: the work happens in their runners' processes."""
+
+    address = ""
 
     def __init__(self, jobs: int, scratch: Path) -> None:
         self.jobs = jobs
@@ -36,13 +55,14 @@ class Pool:
         work: Callable[[Unit, Runner], Outcome],
         units: Iterable[Unit],
         record: Callable[[Unit, Outcome], None] = lambda unit, outcome: None,
+        is_wanted: Callable[[Unit], bool] = lambda unit: True,
     ) -> Iterator[int]:
         """Do all the units, yielding now and then how many are done.
 
-        `units` is drawn from and `record` is called under one lock, so what is drawn next can
-        depend on what was recorded.
+        `units` is drawn from, and the other two are called, under one lock. So what is done next
+        can depend on what was recorded.
         """
-        remaining = iter(units)
+        remaining = filter(is_wanted, units)
         if isinstance(units, Sized) and not units:
             return
         lock = threading.Lock()

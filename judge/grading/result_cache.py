@@ -16,7 +16,7 @@ from judge.storage.cache import Cache
 _MOST_SPARE_ROWS = 10_000  # of cases that this command does not have
 _VARIABLES_THAT_MATTER = ("PYTHONHASHSEED", "JUDGE_PORTABLE")
 
-Row = tuple[Verdict, str, float, float, int]  # the fields of a CaseResult that follow its name
+Row = tuple[Verdict, str, float, float, int, str]  # the fields of a CaseResult that follow its name
 
 
 def digest_of_case(case: Case) -> str:
@@ -34,7 +34,8 @@ class ResultCache:
     Any other failure is run again. So is the first expected one, to show that it still fails.
     """
 
-    def __init__(self, cache: Cache, cases: Sequence[Case], check: Check) -> None:
+    def __init__(self, cache: Cache, cases: Sequence[Case], check: Check, cluster: str) -> None:
+        self._cluster = cluster
         self._cache = cache
         self._names = [case.name for case in cases]
         self._digests = list(map(digest_of_case, cases))
@@ -67,7 +68,7 @@ class ResultCache:
         if len(rows) > len(results) + _MOST_SPARE_ROWS:
             rows = {}
         for key, it in results:
-            rows[key] = it.verdict, it.detail, it.cpu_ms, it.wall_ms, it.memory_kib
+            rows[key] = it.verdict, it.detail, it.cpu_ms, it.wall_ms, it.memory_kib, it.host
         permits = entrant.solver.expectation.permits
         for key, it in results:  # a second pass, since two cases may have the same content
             is_safe = it.verdict is Verdict.AC and not it.near_limits(entrant.setup.limits)
@@ -89,4 +90,11 @@ class ResultCache:
     def _key(self, entrant: Entrant) -> object:
         variables = [os.environ.get(name) for name in _VARIABLES_THAT_MATTER]
         check = fingerprint_of(self._check)
-        return "results", entrant.program.fingerprint, entrant.setup, check, variables
+        return (
+            "results",
+            entrant.program.fingerprint,
+            entrant.setup,
+            check,
+            variables,
+            self._cluster,
+        )

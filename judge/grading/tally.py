@@ -1,6 +1,5 @@
 """Gather a solver's case results into its verdict, and hold that against what was expected."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from judge.model.expectation import Rule, any_of
@@ -27,39 +26,39 @@ class Tally:
         self._setup = setup
         self._case_names = case_names
         self._most_timeouts = most_timeouts
-        self._verdicts: Counter[Verdict] = Counter()
+        self._timeouts: list[int] = []
+        self._end, self._why_not_run = len(case_names), "not run: interrupted"
         self._with_evidence: dict[tuple[Verdict, bool], list[int]] = {}
 
-    @property
-    def keeps_timing_out(self) -> bool:
-        return self._verdicts[Verdict.TLE] >= (self._most_timeouts or float("inf"))
-
-    @property
-    def met_a_judge_error(self) -> bool:
-        return Verdict.JE in self._verdicts
+    def wants(self, index: int) -> bool:
+        return index < self._end
 
     def missing(self) -> list[int]:
         return [index for index, result in enumerate(self.results) if result is None]
 
     def record(self, index: int, result: CaseResult) -> None:
+        if not self.wants(index) and not result.cached:
+            return
         self.results[index] = result
-        self._verdicts[result.verdict] += 1
+        if result.verdict is Verdict.JE:
+            self._end_after(index, "not run after a judge error")
+        if result.verdict is Verdict.TLE and self._most_timeouts and index not in self._timeouts:
+            self._timeouts = sorted([*self._timeouts, index])[: self._most_timeouts]
+            if len(self._timeouts) == self._most_timeouts:
+                why = f"not run after {self._most_timeouts} timeouts; --all-cases runs them"
+                self._end_after(self._timeouts[-1], why)
         if result.evidence:
             kind = result.verdict, self.solver.expectation.permits(result.verdict, result.name)
             (kept := self._with_evidence.setdefault(kind, [])).append(index)
-            if len(kept) > _MOST_WITH_EVIDENCE and (last := self.results[max(kept)]):
-                self.results[max(kept)] = last._replace(evidence=None)
-                kept.remove(max(kept))
+            if len(kept) > _MOST_WITH_EVIDENCE:
+                kept.remove(last := max(kept))
+                if dropped := self.results[last]:
+                    self.results[last] = dropped._replace(evidence=None)
 
     def conclude(self, *, is_whole: bool) -> SolverResult:
         """`is_whole`: these were all of the problem's cases, so a required failure had to show."""
-        not_run = "not run: interrupted"
-        if self.met_a_judge_error:
-            not_run = "not run after a judge error"
-        elif self.keeps_timing_out:
-            not_run = f"not run after {MOST_TIMEOUTS} timeouts; --all-cases runs them"
         cases = tuple(
-            result or CaseResult(name, Verdict.SKIP, not_run)
+            result or CaseResult(name, Verdict.SKIP, self._why_not_run)
             for name, result in zip(self._case_names, self.results, strict=True)
         )
         expectation = self.solver.expectation
@@ -70,6 +69,14 @@ class Tally:
         )
         verdict = Verdict.overall([case.verdict for case in cases])
         return SolverResult(self.solver, verdict, as_expected, cases, detail, self._setup)
+
+    def _end_after(self, index: int, why: str) -> None:
+        """Later cases that happened to run are dropped, so that a race decides nothing."""
+        if index < self._end:
+            for later in range(index + 1, self._end):
+                if (result := self.results[later]) and not result.cached:
+                    self.results[later] = None
+            self._end, self._why_not_run = index + 1, why
 
 
 def _lack(rule: Rule, cases: Sequence[CaseResult]) -> str:

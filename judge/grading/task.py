@@ -72,6 +72,7 @@ def grade(task: Task, runner: Runner) -> CaseResult:
         cpu_ms=run.cpu_seconds * 1000,
         wall_ms=run.wall_seconds * 1000,
         memory_kib=run.memory_kib,
+        host=runner.host,
         evidence=evidence,
         output=_kept_output(run, verdict, task, runner),
     )

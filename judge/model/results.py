@@ -47,6 +47,7 @@ class CaseResult(NamedTuple):
     cpu_ms: float = 0.0
     wall_ms: float = 0.0
     memory_kib: int = 0
+    host: str = ""  # the machine that ran it
     evidence: Evidence | None = None
     output: Blob | None = None  # kept only if there was no answer, or on request
     cached: bool = False  # from an earlier command

@@ -43,6 +43,7 @@ class Tried(NamedTuple):
 
     inputs: int
     failures: int
+    hosts: tuple[str, ...] = ()  # a cluster's machines that ran it
 
 
 class Fuzzing(NamedTuple):

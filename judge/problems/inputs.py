@@ -21,9 +21,13 @@ _BACKSTOP_SECONDS = 86_400  # the host times each call itself
 
 class Inputs(NamedTuple):
     path: Path
-    fingerprint: str  # of inputs.py and of the modules beside it that it imports
+    script: Program
     host: Program
     limits: Limits  # for one call
+
+    @property
+    def fingerprint(self) -> str:
+        return self.script.fingerprint + self.host.fingerprint
 
     def describe(self, runner: Runner) -> tuple[list[str], str]:
         """The names that inputs.py defines, and the docstring of `every_input`."""
@@ -52,7 +56,7 @@ class Inputs(NamedTuple):
         subject: Callable[[int], str] | None = None,
     ) -> list[Any]:
         """The results of some calls to a method of the host. `subject` names one that fails."""
-        request = marshal.dumps((str(self.path.absolute()), self.limits.seconds, method, [*calls]))
+        request = marshal.dumps((self.script.command[1], self.limits.seconds, method, [*calls]))
         limits = self.limits._replace(seconds=_BACKSTOP_SECONDS)
         run = runner.run(self.host, limits, request)
         results = list(unmarshal_all(run.stdout))

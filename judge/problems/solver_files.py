@@ -1,11 +1,15 @@
 """Find the solvers in a folder."""
 
+import os
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.execution.languages import Languages
+from judge.execution.sources import alone, hides_a_module
 from judge.model.expectation import EXPECTATION_BY_FOLDER, Expectation
-from judge.model.problem import Solver
+from judge.model.problem import Bundle, Solver
 from judge.storage.files import is_litter, natural_order, shown
 from judge.storage.settings import did_you_mean
 
@@ -53,6 +57,18 @@ def find_solvers(folder: Path, languages: Languages) -> FoundSolvers:
         elif path.suffix.lower() in OTHER_LANGUAGES:
             found.warnings.append(f"{shown(path)} is not judged; add its language in judge.toml")
     return found
+
+
+def kept_apart(solvers: Sequence[Solver], languages: Languages) -> dict[Path, Bundle]:
+    """A solver called heapq.py would be run by each Python solver beside it that imports heapq."""
+    folders = {solver.path.parent for solver in solvers}
+    unsafe = {folder for folder in folders if any(map(hides_a_module, os.listdir(folder)))}
+    bundles = {}
+    for path in (solver.path for solver in solvers if solver.path.parent in unsafe):
+        if (language := languages.of(path)) and language.driver == "python":
+            with suppress(OSError):  # building it will say why it cannot be read
+                bundles[path] = alone(path, language.id, with_modules=True)
+    return bundles
 
 
 def _entries(folder: Path) -> list[Path]:

@@ -11,7 +11,7 @@ from judge.model.errors import JudgeError
 from judge.model.problem import Problem, Solver
 from judge.problems.case_files import find_cases
 from judge.problems.folder import read_problem
-from judge.problems.solver_files import FoundSolvers, find_solvers, solver_at
+from judge.problems.solver_files import FoundSolvers, find_solvers, kept_apart, solver_at
 from judge.problems.workspace import (
     Home,
     Package,
@@ -163,7 +163,8 @@ def _problem(
     if cases and own_cases and cases.resolve() != own_cases.resolve():
         problem = _with_other_cases(problem, cases, stems)
     warnings = (*problem.warnings, *found.warnings)
-    return problem._replace(solvers=_distinct(found.solvers), warnings=warnings)
+    bundles = {**kept_apart(found.solvers, languages), **problem.bundles}
+    return problem._replace(solvers=_distinct(found.solvers), warnings=warnings, bundles=bundles)
 
 
 def _package(folder: Path, languages: Languages) -> Problem:

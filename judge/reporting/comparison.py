@@ -27,9 +27,9 @@ def print_comparison(console: Console, solvers: Sequence[SolverResult]) -> None:
     totals = [
         Column("verdict", list(map(_verdict, solvers)), align_right=False),
         measure("passed", lambda one: Text(_fraction(one.cases))),
-        measure("slowest", lambda one: _peak(one, "time", duration(_most(one, "cpu_ms")))),
+        measure("slowest", lambda one: _peak(one, "time", duration(one.slowest_cpu_ms))),
         measure("total", lambda one: Text(duration(one.total_cpu_ms))),
-        measure("memory", lambda one: _peak(one, "memory", megabytes(_most(one, "memory_kib")))),
+        measure("memory", lambda one: _peak(one, "memory", megabytes(one.peak_memory_kib))),
     ]
     if sum(map(_passed, solvers)) > 1:
         totals.append(Column("vs fastest", _bars(solvers, console), align_right=False))
@@ -48,10 +48,6 @@ def _passed(solver: SolverResult) -> bool:
 
 def _fraction(cases: Sequence[CaseResult]) -> str:
     return f"{sum(case.verdict is Verdict.AC for case in cases)}/{len(cases)}"
-
-
-def _most(solver: SolverResult, figure: str) -> float:
-    return float(max(getattr(case, figure) for case in solver.cases))
 
 
 def _peak(solver: SolverResult, limit: str, figure: str) -> Text:

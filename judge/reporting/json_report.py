@@ -60,6 +60,7 @@ def _solver_fields(result: SolverResult, problem: ProblemResult) -> dict[str, ob
     if problem.search:
         tried = result.tried or Tried(0, 0)
         fields |= {"inputs": tried.inputs, "failures": tried.failures, "counterexample": None}
+        fields |= {"hosts": tried.hosts} if tried.hosts else {}
     if result.counterexample:
         failure, example = result.counterexample
         fields["counterexample"] = _counterexample_fields(example, failure)
@@ -102,6 +103,8 @@ def _case_fields(case: CaseResult, setup: Setup | None) -> dict[str, object]:
         "memory_kib": case.memory_kib,
         "detail": case.detail,
     }
+    if case.host:
+        fields["host"] = case.host
     if case.cached:
         fields["cached"] = True
     if setup and (near := case.near_limits(setup.limits)):

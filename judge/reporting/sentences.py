@@ -76,20 +76,30 @@ def expected_failure(solver: SolverResult, result: ProblemResult) -> str:
     return f"{solver.solver.name}: {solver.verdict} as expected, {where}"
 
 
-def notes(result: SolverResult, search: Fuzzing | Exhaustion | None) -> Iterator[str]:
+def notes(result: SolverResult, search: Fuzzing | Exhaustion | None) -> Iterator[tuple[str, str]]:
+    """Each in general terms, which many solvers may share, and in full."""
     if result.setup is None:
         if result.verdict is Verdict.SKIP:
-            yield f"skipped: {result.detail}"
+            yield (note := f"skipped: {result.detail}"), note
         return
     if isinstance(search, Fuzzing) and result.verdict is Verdict.SKIP and result.as_expected:
-        yield "no fault seen, but it was not held against a reference"
+        yield (note := "no fault seen, but it was not held against a reference"), note
     near: dict[str, list[CaseResult]] = {}
     for case in result.cases:
         for limit in case.near_limits(result.setup.limits):
             near.setdefault(limit, []).append(case)
     for limit, cases in near.items():
         others = f" and {len(cases) - 1:,} more" if cases[1:] else ""
-        yield f"above {NEAR_LIMIT:.0%} of the {limit} limit on {cases[0].name}{others}"
+        note = f"above {NEAR_LIMIT:.0%} of the {limit} limit"
+        yield note, f"{note} on {cases[0].name}{others}"
     skipped = (case for case in result.cases if case.verdict is Verdict.SKIP and not case.disputed)
     for detail, count in Counter(case.detail for case in skipped).items():
-        yield f"{counted(count, 'case')}: {detail}"
+        yield f"some cases: {detail}", f"{counted(count, 'case')}: {detail}"
+
+
+def timed_on(result: ProblemResult) -> Iterator[str]:
+    """A cluster's machines."""
+    hosts = {case.host for solver in result.solvers for case in solver.cases if case.host}
+    hosts.update(host for solver in result.solvers if solver.tried for host in solver.tried.hosts)
+    if hosts:
+        yield f"Run on {', '.join(sorted(hosts))}."

@@ -24,11 +24,19 @@ from judge.reporting.search import (
     print_search_table,
     provenance,
 )
-from judge.reporting.sentences import conclusion, expected_failure, instead_of, notes, terms
+from judge.reporting.sentences import (
+    conclusion,
+    expected_failure,
+    instead_of,
+    notes,
+    terms,
+    timed_on,
+)
 from judge.reporting.style import open_console, print_wrapped, verdict_text
 from judge.reporting.wording import harmless, harmless_lines
 
 _MOST_WARNINGS = 10
+_MOST_ROWS, _MOST_FAILURES_IN_FULL = 40, 3
 
 RepeatCommand = Callable[[Problem, Solver, str], str]
 
@@ -58,11 +66,13 @@ class TerminalReport:
             self._say(Text(f"warning: {harmless(warning)}", "yellow"))
         if (more := len(problem.warnings) - _MOST_WARNINGS) > 0:
             self._say(Text(f"warning: and {more:,} more", "yellow"))
-        for note in problem.notes:
+        for note in (*problem.notes, *timed_on(result)):
             self._say(Text(harmless(note), "dim"))
         if result.error:
             label = verdict_text(Verdict.JE) if result.solvers else Text("error:", "bold red")
             self._headline(label, result.error)
+        elif len(result.solvers) > _MOST_ROWS and not (result.search or result.benchmark):
+            self._crowd(result)
         else:
             self._solvers(result)
         self._console.print()
@@ -78,6 +88,28 @@ class TerminalReport:
         for line, colour in conclusion(results, interrupted=interrupted):
             self._say(Text(line, f"bold {colour}"))
 
+    def _crowd(self, result: ProblemResult) -> None:
+        from judge.reporting.crowd import listing, print_failure_groups, print_scores
+
+        print_scores(self._console, result.solvers)
+        noted: dict[str, list[SolverResult]] = {}
+        for solver in result.solvers:
+            for note in dict.fromkeys(kind for kind, _ in notes(solver, None)):
+                noted.setdefault(note, []).append(solver)
+        for note, solvers in list(noted.items())[:_MOST_WARNINGS]:
+            self._say(Text(f"{listing(solvers, 40)}: {harmless(note)}", "yellow"))
+        surprising = [one for one in result.solvers if not one.as_expected]
+        if len(surprising) > _MOST_FAILURES_IN_FULL:
+            self._console.print()
+            print_failure_groups(self._console, surprising)
+        else:
+            for solver in surprising:
+                self._console.print()
+                self._failure(result.problem, solver)
+        self._console.print()
+        hint = "--solver NAME shows one solver in full; --csv and --html list them all."
+        self._say(Text(hint, "dim"))
+
     def _solvers(self, result: ProblemResult) -> None:
         quiet = [one for one in result.solvers if one.as_expected and one.verdict.is_failure]
         if result.search and len(quiet) == len(result.solvers):
@@ -88,11 +120,13 @@ class TerminalReport:
         elif result.benchmark and any(one.timing for one in rest):
             print_ranking(self._console, rest, result.benchmark)
         elif rest:
-            print_comparison(self._console, rest)
+            # One that has no toolchain gets a note below, and needs no row of dashes.
+            rows = [one for one in rest if one.setup or not one.as_expected]
+            print_comparison(self._console, rows or rest)
         for solver in quiet:
             self._say(Text(harmless(expected_failure(solver, result)), "dim"))
         for solver in rest:
-            for note in notes(solver, result.search):
+            for _, note in notes(solver, result.search):
                 self._say(Text(harmless(f"{solver.solver.name}: {note}"), "yellow"))
         if isinstance(result.search, Exhaustion):
             for line in coverage_lines(result.solvers, result.search):

@@ -60,6 +60,13 @@ def remove_tree(folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
+def open_up(folder: Path, *, for_writing: bool = False) -> None:
+    """Let any user use it. In the judge's private folder, only a sandbox has a way to it."""
+    for path in (folder, *folder.rglob("*")):
+        if not path.is_symlink():
+            path.chmod(0o777 if for_writing else 0o755)
+
+
 def is_executable(path: Path) -> bool:
     """Whether it is a program. The mode alone is no proof: some drives set it on every file."""
     if not os.access(path, os.X_OK) or not path.is_file():

@@ -9,6 +9,7 @@ from judge.execution.runner import Runner
 from judge.grading.referee import Entrant, Referee, Trial
 from judge.grading.tally import MOST_TIMEOUTS
 from judge.model.problem import Case, Comparison
+from judge.model.search import Tried
 from judge.model.verdict import Verdict
 from judge.problems.input_format import InputFormat
 from judge.storage.blobs import digest
@@ -23,8 +24,13 @@ class Count:
     inputs: int = 0
     failures: int = 0
     timeouts: int = 0
+    hosts: frozenset[str] = frozenset()
     # For each verdict, the simplest failure: by its length, then by its place in the space.
     simplest: dict[Verdict, tuple[tuple[int, int], Trial]] = field(default_factory=dict)
+
+    @property
+    def tried(self) -> Tried:
+        return Tried(self.inputs, self.failures, tuple(sorted(self.hosts)))
 
     def note(self, trial: Trial, place: int) -> None:
         rank, verdict = (len(trial.input), place), trial.result.verdict
@@ -35,6 +41,7 @@ class Count:
         self.inputs += other.inputs
         self.failures += other.failures
         self.timeouts += other.timeouts
+        self.hosts |= other.hosts
         for (_, place), trial in other.simplest.values():
             self.note(trial, place)
 
@@ -48,9 +55,14 @@ class Census(NamedTuple):
         count: Count | None = self.cache.get(self._key(entrant, chunk))
         return count
 
-    def take(self, chunk: Chunk, entrants: Sequence[Entrant], runner: Runner) -> list[Count]:
+    def remember(self, entrant: Entrant, chunk: Chunk, count: Count) -> None:
+        if not count.timeouts:  # a timeout may be the machine's doing
+            self.cache.put(self._key(entrant, chunk), count)
+
+    def take(self, unit: tuple[Chunk, Sequence[Entrant]], runner: Runner) -> list[Count]:
+        chunk, entrants = unit
         files = list(self.input_format.pack(chunk.tests(), runner))
-        counts = [Count() for _ in entrants]
+        counts = [Count(hosts=frozenset(filter(None, [runner.host]))) for _ in entrants]
         place = chunk.first
         for (_, tests), case in zip(
             files, self._cases([text for text, _ in files], runner), strict=True
@@ -62,9 +74,6 @@ class Census(NamedTuple):
                 if trial.is_fault:
                     self._count_faults(entrants[at], trial, tests, place, counts[at], runner)
             place += len(tests)
-        for entrant, count in zip(entrants, counts, strict=True):
-            if not count.timeouts:  # a timeout may be the machine's doing
-                self.cache.put(self._key(entrant, chunk), count)
         return counts
 
     def _key(self, entrant: Entrant, chunk: Chunk) -> object:

@@ -11,7 +11,7 @@ from judge.grading.tally import MOST_TIMEOUTS
 from judge.model.errors import Interrupted
 from judge.model.problem import Problem
 from judge.model.results import Event, ProblemResult, Progress
-from judge.model.search import Exhaustion, Method, Tried
+from judge.model.search import Exhaustion, Method
 from judge.workflows.census import Census, Count
 from judge.workflows.culprit import Culprit
 from judge.workflows.findings import Findings
@@ -60,11 +60,9 @@ def _exhaust(
         pool.map(_settle, culprits.values())
     findings = Findings(problem, referee, resources, save=save)
     results = [
-        findings.with_fault(entrant, Tried(count.inputs, count.failures), culprits[entrant])
+        findings.with_fault(entrant, count.tried, culprits[entrant])
         if count.failures
-        else findings.without_fault(
-            entrant, Tried(count.inputs, 0), is_complete=count.inputs == search.total
-        )
+        else findings.without_fault(entrant, count.tried, is_complete=count.inputs == search.total)
         for entrant, count in counts.items()
     ]
     problem = problem._replace(warnings=(*problem.warnings, *findings.warnings))
@@ -103,15 +101,19 @@ def _count(
             if running := [one for one in entrants if counts[one].timeouts < MOST_TIMEOUTS]:
                 yield chunk, running
 
+    def is_wanted(unit: tuple[Chunk, list[Entrant]]) -> bool:
+        return any(counts[one].timeouts < MOST_TIMEOUTS for one in unit[1])
+
     def record(unit: tuple[Chunk, list[Entrant]], found: list[Count]) -> None:
         nonlocal done
         done += unit[0].size
         for entrant, count in zip(unit[1], found, strict=True):
             counts[entrant].add(count)
+            census.remember(entrant, unit[0], count)
 
     resources.pool.keep_workers_for(len(counts) + 4)
     started = time.monotonic()
-    for _ in resources.pool.drive(lambda unit, runner: census.take(*unit, runner), units(), record):
+    for _ in resources.crew.drive(census.take, units(), record, is_wanted):
         rate = (done - done_before) / (time.monotonic() - started)
         yield Progress(
             f"{problem.name}: exhausting",

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from judge.checking.checker import Check
+from judge.execution.runner import Runner
 from judge.grading.peers import compare_peers
 from judge.grading.referee import Entrant
 from judge.grading.result_cache import ResultCache
@@ -35,6 +36,14 @@ class Judged(NamedTuple):
     results: dict[Entrant, SolverResult]
 
 
+class _Unit(NamedTuple):
+    """A task, and the places of its solver and its case."""
+
+    solver: int
+    case: int
+    task: Task
+
+
 def judge_cases(
     problem: Problem,
     resources: Resources,
@@ -59,25 +68,22 @@ def judge_cases(
         for index, case in enumerate(cases if tally.solver in known else ()):
             if result := known[tally.solver].get(case.name):
                 tally.record(index, result)
-    earlier = ResultCache(resources.cache, cases, check) if resources.reuses_results else None
+    earlier = None
+    if resources.reuses_results:
+        earlier = ResultCache(resources.cache, cases, check, resources.crew.address)
 
     def judge(todo: Sequence[tuple[Entrant, Sequence[int]]]) -> Iterator[Progress]:
-        def units() -> Iterator[tuple[Tally, int, Task]]:
-            for entrant, indexes in todo:
-                tally = tallies[entrant]
-                for index in indexes:
-                    if tally.met_a_judge_error or tally.keeps_timing_out:
-                        break
-                    yield (
-                        tally,
-                        index,
-                        Task(entrant.program, entrant.setup.limits, cases[index], check),
-                    )
-
-        for done in resources.pool.drive(
-            lambda unit, runner: grade(unit[2], runner),
-            units(),
-            lambda unit, result: unit[0].record(unit[1], result),
+        units = (
+            _Unit(place, index, Task(entrant.program, entrant.setup.limits, cases[index], check))
+            for place, (entrant, indexes) in enumerate(todo)
+            for index in indexes
+        )
+        tally_at = [tallies[entrant] for entrant, _ in todo]
+        for done in resources.crew.drive(
+            _grade,
+            units,
+            lambda unit, result: tally_at[unit.solver].record(unit.case, result),
+            lambda unit: tally_at[unit.solver].wants(unit.case),
         ):
             yield Progress(f"{problem.name}: judging", done, sum(len(part) for _, part in todo))
 
@@ -109,6 +115,10 @@ def judge_cases(
         outcome = tally.conclude(is_whole=problem.is_whole)
         results[entrant] = _with_input_files(outcome, cases, resources.cache)
     return Judged(problem, lineup, cases, check, results)
+
+
+def _grade(unit: _Unit, runner: Runner) -> CaseResult:
+    return grade(unit.task, runner)
 
 
 def _patience(solver: Solver, most_timeouts: int | None) -> int | None:

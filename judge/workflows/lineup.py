@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
-from judge.execution.build import CompileError
-from judge.execution.runner import Runner
+from judge.execution.compiling import CompileError
+from judge.execution.runner import Runner, WorkerLost
 from judge.execution.toolchain import MissingToolchain
 from judge.grading.referee import Entrant
 from judge.model.errors import BrokenProblem, Interrupted
@@ -61,6 +62,9 @@ def line_up(problem: Problem, resources: Resources) -> Generator[Progress, None,
         place = "submissions/accepted" if problem.package else f"solutions/{problem.name}"
         raise Unfit(f"no solvers: put one in {place}/")
 
+    if sandbox := resources.builder.sandbox:
+        sandbox.hide(_folders_of(problem))
+
     def build(solver: Solver, runner: Runner) -> Entrant | SolverResult:
         try:
             built = resources.builder.solver(solver.path, runner, problem.bundles.get(solver.path))
@@ -68,6 +72,8 @@ def line_up(problem: Problem, resources: Resources) -> Generator[Progress, None,
             return SolverResult(solver, Verdict.CE, as_expected=False, detail=str(error))
         except MissingToolchain as error:
             return SolverResult(solver, Verdict.SKIP, as_expected=True, detail=str(error))
+        except WorkerLost as error:
+            return SolverResult(solver, Verdict.JE, as_expected=False, detail=str(error))
         language, program = built.toolchain.language, built.program
         limits = problem.limits_for(language.id, built.allowance)
         setup = Setup(language.id, language.name, built.toolchain.version, limits, program.warm)
@@ -77,3 +83,13 @@ def line_up(problem: Problem, resources: Resources) -> Generator[Progress, None,
     for done in resources.pool.drive(build, problem.solvers, outcomes.__setitem__):
         yield Progress(f"{problem.name}: building", done, len(problem.solvers))
     return Lineup({solver: outcomes[solver] for solver in problem.solvers})
+
+
+def _folders_of(problem: Problem) -> Iterator[Path]:
+    files = [problem.reference, problem.interactor, *problem.checkers]
+    files += [solver.path for solver in problem.solvers]
+    files += [
+        one for case in problem.cases for one in (case.input, case.answer) if isinstance(one, Path)
+    ]
+    yield from (file.parent for file in files if file)
+    yield from filter(None, [problem.package, problem.folder and problem.folder.parents[1]])

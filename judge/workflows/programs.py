@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from judge.checking.checker import Check, Checker
-from judge.execution.build import Build, CompileError
+from judge.execution.build import Build
+from judge.execution.compiling import CompileError
 from judge.execution.runner import Runner
 from judge.execution.toolchain import MissingToolchain
 from judge.grading.referee import Reference
@@ -74,8 +75,7 @@ def build_inputs(problem: Problem, resources: Resources) -> Inputs | None:
     preload = ["_judge_choices", "contextlib", "signal", "traceback"]
     preload += ["hypothesis.strategies"] if b"hypothesis" in problem.inputs.read_bytes() else []
     host = host._replace(preload=(*host.preload, *preload))
-    fingerprint = script.fingerprint + host.fingerprint
-    return Inputs(problem.inputs, fingerprint, host, problem.helper_limits)
+    return Inputs(problem.inputs, script, host, problem.helper_limits)
 
 
 def build_input_validators(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from judge.execution.build import Builder
 from judge.execution.languages import Languages
-from judge.grading.pool import Pool
+from judge.grading.pool import Crew, Pool
 from judge.storage.cache import Cache, user_cache_folder
 from judge.storage.files import scratch_folder
 
@@ -17,6 +17,7 @@ class Resources(NamedTuple):
     cache: Cache
     builder: Builder
     pool: Pool
+    crew: Crew
     reuses_results: bool
 
 
@@ -27,12 +28,18 @@ def open_resources(
     jobs: int,
     cold: bool = False,
     sanitize: bool = False,
+    sandbox: bool = False,
     reuse: bool = True,
 ) -> Iterator[Resources]:
     with scratch_folder() as scratch, closing(Pool(jobs, scratch)) as pool:
         cache = Cache(user_cache_folder(), scratch)
-        builder = Builder(languages, cache, cold=cold, sanitize=sanitize)
+        walls = None
+        if sandbox:
+            from judge.execution.sandbox.policy import Sandbox
+
+            (walls,) = pool.map(Sandbox, [(Path.cwd(), scratch, cache.folder)])
+        builder = Builder(languages, cache, cold=cold, sanitize=sanitize, sandbox=walls)
         try:
-            yield Resources(scratch, cache, builder, pool, reuse)
+            yield Resources(scratch, cache, builder, pool, pool, reuse)
         finally:
             cache.trim()

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Sequence
 from contextlib import suppress
 
-from judge.execution.build import CompileError
+from judge.execution.compiling import CompileError
 from judge.execution.program import Program
 from judge.execution.runner import Runner
 from judge.model.results import Setup

@@ -43,6 +43,13 @@ class Portable:
     def allow_cores(self, cores: set[int]) -> None:
         """Undo that."""
 
+    def furnish(self, files: str) -> None:
+        """Copy this folder's content into the working folder, where the judge cannot."""
+
+    def is_spent(self) -> bool:
+        """Whether a run left something behind that only a new worker is rid of."""
+        return False
+
     def fork(self, streams: Streams, cpu_seconds: float) -> int:
         """Fork a child that leads a new process group and has only these streams open."""
         pid = os.fork()

@@ -6,6 +6,7 @@ import time
 
 from .channel import receive, send
 from .footprint import resident_kib, unseen_by_forks_kib
+from .portable import Portable
 from .script import Script
 from .supervisor import Supervisor, Watch
 from .system import this_system
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
     from .dialogue import InteractorSide, SolverSide
 
-# The judge starts a worker with `python -c LAUNCHER FOLDER DESCRIPTOR`. `serve` returns only in
+# The judge starts a worker with `python -c LAUNCHER FOLDER DESCRIPTORS`. `serve` returns only in
 # a fork that is to run a Python solver, which so gets the real __main__, with nothing of ours in
 # it and a single frame beneath it.
 LAUNCHER = """\
@@ -31,11 +32,12 @@ with __import__("worker.server").server.serve():
 
 
 def serve() -> Script:
-    passed = int(sys.argv[2])
-    judge = os.dup(passed)  # a low number, which select() needs and a fork closes
-    os.close(passed)
+    passed = [int(word) for word in sys.argv[2].split()]
+    judge, *outputs = map(os.dup, passed)  # low numbers, which select() needs and a fork closes
+    for descriptor in passed:
+        os.close(descriptor)
     try:
-        return _serve(judge)
+        return _serve(judge, *outputs)
     except (EOFError, ConnectionError):
         pass
     except OSError as error:
@@ -43,16 +45,18 @@ def serve() -> Script:
     os._exit(0)
 
 
-def _serve(judge: int) -> Script:
-    command, warm, preload, limits, folder, role = receive(judge)
+def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
+    command, warm, preload, limits, folder, working_folder, role, confinement = receive(judge)
     supervisor_for = _supervisor_kind(role)
+    if confinement:
+        from .confined import Confined
+
+        system: Portable = Confined(confinement[0], confinement[1], working_folder)
+        send(judge, None)
+    else:
+        system = this_system()
     own_modules = [name for name in sys.modules if name not in sys.argv[3]]
-    system = this_system()
-    stdout_file, stderr_file = (
-        os.open(f"{folder}/{name}", os.O_WRONLY) for name in ("stdout", "stderr")
-    )
     files = f"{folder}/stdin", stdout_file, stderr_file
-    working_folder = f"{folder}/work"
     script, unseen_kib = None, 0
     if warm:
         before_kib = resident_kib()
@@ -61,7 +65,9 @@ def _serve(judge: int) -> Script:
     cpu_limit, wall_limit, memory_limit, *output_limits = limits
     limits = cpu_limit, wall_limit, memory_limit - unseen_kib, *output_limits
     while True:
-        arguments, *terms = receive(judge)
+        arguments, has_files, *terms = receive(judge)
+        if has_files:
+            system.furnish(f"{folder}/files")
         os.chdir(working_folder)
         supervisor = supervisor_for(system, judge, files, limits, *terms)
         if script:
@@ -75,7 +81,7 @@ def _serve(judge: int) -> Script:
             pid = system.spawn([*command, *arguments], supervisor.streams, cpu_limit)
             started = time.monotonic()
         code, cpu, wall, peak_kib, *rest = supervisor.see_out(Watch(system, pid, started, limits))
-        send(judge, (code, cpu, wall, peak_kib + unseen_kib, *rest))
+        send(judge, (system.is_spent(), code, cpu, wall, peak_kib + unseen_kib, *rest))
 
 
 def _supervisor_kind(role: str) -> "Callable[..., Supervisor | SolverSide | InteractorSide]":

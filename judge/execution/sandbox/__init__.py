@@ -1,0 +1,1 @@
+"""`--sandbox`: a solver's or a compiler's worker runs inside bubblewrap."""
