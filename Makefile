@@ -25,7 +25,7 @@ bench: setup ## rank the right solvers by their time
 	@$(BIN)/judge bench $(ARGS)
 
 test: .venv/dev-installed ## run the tests
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest --numprocesses 3 $(ARGS)
 
 lint: .venv/dev-installed ## run ruff, mypy and import-linter
 	$(BIN)/ruff check .

@@ -17,7 +17,8 @@ _DEFAULT_SECONDS = 20
 
 def load_languages(arguments: Namespace) -> Languages:
     """With the judge.toml nearest to the current folder or, failing that, to a target."""
-    starts = (Path(os.path.abspath(start)) for start in (".", *arguments.targets))
+    targets = [] if arguments.sandbox else arguments.targets  # its commands are trusted
+    starts = (Path(os.path.abspath(start)) for start in (".", *targets))
     return Languages(next(filter(None, map(find_config, starts)), None))
 
 
@@ -27,7 +28,12 @@ def load_problems(arguments: Namespace, languages: Languages) -> list[Problem]:
         arguments.interactor and arguments.protocol == "oj"
     )
     problems = resolve_targets(
-        arguments.targets, arguments.problem, cases, languages, needs_no_problem=stands_alone
+        arguments.targets,
+        arguments.problem,
+        cases,
+        languages,
+        needs_no_problem=stands_alone,
+        distrusts_targets=arguments.sandbox,
     )
     if len(problems) > 1 and (arguments.gen or arguments.against):
         raise JudgeError("--gen and --against are for one problem: name it, or name its solvers")

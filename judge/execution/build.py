@@ -100,9 +100,10 @@ class Builder:
         return build
 
     def _language(self, sources: Sources) -> Language:
+        for file in sources.originals():
+            if file.exists() and not file.is_file():
+                raise CompileError(f"{shown(file)}: not a regular file")
         if (bundle := sources.bundle) is None:
-            if sources.path.exists() and not sources.path.is_file():
-                raise CompileError(f"{shown(sources.path)}: not a regular file")
             if (language := self.languages.of(sources.path)) is None:
                 raise MissingToolchain("it is in no known language and is not executable")
             return language

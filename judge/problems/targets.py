@@ -47,8 +47,13 @@ def resolve_targets(
     languages: Languages,
     *,
     needs_no_problem: bool = False,
+    distrusts_targets: bool = False,
 ) -> list[Problem]:
-    """`needs_no_problem`: the inputs come from elsewhere, so a solver may stand alone."""
+    """`needs_no_problem`: the inputs come from elsewhere, so a solver may stand alone.
+
+    `distrusts_targets`: where an option names the problem, no target brings in another, whose
+    programs would run as trusted ones. Those of the current workspace are the user's own.
+    """
     if cases and not cases.is_dir():
         raise JudgeError(f"{shown(cases)}: {'not a' if cases.exists() else 'no such'} folder")
     request = _Request()
@@ -63,7 +68,10 @@ def resolve_targets(
         here = package_of(Path.cwd())
         targets = [str(here.folder if here else _current_workspace())]
     for target in targets:
-        _add_target(request, target, chosen, languages)
+        if distrusts_targets and (cases or chosen) and not _is_in_this_workspace(target):
+            request.add(chosen, _solvers_at(Path(os.path.abspath(target)), target, languages))
+        else:
+            _add_target(request, target, chosen, languages)
     homes = [home for home in request.named if home]
     if None in request.named and len(homes) == 1:
         request.add(homes[0], request.named.pop(None))
@@ -102,6 +110,11 @@ def _add_target(request: _Request, target: str, chosen: Place, languages: Langua
             request.add(package)
     else:
         request.add(chosen or home or package, _solvers_at(path, target, languages))
+
+
+def _is_in_this_workspace(target: str) -> bool:
+    homes = _homes_here()
+    return target.rstrip("/") in homes or home_of(Path(os.path.abspath(target))) in homes.values()
 
 
 def _is_submitted(path: Path, package: Package) -> bool:

@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks import champions, edit_loop, ranking, scale, slips, throughput
+from tests.benchmarks import champions, classroom, edit_loop, ranking, scale, slips, throughput
 
 PARTS = {
     "throughput": throughput.measure,
@@ -11,6 +11,9 @@ PARTS = {
     "champions": champions.measure,
     "scale": scale.measure,
     "slips": slips.measure,
+    "class": classroom.measure_class,
+    "sandbox": classroom.measure_sandbox,
+    "cluster": classroom.measure_cluster,
 }
 
 if unknown := set(sys.argv[1:]) - set(PARTS):

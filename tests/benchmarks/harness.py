@@ -1,6 +1,7 @@
 """Time whole commands in a folder of their own."""
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -43,6 +44,12 @@ def cost(command, folder, status=0):
         text = output.read()
     assert status is None or process.returncode == status, f"{command}:\n{text[-2000:]}"
     return Cost(seconds, usage.ru_maxrss / 1024, text)
+
+
+def side_by_side(folder, rounds, *commands):
+    """Each command's median seconds, over rounds in which they take turns."""
+    times = [[cost(command, folder).seconds for command in commands] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
 def write_sums(folder, count):

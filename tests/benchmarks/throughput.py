@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from tests.benchmarks.harness import JUDGE, cost, playground, write_sums
+from tests.benchmarks.harness import JUDGE, cost, playground, side_by_side, write_sums
 from tests.support.driver import ADD, ADD_C
 
 OJ = str(Path(sys.executable).with_name("oj"))
@@ -63,12 +63,6 @@ def judge_run(source, cases):
 
 def oj_test(command, cases):
     return [OJ, "test", "-c", command, "-d", cases, "-j", "2", *LIMITS]
-
-
-def side_by_side(folder, rounds, *commands):
-    """Each command's median seconds, over rounds in which they take turns."""
-    times = [[cost(command, folder).seconds for command in commands] for _ in range(rounds)]
-    return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
 def report(work, ours, oj, more=""):

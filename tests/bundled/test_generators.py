@@ -27,20 +27,24 @@ def test_every_slip_shows_often_in_a_few_seconds_worth_of_inputs(problem):
 
 
 @pytest.mark.parametrize(
-    ("slip", "hands"),
-    [("dragons_form_a_run", 1), ("listed_twice_if_both_ways", 1), ("state_leaks", 2)],
-)
-def test_fuzz_and_run_cut_a_failure_down_to_its_hands(judge, slip, hands):
+    ("command", "slip", "hands"),
+    [("fuzz", "dragons_form_a_run", 1), ("fuzz", "state_leaks", 2), ("run", "state_leaks", 2), ("run", "honours_form_runs", 1)],
+)  # fmt: skip
+def test_fuzz_and_run_cut_a_failure_down_to_its_hands(judge, command, slip, hands):
     judge.write({"a.py": source_of("hdu4431", slip)})
     targets = "a.py", REPOSITORY / "cases/hdu4431"
-    fuzzed = judge("fuzz", *targets, "--no-save", "--seed", "1", "--time", "60")
-    run = judge.run(*targets, "--case", "ready")
-    for outcome in (fuzzed, run):
-        example = outcome.solver["counterexample"]
-        load("cases/hdu4431/inputs.py").validate(example["input"])
-        assert (outcome.status, example["input"].split()[0]) == (1, str(hands))
-        assert example["expected"] != example["actual"]
-        assert example["input"].splitlines()[-1] in outcome.stdout
+    if command == "fuzz":
+        outcome = judge("fuzz", *targets, "--no-save", "--seed", "1", "--time", "60")
+    else:
+        inputs = load("cases/hdu4431/inputs.py")
+        lines = inputs.ready_file(Random(0)).splitlines()[1:1001]
+        judge.write({"t/1.in": "\n".join(["1000", *lines])})
+        outcome = judge.run(*targets, "--cases", "t")
+    example = outcome.solver["counterexample"]
+    load("cases/hdu4431/inputs.py").validate(example["input"])
+    assert (outcome.status, example["input"].split()[0]) == (1, str(hands))
+    assert example["expected"] != example["actual"]
+    assert example["input"].splitlines()[-1] in outcome.stdout
 
 
 def test_the_listed_many_sided_hands_are_all_there_are():

@@ -1,9 +1,9 @@
 import hashlib
+import os
 from random import Random
 
 import pytest
 
-from tests.support.driver import REPOSITORY
 from tests.support.mahjong_rules import load
 
 CLASSIC = ["list_recursion.py", "dict_backtracking.py", "count_dfs.py"]
@@ -11,7 +11,11 @@ CLASSIC = ["list_recursion.py", "dict_backtracking.py", "count_dfs.py"]
 
 @pytest.mark.parametrize(("problem", "least_cases"), [("single-suit", 400), ("hdu4431", 18)])
 def test_every_solver_does_as_expected(judge, problem, least_cases):
-    outcome = judge.run(problem, cwd=REPOSITORY)
+    """`.ci/run` names the command of a fresh install, which brings the examples with it."""
+    if installed := os.environ.get("JUDGE_TEST_INSTALLED"):
+        judge.command = installed
+    assert judge.plain("init", "--examples").status == 0
+    outcome = judge.run(problem, "--html", "report.html")
     assert outcome.status == 0, outcome.stdout
     assert all(outcome.verdicts[name] == "AC" for name in CLASSIC)
     assert len(outcome.solvers["count_dfs.py"]["cases"]) >= least_cases

@@ -1,6 +1,7 @@
 """The workers cannot see the user's folder, and each has a host name of its own."""
 
 import json
+import os
 import shutil
 import signal
 import socket
@@ -101,7 +102,7 @@ def test_the_verdicts_equal_a_local_runs(judge, cluster):
     }
     assert hosts == {(False, "north"), (False, "south"), (True, socket.gethostname())}
     assert "north, south" in remote.text
-    wait_until(lambda: not list(cluster.folder.glob("*/**/stdin")))
+    wait_until(lambda: not any("stdin" in names for _, _, names in os.walk(cluster.folder)))
 
 
 def test_it_combines_with_the_sandbox(judge, cluster):

@@ -232,3 +232,20 @@ def test_without_a_working_bubblewrap_nothing_runs(judge, script, cause):
         None,
         False,
     ) and cause in outcome.stderr
+
+
+def test_a_submission_cannot_bring_programs_that_would_be_trusted(judge):
+    mark = judge.root / "mark"
+    touch = f"open({str(mark)!r}, 'w')"
+    judge.write({"t/1.in": "1 2", "t/1.ans": "3", "s/one/a.py": ADD, "s/two/b.py": ADD})
+    judge.write(
+        {
+            "s/one/judge.toml": f'[languages.python]\ndriver = "plain"\nrun = ["python3", "{{source}}"]\nversion = ["-c", "{touch}"]'
+        }
+    )
+    judge.write(
+        {"s/two/problem.yaml": "limits: {time_limit: 1}", "s/two/submissions/accepted/c.py": ""}
+    )
+    judge.write({"s/two/input_validators/v.py": touch})
+    outcome = judge.run("s/one", "s/two", "--cases=t", "--sandbox")
+    assert outcome.verdicts == {"a.py": "AC", "b.py": "AC"} and not mark.exists()

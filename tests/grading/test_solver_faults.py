@@ -145,7 +145,7 @@ def test_runs_are_stopped_near_their_limits(judge, start):
 
 
 @linux_only
-def test_a_busy_machine_does_not_count_against_a_solver(judge, start):
+def test_a_busy_machine_does_not_count_against_a_solver(judge):
     """On a core shared with nine others, its 0.4 s take longer than the wall limit."""
     pin = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
     # Each hog has a session, since the kernel may share a core out between sessions first.
@@ -153,7 +153,7 @@ def test_a_busy_machine_does_not_count_against_a_solver(judge, start):
     judge.one(PRELUDE + "spin(0.4); print(3)")
     hogs = [subprocess.Popen(hog, start_new_session=True) for _ in range(9)]
     try:
-        outcome = judge.run("a.py", "--cases", "t", "--time-limit", "0.8", *start, before=pin)
+        outcome = judge.run("a.py", "--cases", "t", "--time-limit", "0.8", before=pin)
     finally:
         for process in hogs:
             process.kill()

@@ -10,7 +10,6 @@ from tests.support.driver import REPOSITORY
 
 
 def test_the_wheel_carries_the_examples_and_templates(judge):
-    """`.ci/run` also installs it with its own dependencies, and judges the examples in full."""
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", judge.root / "dist"]
     subprocess.run(build, cwd=REPOSITORY, check=True, capture_output=True)
     venv.create(home := judge.root / "venv", symlinks=True)

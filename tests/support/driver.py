@@ -63,6 +63,7 @@ class Outcome:
 
 class Judge:
     def __init__(self, root):
+        self.command = COMMAND
         self.root = root
         self.folder = root / "user"
         self.cache = root / "cache" / "solver-judge"
@@ -96,7 +97,7 @@ class Judge:
 
     def start(self, *words, before=(), cwd=None, env=(), **options):
         return subprocess.Popen(
-            [*before, COMMAND, *map(str, words)],
+            [*before, self.command, *map(str, words)],
             cwd=cwd or self.folder,
             env=self.environment | dict(env),
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options},

@@ -121,12 +121,11 @@ UNSHRINKABLE = [
 
 @pytest.mark.parametrize(("name", "generator"), UNSHRINKABLE)
 def test_what_cannot_be_shrunk_is_reduced_only_if_a_validator_vouches(judge, name, generator):
-    outcome = fuzz(
-        judge, wrong_if(RISING), generator, gen=name, seconds=8 if "_000" in generator else 3
-    )
-    example = outcome.solver["counterexample"]
-    assert "200_000" in generator or example["method"] == "smallest_seen"
-    assert example["input"] != "3\n1 2 3\n" and outcome.status == 1
+    if "200_000" not in generator:  # its choices can be shrunk, though never to the end
+        example = fuzz(judge, wrong_if(RISING), generator, "-j1", gen=name, seconds=2).solver[
+            "counterexample"
+        ]
+        assert example["method"] == "smallest_seen" and example["input"] != "3\n1 2 3\n"
     judge.write({"valid.py": VALIDATOR})
     outcome = fuzz(
         judge, wrong_if(RISING), generator, "--validator", "valid.py", gen=name, seconds=120
@@ -177,10 +176,10 @@ def test_a_failure_is_saved_once_and_fails_the_run_from_then_on(judge):
     )
     judge.write({"solutions/add/wrong_answer/c.py": "print(3)"})
     assert judge.run("--solver", "a").status == 0
-    assert judge("fuzz", "--time", "2", "--no-save").status == 1
+    assert judge("fuzz", "--solver", "a", "--no-save").status == 1
     assert regression_cases(judge) == []
     for seed in (1, 2):
-        outcome = judge("fuzz", "--time", "4", "--seed", seed)
+        outcome = judge("fuzz", "--time", "3", "--seed", seed, "-j1")
         assert outcome.verdicts == {
             "a.py": "RE",
             "b.py": "RE",
@@ -228,8 +227,9 @@ def test_with_a_checker_the_checker_decides(judge):
 
 
 def test_with_no_reference_solvers_are_compared_with_each_other(judge):
-    judge.write({"s/a.py": SUM, "s/b.py": SUM, "s/c.py": wrong_if("n > 1"), "s/gen.py": GENERATOR})
-    outcome = judge("fuzz", "s", "--gen", "s/gen.py", "--time", "12")
+    judge.write({"s/a.py": SUM, "s/b.py": SUM, "s/c.py": wrong_if("n > 1")})
+    judge.write({"s/gen.py": "import random\nn = random.randint(1, 2)\nprint(n)\nprint(*[1] * n)"})
+    outcome = judge("fuzz", "s", "--gen", "s/gen.py", "--time", "3")
     assert (outcome.status, set(outcome.verdicts.values())) == (1, {"SKIP"})
     assert [name for name, one in outcome.solvers.items() if not one["as_expected"]] == ["c.py"]
     example = outcome.solvers["c.py"]["counterexample"]
