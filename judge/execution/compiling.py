@@ -85,8 +85,8 @@ class Compilation(NamedTuple):
     def _compile(self, folder: Path, cache: Cache, runner: Runner) -> bool:
         """Returns whether the result is safe to use in later runs."""
         sources, driver = self.sources, self._driver(folder)
-        compiled = _compiled_source(driver, folder)
         try:
+            compiled = _compiled_source(driver, folder)
             command = _command(driver.compile_command(), self.flags, driver, folder)
             if driver.copy_name():
                 write_chunks(compiled, clean_chunks(driver.source))

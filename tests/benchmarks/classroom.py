@@ -18,14 +18,10 @@ def measure_class():
             slip = SLIPS[number % 3].format(n=number % 7 * 15) if number % 10 < 3 else ""
             (folder / f"s/student{number}.py").write_text(f"# {number}\n{ADD}{slip}\n")
         command = [JUDGE, "run", "s", "--cases=t", "-j2", "--csv=r.csv", "--html=r.html"]
-        for name, words in [
-            ("plain", ["--no-cache"]),
-            ("--sandbox", ["--sandbox"]),
-            ("again, unchanged", ["--sandbox"]),
-        ]:
-            it = cost(command + words, folder, status=1)
+        for words in ([], ["--sandbox"]) * 2:  # the second time, the builds are cached
+            it = cost([*command, "--no-cache", *words], folder, status=1)
             print(
-                f"  {name}: {it.seconds:.1f} s, {it.peak_mb:.0f} MB, {it.output.count(chr(10))} lines"
+                f"  {words}: {it.seconds:.1f} s, {it.peak_mb:.0f} MB, {len(it.output.splitlines())} lines"
             )
         if CHROMIUM:
             with browser_page() as page:

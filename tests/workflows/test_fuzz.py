@@ -179,7 +179,7 @@ def test_a_failure_is_saved_once_and_fails_the_run_from_then_on(judge):
     assert judge("fuzz", "--solver", "a", "--no-save").status == 1
     assert regression_cases(judge) == []
     for seed in (1, 2):
-        outcome = judge("fuzz", "--time", "3", "--seed", seed, "-j1")
+        outcome = judge("fuzz", "--time", "4", "--seed", seed)
         assert outcome.verdicts == {
             "a.py": "RE",
             "b.py": "RE",
