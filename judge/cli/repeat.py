@@ -6,7 +6,6 @@ from pathlib import Path
 from judge.cli.words import as_word, command
 from judge.model.problem import Problem, Solver
 from judge.problems.workspace import home_of
-from judge.storage.files import shown
 
 _OPTIONS_THAT_MATTER = (
     *("cases", "time_limit", "memory_limit", "output_limit"),
@@ -24,7 +23,8 @@ def repeat_command(arguments: Namespace, problem: Problem, solver: Solver, case:
     if problem.folder and not any(_belongs(one, problem.folder) for one in solvers):
         words.append(as_word(problem.folder))
     if problem.package and not all(one.path.is_relative_to(problem.package) for one in solvers):
-        words += [] if arguments.cases == shown(problem.package) else [as_word(problem.package)]
+        is_named = arguments.cases and Path(arguments.cases).resolve() == problem.package.resolve()
+        words += [] if is_named else [as_word(problem.package)]
     words += _option("case", case)
     for name in _OPTIONS_THAT_MATTER:
         value = getattr(arguments, name, None)

@@ -8,6 +8,7 @@ from rich.text import Text
 from judge.model.problem import group_of
 from judge.model.results import CaseResult, SolverResult
 from judge.model.verdict import Verdict
+from judge.reporting.order import ranked
 from judge.reporting.style import bar, verdict_text
 from judge.reporting.table import Column, print_table
 from judge.reporting.wording import duration, harmless, megabytes
@@ -16,8 +17,7 @@ _BAR_WIDTH = 8
 
 
 def print_comparison(console: Console, solvers: Sequence[SolverResult]) -> None:
-    """Accepted solvers come first, the fastest at the top."""
-    solvers = sorted(solvers, key=lambda one: (0, one.total_cpu_ms) if _passed(one) else (1, 0))
+    solvers = [one for _, one in ranked(solvers)]
 
     def measure(title: str, cell: Callable[[SolverResult], Text]) -> Column:
         has_run = (any(case.was_run for case in one.cases) for one in solvers)

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from judge.model.results import SolverResult
 from judge.model.verdict import Verdict
-from judge.reporting.standings import standings
+from judge.reporting.order import ranked
 from judge.reporting.style import print_wrapped, verdict_text
 from judge.reporting.table import Column, print_table
 from judge.reporting.wording import counted, harmless
@@ -23,8 +23,8 @@ def print_scores(console: Console, solvers: Sequence[SolverResult]) -> None:
     """A row for each number of cases passed."""
     counts = _tally(one.verdict for one in solvers)
     print_wrapped(console, Text(f"{counted(len(solvers), 'solver')}: ") + counts)
-    ranked = [(rank, one) for rank, one in standings(solvers) if rank]
-    tiers = [(rank, [one for _, one in tier]) for rank, tier in groupby(ranked, lambda it: it[0])]
+    judged = [(rank, one) for rank, one in ranked(solvers) if rank]
+    tiers = [(rank, [one for _, one in tier]) for rank, tier in groupby(judged, lambda it: it[0])]
     if not tiers:
         return
     if len(tiers) > _MOST_SCORES:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from judge.model.results import ProblemResult, SolverResult
 from judge.model.verdict import Verdict
-from judge.reporting.standings import standings
+from judge.reporting.order import ranked
 from judge.reporting.wording import harmless
 
 _COLUMNS = (
@@ -38,7 +38,7 @@ def csv_chunks(results: Sequence[ProblemResult]) -> Iterator[bytes]:
         if not result.solvers:
             fields: dict[str, Cell] = {"problem": result.problem.name, "detail": result.error}
             yield _line([*map(fields.get, columns), *(None for _ in cases)])
-        for rank, solver in standings(result.solvers):
+        for rank, solver in ranked(result.solvers):
             fields = {"problem": result.problem.name, "rank": rank, **_fields(solver, result)}
             verdicts = {case.name: case.verdict for case in solver.cases}
             yield _line([*map(fields.get, columns), *map(verdicts.get, cases)])

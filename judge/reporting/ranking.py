@@ -7,6 +7,7 @@ from rich.text import Text
 
 from judge.model.results import SolverResult
 from judge.model.timing import Benchmark, StartUp, Timing
+from judge.reporting.order import ranked
 from judge.reporting.style import bar, print_wrapped, verdict_text
 from judge.reporting.table import Column, print_table
 from judge.reporting.wording import counted, duration, harmless, megabytes
@@ -15,7 +16,7 @@ _BAR_WIDTH = 8
 
 
 def print_ranking(console: Console, solvers: Sequence[SolverResult], benchmark: Benchmark) -> None:
-    solvers = sorted(solvers, key=lambda one: one.timing.ratio if one.timing else float("inf"))
+    solvers = [one for _, one in ranked(solvers)]
     timings = [one.timing for one in solvers if one.timing]
     ranks = [timing.rank for timing in timings]
 

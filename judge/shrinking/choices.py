@@ -45,6 +45,8 @@ class ChoiceShrinker:
                 break
         if len(self.choices) <= _FEW_CHOICES:
             self._lower_each()
+            for at in range(len(self.choices)):
+                self._move_towards_zero(at)
 
     def _lower_each(self) -> None:
         """Finish what Hypothesis may have been stopped in the middle of."""
@@ -57,6 +59,30 @@ class ChoiceShrinker:
                 if self.choices[at : at + 1] == [high]:
                     low = middle + 1
             at += 1
+
+    def _move_towards_zero(self, at: int) -> None:
+        """The lowest choice of randint(-9, 9) is -9, but the plainest number is 0."""
+        if at >= len(self.choices) or (zero := self._choice_of_zero(at)) is None:
+            return
+        low, high = -1, abs(self.choices[at] - zero)  # distances from it: one passes, one fails
+        side = 1 if self.choices[at] > zero else -1
+        while high - low > 1:
+            middle = (low + high) // 2 if low >= 0 else 0
+            choices = [*self.choices[:at], zero + side * middle, *self.choices[at + 1 :]]
+            if (made := self._replay(choices)) and made[1] == choices and self._fails(made[0]):
+                self.choices, high = choices, middle
+            else:
+                low = middle
+
+    def _choice_of_zero(self, at: int) -> int | None:
+        """If this choice shows as one number that could be negative, what makes that number 0."""
+        texts = [self._replay(self._lowered(at, self.choices[at] - value)) for value in (0, 1)]
+        lowest, next_ = (made[0].split() if made else [] for made in texts)
+        changes = [pair for pair in zip(lowest, next_, strict=False) if pair[0] != pair[1]]
+        with suppress(ValueError):
+            if len(changes) == 1 and int(changes[0][0]) + 1 == int(changes[0][1]) <= 0:
+                return -int(changes[0][0])
+        return None
 
     def _attempt_patiently(self, choices: list[int]) -> bool:
         if len(self._tried_in_vain) > _PATIENCE:

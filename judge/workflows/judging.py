@@ -1,7 +1,7 @@
 """Every solver on every case: what `run` and `bench` both begin with."""
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from judge.checking.checker import Check
@@ -87,7 +87,7 @@ def judge_cases(
         ):
             yield Progress(f"{problem.name}: judging", done, sum(len(part) for _, part in todo))
 
-    with suppress(Interrupted):
+    with suppress(Interrupted), _remembering(earlier, tallies):
         urgent = {
             one: names.index(name) for one in tallies if (name := first.get(one.solver)) in names
         }
@@ -110,11 +110,20 @@ def judge_cases(
         _compare_unanswered(list(tallies.values()), cases, check)
     results = {}
     for entrant, tally in tallies.items():
-        if earlier:
-            earlier.remember(entrant, tally)
         outcome = tally.conclude(is_whole=problem.is_whole)
         results[entrant] = _with_input_files(outcome, cases, resources.cache)
     return Judged(problem, lineup, cases, check, results)
+
+
+@contextmanager
+def _remembering(cache: ResultCache | None, tallies: Mapping[Entrant, Tally]) -> Iterator[None]:
+    """Also after an error, such as the loss of a cluster, so that the next command goes on."""
+    try:
+        yield
+    finally:
+        for entrant, tally in tallies.items():
+            if cache:
+                cache.remember(entrant, tally)
 
 
 def _grade(unit: _Unit, runner: Runner) -> CaseResult:

@@ -58,6 +58,12 @@ def test_items_that_must_stay_apart_survive_and_the_result_is_one_it_could_print
     assert outcome.solver["counterexample"]["input"] == "2\n810 810\n"
 
 
+def test_numbers_that_may_be_negative_shrink_towards_zero(judge):
+    generator = GENERATOR.replace("(1, 1000)", "(-1000, 1000)").replace("200", "5")
+    outcome = fuzz(judge, wrong_if("n > 1 and a[1] < -7"), generator)
+    assert outcome.solver["counterexample"]["input"] == "2\n0 -8\n"
+
+
 def test_hypothesis_steers_a_generator_to_what_chance_would_miss(judge):
     generator = GENERATOR.replace("1000", "10**9")
     example = fuzz(judge, wrong_if("len(set(a)) < n"), generator).solver["counterexample"]

@@ -9,7 +9,7 @@ from judge import __version__
 from judge.model.results import CaseResult, Line, ProblemResult, SolverResult
 from judge.reporting import search, sentences, wording
 from judge.reporting.html import plots
-from judge.reporting.standings import standings
+from judge.reporting.order import ranked
 
 _MOST_FAILURES_SHOWN = 1000  # of a problem, shared among its solvers
 
@@ -49,7 +49,7 @@ def _harmless(value: object) -> object:
 
 def _rows(result: ProblemResult, prefix: str) -> list[Row]:
     rows = []
-    for number, (rank, solver) in enumerate(standings(result.solvers)):
+    for number, (rank, solver) in enumerate(ranked(result.solvers)):
         shown = [case for case in solver.cases if case.evidence]
         if (first := solver.first_surprise) is not None:
             shown = [first, *(case for case in shown if case is not first)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from judge.model.results import SolverResult
 
 
-def standings(solvers: Sequence[SolverResult]) -> list[tuple[int | None, SolverResult]]:
+def ranked(solvers: Sequence[SolverResult]) -> list[tuple[int | None, SolverResult]]:
     """Each solver with its rank. Only `bench` ranks by time; otherwise the cases passed decide.
 
     Among equals the quicker comes first, and one that was not judged has no rank.
