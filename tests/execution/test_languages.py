@@ -100,7 +100,7 @@ def test_each_verdict_in_awkward_paths(judge, tool):
         {f"{folder}/-{name} my_test{suffix}": frame % body for name, body in bodies.items()}
     )
     judge.write({"t/1.in": "1 2", "t/1.ans": "3"})
-    outcome = judge.run(folder, "--cases", "t", *LIMITS)
+    outcome = judge.run(folder, "--cases", "t", *LIMITS, "--output-limit=0.1")
     assert outcome.verdicts == {f"-{name} my_test{suffix}": name for name in bodies}, outcome.stdout
     assert f"-CE my_test{suffix}" in outcome.solvers[f"-CE my_test{suffix}"]["detail"]
     assert len(list((judge.folder / folder).iterdir())) == len(bodies)

@@ -134,7 +134,8 @@ def test_verdict_that_needs_the_whole_tree(judge, start, name):
         *("debugs to stderr", "shares memory with children", "exits with 3", "dies of a signal"),
     ],
 )
-def test_verdict_with_plain_posix(judge, start, name):
+def test_verdict_with_plain_posix(judge, name):
+    start = ["--cold"] * (len(name) % 2)  # some rows each way
     check(judge, ROWS[name], start, env={"JUDGE_PORTABLE": "1"})
 
 

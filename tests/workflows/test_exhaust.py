@@ -16,7 +16,7 @@ EACH = "for _ in range(int(input())):\n    a, b = map(int, input().split())\n   
 
 
 def logging_to(path):
-    return f"with open({str(path)!r}, 'a') as log: log.write('.')\n"
+    return f"import os\nos.write(os.open({str(path)!r}, os.O_WRONLY | os.O_APPEND | os.O_CREAT), b'.')\n"
 
 
 def single(judge, solver, reference=ADD):
