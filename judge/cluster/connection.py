@@ -26,7 +26,7 @@ def connected(address: str) -> Iterator[Any]:
     warnings.filterwarnings("ignore", module=r"(distributed|dask|judge\.cluster)(\.|$)")
     has_port = address.rpartition(":")[2].isdigit()
     try:
-        client = distributed.Client(  # type: ignore[no-untyped-call]
+        client = distributed.Client(
             address if has_port else f"{address}:{_DEFAULT_PORT}",
             timeout=PATIENCE_SECONDS / 2,
             set_as_default=False,
@@ -39,7 +39,7 @@ def connected(address: str) -> Iterator[Any]:
         yield client
     finally:
         with suppress(Exception):
-            client.close(timeout=2)  # type: ignore[no-untyped-call]
+            client.close(timeout=2)
 
 
 def _check(client: Any, address: str) -> None:
