@@ -104,7 +104,8 @@ class Checker(NamedTuple):
 
     def _crashed(self, run: Run) -> bool:
         """An uncaught exception exits with 1 or 2, which would otherwise read as a rejection."""
-        if _DIALECTS[self.protocol].may_assert and b"AssertionError" in run.stderr:
+        is_assertion = _DIALECTS[self.protocol].may_assert and b"AssertionError" in run.stderr
+        if is_assertion or self.protocol is Protocol.KATTIS:  # whose 43 is never an accident
             return False
         pattern = self.program.crash.encode()
         return bool(pattern and re.search(pattern, run.stderr, re.MULTILINE))

@@ -61,3 +61,10 @@ def test_a_broken_checker_is_never_the_solvers_fault(judge, name, source, protoc
     outcome = judge.run("s/minus.py", "--cases", "t", "--checker", name, "--protocol", protocol)
     assert (outcome.status, outcome.verdicts) == (2, {"minus.py": "JE"})
     assert f"the checker {name}" in outcome.text and cause in outcome.text
+
+
+def test_a_kattis_checker_may_print_a_traceback_as_it_rejects(judge):
+    source = "import traceback\ntry: int('x')\nexcept ValueError: traceback.print_exc(); exit(43)"
+    judge.write({**FILES, "c.py": source})
+    outcome = judge.run("s/minus.py", "--cases=t", "--checker=c.py", "--protocol=kattis")
+    assert outcome.verdicts == {"minus.py": "WA"}
