@@ -21,7 +21,7 @@ def measure_class():
         for words in ([], ["--sandbox"]) * 2:  # the second time, the builds are cached
             it = cost([*command, "--no-cache", *words], folder, status=1)
             print(
-                f"  {words}: {it.seconds:.1f} s, {it.peak_mb:.0f} MB, {len(it.output.splitlines())} lines"
+                f"  {words[0] if words else 'plain'}: {it.seconds:.1f} s, {it.peak_mb:.0f} MB, {len(it.output.splitlines())} lines"
             )
         if CHROMIUM:
             with browser_page() as page:

@@ -62,6 +62,7 @@ class Script:
                 os._exit(0)
             except (OSError, ValueError):
                 pass  # the interpreter's own shutdown decides what a failed flush means
+        self.kept_alive = None  # it refers back to us, which would change the order of shutdown
         gc.unfreeze()
         if error is not None and not isinstance(error, SystemExit):
             traceback = traceback and traceback.tb_next  # without the launcher's frame

@@ -61,6 +61,7 @@ def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
     if warm:
         before_kib = resident_kib()
         script = Script(command[1], preload, own_modules)
+        script.kept_alive = sys._getframe()  # with all that this function holds
         unseen_kib = unseen_by_forks_kib(resident_kib() - before_kib)
     cpu_limit, wall_limit, memory_limit, *output_limits = limits
     limits = cpu_limit, wall_limit, memory_limit - unseen_kib, *output_limits
@@ -72,7 +73,6 @@ def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
         supervisor = supervisor_for(system, judge, files, limits, *terms)
         if script:
             sys.argv[1:] = [*command[2:], *arguments]
-            script.kept_alive = own_modules, system, supervisor, command, preload, limits
             started = time.monotonic()
             pid = system.fork(supervisor.streams, cpu_limit)
             if pid == 0:
