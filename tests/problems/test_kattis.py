@@ -153,7 +153,7 @@ def test_submissions_yaml_adds_and_replaces_expectations(judge):
 
 @pytest.mark.parametrize(
     ("pattern", "expected"),
-    [("a", True), ("a/*", True), ("*.py", False), ("a/{x,y}.{py,c}", True), ("a/{,z}x.py", True), ("a/x", False), ("a/[x].py", False), ("a/{x", False)],
+    [("a", True), ("a/*", True), ("*.py", False), ("a/{x,y}.{py,c}", True), ("a/{,z}x.py", True), ("a/{ y, x }.py", True), ("a/x", False), ("a/[x].py", False), ("a/{x", False)],
 )  # fmt: skip
 def test_globs(pattern, expected):
     assert matches(pattern, "a/x.py") is expected

@@ -82,7 +82,7 @@ class Expectations:
 def matches(pattern: str, name: str) -> bool:
     """Whether it matches the name or a folder above it. `*` and `{a,b}` are all that it may use."""
     depth, expression = 0, ""
-    for sign in pattern.rstrip("/"):
+    for sign in re.sub(r" *([{,}]) *", r"\1", pattern).rstrip("/"):
         is_choice = sign == "{" or (depth > 0 and sign in ",}")
         depth += (sign == "{") - (is_choice and sign == "}")
         special = {"{": "(?:", ",": "|", "}": ")"}[sign] if is_choice else None
