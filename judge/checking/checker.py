@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.execution.program import Call, Dialogue, Program, Run, Stop
-from judge.execution.runner import Runner
 from judge.model.errors import BrokenProblem
 from judge.model.limits import MB, Limits
 from judge.model.problem import Blob, Case, Comparison, Protocol
+from judge.runtime.program import Call, InteractiveRun, Program, Run, Stop
+from judge.runtime.runner import Runner
 from judge.storage.blobs import read_at
 from judge.storage.files import remove_tree, write_chunks
 
@@ -33,7 +33,7 @@ _DIALECTS = {
 _TESTLIB_POINTS = 7
 
 
-class Ruling(NamedTuple):
+class CheckResult(NamedTuple):
     accepts: bool
     message: str
 
@@ -48,13 +48,13 @@ class Checker(NamedTuple):
     interacts: bool = False
     then: "Checker | None" = None  # must accept too; after an interactor, what that one wrote
 
-    def check(self, case: Case, output: Blob, runner: Runner) -> Ruling:
+    def check(self, case: Case, output: Blob, runner: Runner) -> CheckResult:
         arguments = self._prepare(case, output, runner)
         stdin = b"" if "output" in _DIALECTS[self.protocol].arguments else output
         run = runner.run(self.program, self.limits, stdin, arguments)
         return self.ruling(case, run, runner, output)
 
-    def converse(self, case: Case, solver: Call, runner: Runner) -> Dialogue:
+    def converse(self, case: Case, solver: Call, runner: Runner) -> InteractiveRun:
         dialect = _DIALECTS[self.protocol]
         own = Call(self.program, self.limits, self._prepare(case, b"", runner))
         return runner.converse(solver, own, dialect.accepts, dialect.pipe_bytes)
@@ -62,27 +62,29 @@ class Checker(NamedTuple):
     def has_accepted(self, run: Run) -> bool:
         return run.stopped is None and run.exit_code == _DIALECTS[self.protocol].accepts
 
-    def ruling(self, case: Case, run: Run, runner: Runner, output: Blob | None = None) -> Ruling:
+    def ruling(
+        self, case: Case, run: Run, runner: Runner, output: Blob | None = None
+    ) -> CheckResult:
         """What its latest run on this runner decided."""
         dialect, folder = _DIALECTS[self.protocol], self._folder(runner)
         if self.has_accepted(run):
             message = _message(run, folder)
             if self.then is None:
-                return Ruling(True, message)
+                return CheckResult(True, message)
             later = self.then.check(case, folder / "output" if output is None else output, runner)
             return later._replace(message=later.message or message)
         if run.stopped is None and run.exit_code in dialect.rejects and not self._crashed(run):
-            return Ruling(False, _message(run, folder) or f"rejected by {self.name}")
+            return CheckResult(False, _message(run, folder) or f"rejected by {self.name}")
         role = "interactor" if self.interacts else "checker"
-        complaint = run.complaint(self.limits)
+        cause = run.failure_message(self.limits)
         if self.interacts and run.stopped is Stop.WALL:
-            complaint = "it is asleep or blocked, and not waiting for the solver"
+            cause = "it is asleep or blocked, and not waiting for the solver"
         elif self.protocol is Protocol.TESTLIB and run.exit_code == _TESTLIB_POINTS:
-            complaint = f"it gave points, and scores are not supported: {complaint}"
+            cause = f"it gave points, and scores are not supported: {cause}"
         elif not run.stderr and (message := _message(run, folder)):
-            complaint += f"\n{message}"
+            cause += f"\n{message}"
         raise BrokenProblem(
-            f"the {role} {self.name} ({self.protocol} protocol) failed on {case.name}: {complaint}"
+            f"the {role} {self.name} ({self.protocol} protocol) failed on {case.name}: {cause}"
         )
 
     def _folder(self, runner: Runner) -> Path:

@@ -1,1 +1,1 @@
-"""The command line: arguments, wiring and exit statuses."""
+"""The command line: it parses arguments, prints events and returns an exit status."""

@@ -10,8 +10,8 @@ from typing import NoReturn
 from judge import __version__
 from judge.cli.status import Status
 
-_LARGEST_NUMBER = 1_000_000
-_MOST_JOBS = 256
+_MAX_NUMBER = 1_000_000
+_MAX_JOBS = 256
 
 # Each command's purpose, operands and examples.
 _COMMANDS = {
@@ -181,7 +181,7 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add(
         "-j",
         "--jobs",
-        type=_whole(1, _MOST_JOBS),
+        type=_whole(1, _MAX_JOBS),
         metavar="N",
         help="runs at once (default: one per core)",
     )
@@ -210,10 +210,10 @@ def _number(*, may_be_zero: bool = False) -> Callable[[str], float]:
             value = float(text)
         except ValueError:
             value = math.nan
-        if not (0 <= value <= _LARGEST_NUMBER and (value or may_be_zero)):
+        if not (0 <= value <= _MAX_NUMBER and (value or may_be_zero)):
             least = "from 0" if may_be_zero else "above 0, up"
             raise argparse.ArgumentTypeError(
-                f"{text!r} is not a plain number {least} to {_LARGEST_NUMBER:,}"
+                f"{text!r} is not a plain number {least} to {_MAX_NUMBER:,}"
             )
         return value
 

@@ -6,7 +6,7 @@ from functools import partial
 from judge.cli.conduct import conduct
 from judge.cli.problems import load_languages, load_problems, seconds_for_each
 from judge.cli.status import Status
-from judge.workflows.bench import bench
+from judge.workflows.bench.workflow import bench
 
 
 def execute(arguments: Namespace) -> Status:

@@ -8,8 +8,8 @@ from typing import Any, cast
 import argcomplete
 
 from judge.cli.status import Status
-from judge.problems.workspace import find_workspace, homes_in
-from judge.storage.files import is_litter
+from judge.formats.workspace import find_workspace, homes_in
+from judge.storage.files import is_ignored
 
 
 def execute(arguments: Namespace) -> Status:
@@ -36,7 +36,7 @@ def _values(prefix: str, action: Action, **_: object) -> list[str]:
         paths = [
             os.path.join(folder, name)
             for name in os.listdir(os.path.expanduser(folder) or ".")
-            if not is_litter(name)
+            if not is_ignored(name)
         ]
     except OSError:
         paths = []

@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 
+from judge.build.languages import Languages
 from judge.cli.outputs import destinations
 from judge.cli.repeat import repeat_command
 from judge.cli.status import Status
-from judge.execution.languages import Languages
-from judge.grading.pool import available_cores
+from judge.executors.threads import available_cores
 from judge.model.errors import JudgeError
 from judge.model.results import Event, ProblemResult, Progress, Recheck
-from judge.reporting.terminal import TerminalReport
-from judge.workflows.resources import Resources, open_resources
+from judge.reporting.terminal.report import TerminalReport
+from judge.workflows.context import Resources, open_resources
 
 Workflow = Callable[[Resources], Iterator[Event]]
 
@@ -55,7 +55,7 @@ def conduct(workflow: Workflow, arguments: Namespace, languages: Languages) -> S
 
 
 def _status(results: list[ProblemResult]) -> Status:
-    if not all(result.is_sound for result in results):
+    if not all(result.was_judged for result in results):
         return Status.NOT_JUDGED
     if all(solver.as_expected for result in results for solver in result.solvers):
         return Status.AS_EXPECTED
@@ -68,7 +68,7 @@ def _with_cluster(resources: Resources, address: str | None) -> Iterator[Resourc
         yield resources
         return
     try:
-        from judge.cluster.crew import cluster_at
+        from judge.executors.dask.executor import cluster_at
     except ModuleNotFoundError:
         raise JudgeError(
             "--cluster needs Dask: install the judge with its extra, as in pip install '.[cluster]'"

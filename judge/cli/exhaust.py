@@ -6,7 +6,7 @@ from functools import partial
 from judge.cli.conduct import conduct
 from judge.cli.problems import load_languages, load_problems
 from judge.cli.status import Status
-from judge.workflows.exhaust import exhaust
+from judge.workflows.exhaust.workflow import exhaust
 
 
 def execute(arguments: Namespace) -> Status:

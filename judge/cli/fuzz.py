@@ -7,7 +7,7 @@ from functools import partial
 from judge.cli.conduct import conduct
 from judge.cli.problems import load_languages, load_problems, seconds_for_each
 from judge.cli.status import Status
-from judge.workflows.fuzz import fuzz
+from judge.workflows.fuzz.workflow import fuzz
 
 
 def execute(arguments: Namespace) -> Status:

@@ -4,14 +4,14 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
+from judge.cli.command_line import command
 from judge.cli.status import Status, complain, say, stop_on_signals
-from judge.cli.words import command
-from judge.problems.workspace import find_workspace
-from judge.reporting.wording import counted
-from judge.scaffolding.companion import Parcel, Template, store
-from judge.scaffolding.listener import PORTS, listen_on
-from judge.scaffolding.workspaces import TEMPLATES
-from judge.storage.files import shown
+from judge.formats.workspace import find_workspace
+from judge.reporting.formatting import pluralize
+from judge.scaffold.companion import CompanionPayload, Template, store
+from judge.scaffold.listener import PORTS, listen_on
+from judge.scaffold.workspaces import TEMPLATES
+from judge.storage.files import display_path
 
 
 def execute(arguments: Namespace) -> Status:
@@ -20,19 +20,19 @@ def execute(arguments: Namespace) -> Status:
     template = Template(f"main{source.suffix}", source.read_bytes())
     arrived: Counter[str] = Counter()
 
-    def take(parcel: Parcel) -> None:
-        home, is_new = store(parcel, root, template)
-        arrived[parcel.batch] += 1
-        place = f"[{arrived[parcel.batch]}/{parcel.batch_size}] " * (parcel.batch_size > 1)
+    def take(payload: CompanionPayload) -> None:
+        home, is_new = store(payload, root, template)
+        arrived[payload.batch] += 1
+        place = f"[{arrived[payload.batch]}/{payload.batch_size}] " * (payload.batch_size > 1)
         if not is_new:
             say(f"{place}{home.name}: already here, and left as it is")
             return
-        say(f"{place}{home.name}: {counted(len(parcel.samples), 'sample')}")
-        say(f"  edit {shown(home.solutions / template.name)}")
-        if parcel.is_interactive:
-            say(f"  and, since it is interactive, {shown(home.cases / 'interactor.py')}")
-        if parcel.file_names:
-            say(f"  the site uses {' and '.join(parcel.file_names)}; here it is stdin and stdout")
+        say(f"{place}{home.name}: {pluralize(len(payload.samples), 'sample')}")
+        say(f"  edit {display_path(home.solutions / template.name)}")
+        if payload.is_interactive:
+            say(f"  and, since it is interactive, {display_path(home.cases / 'interactor.py')}")
+        if payload.file_names:
+            say(f"  the site uses {' and '.join(payload.file_names)}; here it is stdin and stdout")
         say(f"  then {command('run', home.name)}")
 
     def refuse(reason: str) -> None:

@@ -4,13 +4,13 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from judge.execution.languages import Languages
+from judge.build.languages import Languages
+from judge.formats.selection import select_cases, select_solvers
+from judge.formats.targets import resolve_targets
+from judge.formats.workspace import find_config
 from judge.model.errors import JudgeError
 from judge.model.limits import Overrides
 from judge.model.problem import Case, Comparison, Mode, Problem, Protocol
-from judge.problems.selection import select_cases, select_solvers
-from judge.problems.targets import resolve_targets
-from judge.problems.workspace import find_config
 
 _DEFAULT_SECONDS = 20
 

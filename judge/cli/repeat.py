@@ -3,9 +3,9 @@
 from argparse import Namespace
 from pathlib import Path
 
-from judge.cli.words import as_word, command
+from judge.cli.command_line import as_word, command
+from judge.formats.workspace import home_of
 from judge.model.problem import Problem, Solver
-from judge.problems.workspace import home_of
 
 _OPTIONS_THAT_MATTER = (
     *("cases", "time_limit", "memory_limit", "output_limit"),

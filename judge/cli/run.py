@@ -6,7 +6,7 @@ from functools import partial
 from judge.cli.conduct import conduct
 from judge.cli.problems import load_languages, load_problems
 from judge.cli.status import Status
-from judge.workflows.run import run
+from judge.workflows.run.workflow import run
 
 
 def execute(arguments: Namespace) -> Status:

@@ -21,18 +21,18 @@ def stop_on_signals() -> None:
 
 
 def say(line: str) -> None:
-    from judge.reporting.wording import harmless
+    from judge.reporting.formatting import escape_control
 
     with suppress(BrokenPipeError):
-        print(harmless(line), flush=True)
+        print(escape_control(line), flush=True)
 
 
 def complain(error: Exception | str) -> Status:
-    from judge.reporting.wording import harmless_lines
+    from judge.reporting.formatting import escape_lines
 
     message = str(error)
     if isinstance(error, OSError) and error.strerror:
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     with suppress(OSError):
-        print("judge:", "\n".join(harmless_lines(message)), file=sys.stderr)
+        print("judge:", "\n".join(escape_lines(message)), file=sys.stderr)
     return Status.NOT_JUDGED

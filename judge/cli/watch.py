@@ -10,19 +10,19 @@ from pathlib import Path
 
 import watchfiles
 
+from judge.build.languages import Languages
+from judge.build.sources import HEADER_SUFFIXES
 from judge.cli.conduct import conduct
 from judge.cli.problems import load_languages, load_problems
 from judge.cli.status import Status, complain, stop_on_signals
-from judge.execution.languages import Languages
-from judge.execution.sources import HEADER_SUFFIXES
+from judge.formats.layouts import FOLDER_PAIRS, role_of
+from judge.formats.workspace import find_config
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem, Solver
 from judge.model.results import Event, ProblemResult
-from judge.problems.layouts import FOLDER_PAIRS, role_of
-from judge.problems.workspace import find_config
-from judge.storage.files import is_litter
-from judge.workflows.resources import Resources
-from judge.workflows.run import run
+from judge.storage.files import is_ignored
+from judge.workflows.context import Resources
+from judge.workflows.run.workflow import run
 
 # Beside sources and cases; a solver's own log must not start another run.
 _SUFFIXES_THAT_MATTER = (".toml", ".yaml", *HEADER_SUFFIXES)
@@ -76,7 +76,7 @@ class _Watcher:
 
     def _matters(self, _: watchfiles.Change, name: str) -> bool:
         path = Path(name)
-        return not is_litter(path.name) and bool(
+        return not is_ignored(path.name) and bool(
             path.suffix.lower() in _SUFFIXES_THAT_MATTER
             or role_of(path.name)
             or path.parent.name.lower() in (*FOLDER_PAIRS, *FOLDER_PAIRS.values())
@@ -98,7 +98,7 @@ def watch(arguments: Namespace) -> Status:
                 break
             if isinstance(event, ProblemResult):
                 for result in event.solvers:
-                    if case := result.first_surprise:
+                    if case := result.first_unexpected:
                         failures[result.solver] = case.name
                     elif result.cases:
                         failures.pop(result.solver, None)
@@ -140,5 +140,5 @@ def _folders(problems: Sequence[Problem], arguments: Namespace) -> Iterator[Path
         trees += [problem.folder.parents[1] / "solutions" / problem.name] if problem.folder else []
         for tree in filter(None, trees):
             for parent, folders, _ in os.walk(tree):
-                folders[:] = [name for name in folders if not is_litter(name)]
+                folders[:] = [name for name in folders if not is_ignored(name)]
                 yield Path(parent)

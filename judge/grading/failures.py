@@ -2,10 +2,10 @@
 
 import re
 
-from judge.execution.program import Program, Run, Stop
 from judge.model.limits import MB, Limits
 from judge.model.problem import Case
 from judge.model.verdict import Verdict
+from judge.runtime.program import Program, Run, Stop
 from judge.storage.blobs import size_of
 
 FLOOD_BYTES = 128 * 1024

@@ -13,7 +13,7 @@ from typing import NamedTuple
 _SMALLEST_DIFFERENCE = math.log(1.02)
 _TIGHT = math.log(1.02)
 _TIGHT_SHARE_OF_A_GAP = 0.15
-_TRIMMED_SHARE, _FEWEST_TO_TRIM = 0.2, 10
+_TRIMMED_SHARE, _MIN_TO_TRIM = 0.2, 10
 # Student's t for a 99% interval, by degrees of freedom; one in between takes the row below it.
 _T_99 = {1: 63.66, 2: 9.93, 3: 5.85, 4: 4.61, 5: 4.04, 6: 3.71, 7: 3.5, 8: 3.36, 10: 3.17}
 _T_99 |= {12: 3.06, 15: 2.95, 20: 2.85, 30: 2.75, 60: 2.66}
@@ -69,7 +69,7 @@ def _differences(one: Samples, other: Samples) -> list[float]:
 
 def _cut(count: int) -> int:
     """How many values to leave out at each end."""
-    return int(count * _TRIMMED_SHARE) if count >= _FEWEST_TO_TRIM else 0
+    return int(count * _TRIMMED_SHARE) if count >= _MIN_TO_TRIM else 0
 
 
 def _trimmed_mean(values: Samples) -> float:

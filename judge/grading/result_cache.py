@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from judge.checking.checker import Check, checkers_in
-from judge.grading.referee import Entrant
+from judge.grading.oracle import BuiltSolver
 from judge.grading.tally import Tally
 from judge.grading.task import fingerprint_of
 from judge.model.problem import Case, CaseSettings, Protocol
@@ -13,7 +13,7 @@ from judge.model.verdict import Verdict
 from judge.storage.blobs import digest, digest_of_values
 from judge.storage.cache import Cache
 
-_MOST_SPARE_ROWS = 10_000  # of cases that this command does not have
+_MAX_SPARE_ROWS = 10_000  # of cases that this command does not have
 _VARIABLES_THAT_MATTER = ("PYTHONHASHSEED", "JUDGE_PORTABLE")
 
 Row = tuple[Verdict, str, float, float, int, str]  # the fields of a CaseResult that follow its name
@@ -41,13 +41,13 @@ class ResultCache:
         self._digests = list(map(digest_of_case, cases))
         self._check = check
 
-    def to_recheck(self, entrant: Entrant) -> list[int]:
+    def to_recheck(self, entrant: BuiltSolver) -> list[int]:
         if not entrant.solver.expectation.may_fail:
             return []
         rows = enumerate(map(self._rows(entrant).get, self._digests))
         return [index for index, row in rows if row and row[0].is_failure][:1]
 
-    def fill(self, entrant: Entrant, tally: Tally) -> None:
+    def fill(self, entrant: BuiltSolver, tally: Tally) -> None:
         """Add what is known to the tally, unless what has just been run contradicts it."""
         rows = list(map(self._rows(entrant).get, self._digests))
         pairs = zip(rows, tally.results, strict=True)
@@ -56,7 +56,7 @@ class ResultCache:
                 if row := rows[index]:
                     tally.record(index, CaseResult(self._names[index], *row, cached=True))
 
-    def remember(self, entrant: Entrant, tally: Tally) -> None:
+    def remember(self, entrant: BuiltSolver, tally: Tally) -> None:
         results = [
             (key, result)
             for key, result in zip(self._digests, tally.results, strict=True)
@@ -65,7 +65,7 @@ class ResultCache:
         if not self._is_cacheable(entrant) or all(result.cached for _, result in results):
             return
         rows = self._rows(entrant)
-        if len(rows) > len(results) + _MOST_SPARE_ROWS:
+        if len(rows) > len(results) + _MAX_SPARE_ROWS:
             rows = {}
         for key, it in results:
             rows[key] = it.verdict, it.detail, it.cpu_ms, it.wall_ms, it.memory_kib, it.host
@@ -76,18 +76,18 @@ class ResultCache:
                 rows.pop(key, None)
         self._cache.put(self._key(entrant), rows)
 
-    def _rows(self, entrant: Entrant) -> dict[str, Row]:
+    def _rows(self, entrant: BuiltSolver) -> dict[str, Row]:
         rows = self._cache.get(self._key(entrant)) if self._is_cacheable(entrant) else None
         return rows or {}
 
-    def _is_cacheable(self, entrant: Entrant) -> bool:
-        return entrant.program.is_self_contained and all(
+    def _is_cacheable(self, entrant: BuiltSolver) -> bool:
+        return entrant.program.is_tracked and all(
             # An interactor written for oj has no input, and draws new secrets on every run.
-            one.program.is_self_contained and not (one.interacts and one.protocol is Protocol.OJ)
+            one.program.is_tracked and not (one.interacts and one.protocol is Protocol.OJ)
             for one in checkers_in(self._check)
         )
 
-    def _key(self, entrant: Entrant) -> object:
+    def _key(self, entrant: BuiltSolver) -> object:
         variables = [os.environ.get(name) for name in _VARIABLES_THAT_MATTER]
         check = fingerprint_of(self._check)
         return (

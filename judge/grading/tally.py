@@ -7,8 +7,8 @@ from judge.model.problem import Solver
 from judge.model.results import CaseResult, Setup, SolverResult
 from judge.model.verdict import Verdict
 
-MOST_TIMEOUTS = 3
-_MOST_WITH_EVIDENCE = 10  # of each verdict
+MAX_TIMEOUTS = 3
+_MAX_WITH_EVIDENCE = 10  # of each verdict
 
 
 class Tally:
@@ -19,13 +19,13 @@ class Tally:
         solver: Solver,
         setup: Setup,
         case_names: Sequence[str],
-        most_timeouts: int | None = MOST_TIMEOUTS,
+        max_timeouts: int | None = MAX_TIMEOUTS,
     ) -> None:
         self.solver = solver
         self.results: list[CaseResult | None] = [None] * len(case_names)
         self._setup = setup
         self._case_names = case_names
-        self._most_timeouts = most_timeouts
+        self._max_timeouts = max_timeouts
         self._timeouts: list[int] = []
         self._end, self._why_not_run = len(case_names), "not run: interrupted"
         self._with_evidence: dict[tuple[Verdict, bool], list[int]] = {}
@@ -42,27 +42,27 @@ class Tally:
         self.results[index] = result
         if result.verdict is Verdict.JE:
             self._end_after(index, "not run after a judge error")
-        if result.verdict is Verdict.TLE and self._most_timeouts and index not in self._timeouts:
-            self._timeouts = sorted([*self._timeouts, index])[: self._most_timeouts]
-            if len(self._timeouts) == self._most_timeouts:
-                why = f"not run after {self._most_timeouts} timeouts; --all-cases runs them"
+        if result.verdict is Verdict.TLE and self._max_timeouts and index not in self._timeouts:
+            self._timeouts = sorted([*self._timeouts, index])[: self._max_timeouts]
+            if len(self._timeouts) == self._max_timeouts:
+                why = f"not run after {self._max_timeouts} timeouts; --all-cases runs them"
                 self._end_after(self._timeouts[-1], why)
         if result.evidence:
             kind = result.verdict, self.solver.expectation.permits(result.verdict, result.name)
             (kept := self._with_evidence.setdefault(kind, [])).append(index)
-            if len(kept) > _MOST_WITH_EVIDENCE:
+            if len(kept) > _MAX_WITH_EVIDENCE:
                 kept.remove(last := max(kept))
                 if dropped := self.results[last]:
                     self.results[last] = dropped._replace(evidence=None)
 
-    def conclude(self, *, is_whole: bool) -> SolverResult:
-        """`is_whole`: these were all of the problem's cases, so a required failure had to show."""
+    def conclude(self, *, has_all_cases: bool) -> SolverResult:
+        """`has_all_cases`: these were all of the problem's cases, so a required failure had to show."""
         cases = tuple(
             result or CaseResult(name, Verdict.SKIP, self._why_not_run)
             for name, result in zip(self._case_names, self.results, strict=True)
         )
         expectation = self.solver.expectation
-        lacks = (_lack(rule, cases) for rule in expectation.rules if is_whole)
+        lacks = (_lack(rule, cases) for rule in expectation.rules if has_all_cases)
         detail = "; ".join(dict.fromkeys(filter(None, lacks)))
         as_expected = not detail and all(
             expectation.permits(case.verdict, case.name) and not case.disputed for case in cases

@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from judge.checking.checker import Check, Checker, Ruling, checkers_in
+from judge.checking.checker import Check, Checker, CheckResult, checkers_in
 from judge.checking.compare import compare
 from judge.checking.excerpt import both_ends, excerpt
 from judge.checking.rejection import Rejection
-from judge.execution.program import Call, Dialogue, Program, Run, Stop
-from judge.execution.runner import Runner, WorkerLost
 from judge.grading.failures import FLOOD_BYTES, failure_of
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
 from judge.model.problem import Blob, Case
 from judge.model.results import CaseResult, Evidence
 from judge.model.verdict import Verdict
+from judge.runtime.program import Call, InteractiveRun, Program, Run, Stop
+from judge.runtime.runner import Runner, WorkerLost
 from judge.storage.blobs import chunks, read_all, read_at
 from judge.storage.files import new_folder, write_chunks
 
@@ -92,7 +92,7 @@ def _judge_output(run: Run, task: Task, runner: Runner) -> _Finding:
 
 
 def _judge_dialogue(
-    dialogue: Dialogue, interactor: Checker, task: Task, runner: Runner
+    dialogue: InteractiveRun, interactor: Checker, task: Task, runner: Runner
 ) -> _Finding:
     """Whichever side failed of its own accord is blamed, not the one that failed in its wake."""
     run = dialogue.solver
@@ -106,14 +106,14 @@ def _judge_dialogue(
     return _ruled(interactor.ruling(task.case, dialogue.interactor, runner))
 
 
-def _ruled(ruling: Ruling) -> _Finding:
+def _ruled(ruling: CheckResult) -> _Finding:
     return _Finding(Verdict.AC if ruling.accepts else Verdict.WA, ruling.message)
 
 
 def _kept_output(run: Run, verdict: Verdict, task: Task, runner: Runner) -> Blob | None:
     if task.keeps_output and verdict is not Verdict.AC:
-        is_whole = verdict in (Verdict.WA, Verdict.SKIP)
-        return read_all(run.stdout) if is_whole else read_at(run.stdout, 0, FLOOD_BYTES)
+        has_all_cases = verdict in (Verdict.WA, Verdict.SKIP)
+        return read_all(run.stdout) if has_all_cases else read_at(run.stdout, 0, FLOOD_BYTES)
     if verdict is Verdict.SKIP:  # for comparing with the other solvers' later
         return write_chunks(new_folder(runner.folder) / "output", chunks(run.stdout))
     return None

@@ -66,7 +66,7 @@ class Multitest(NamedTuple):
     """An input is a count T on a line of its own, and then T tests."""
 
     lines_per_test: int = 1
-    most_tests: int | None = None
+    max_tests: int | None = None
 
 
 class Solver(NamedTuple):
@@ -88,7 +88,9 @@ class TimeRule(NamedTuple):
     """How a Kattis package's time limit relates to the times of its submissions."""
 
     is_stated: bool
-    pacers: tuple[Solver, ...]  # those that bound it from below, whether or not they are judged
+    lower_bound_submissions: tuple[
+        Solver, ...
+    ]  # those that bound it from below, whether or not they are judged
     factor: float  # the limit is at least this many times their slowest run
     resolution: float
     margin: float  # one that must time out also does at this many times the limit
@@ -120,9 +122,9 @@ class Problem(NamedTuple):
     settings: CaseSettings = CaseSettings()  # for inputs that are made on the spot
     bundles: Mapping[Path, Bundle] = {}  # for each of its programs that is no plain file
     selected: frozenset[str] | None = None  # the cases to run, if not all of them
-    is_whole: bool = True  # False if the cases are not the ones that the problem declares
+    has_all_cases: bool = True  # False if the cases are not the ones that the problem declares
     warnings: tuple[str, ...] = ()
-    obstacle: str = ""  # why it cannot be judged at all
+    unsupported_reason: str = ""  # why it cannot be judged at all
     notes: tuple[str, ...] = ()
 
     def case_names(self) -> list[str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from judge.model.limits import Limits
 from judge.model.problem import Blob, Problem, Solver
-from judge.model.search import Counterexample, Exhaustion, Fuzzing, Tried
+from judge.model.search import Exhaustion, FailingInput, Fuzzing, SearchCounts
 from judge.model.timing import Benchmark, Timing
 from judge.model.verdict import Verdict
 
@@ -37,7 +37,7 @@ class Evidence(NamedTuple):
     expected: Excerpt | None
     actual: Excerpt
     stderr: bytes
-    is_dialogue: bool = False  # `actual` is the transcript: its first lines and its last
+    is_interactive: bool = False  # `actual` is the transcript: its first lines and its last
 
 
 class CaseResult(NamedTuple):
@@ -87,11 +87,11 @@ class SolverResult(NamedTuple):
     detail: str = ""  # the compiler's message, what to install, or what it was required to show
     setup: Setup | None = None
     timing: Timing | None = None  # by a benchmark
-    tried: Tried | None = None  # by a search, which has no cases
-    counterexample: tuple[CaseResult, Counterexample] | None = None
+    tried: SearchCounts | None = None  # by a search, which has no cases
+    counterexample: tuple[CaseResult, FailingInput] | None = None
 
     @property
-    def first_surprise(self) -> CaseResult | None:
+    def first_unexpected(self) -> CaseResult | None:
         """The first case that went against expectation. A judge error outranks the others."""
         permits = self.solver.expectation.permits
         surprises = [case for case in self.cases if not permits(case.verdict, case.name)]
@@ -127,7 +127,7 @@ class ProblemResult(NamedTuple):
     benchmark: Benchmark | None = None
 
     @property
-    def is_sound(self) -> bool:
+    def was_judged(self) -> bool:
         """Whether the problem's own programs worked, and something was judged."""
         cases = [case for solver in self.solvers for case in solver.cases]
         verdicts = {one.verdict for one in self.solvers} | {case.verdict for case in cases}

@@ -26,7 +26,7 @@ class Confirmation(StrEnum):
     NOT_TRIED = "not_tried"
 
 
-class Counterexample(NamedTuple):
+class FailingInput(NamedTuple):
     input: bytes
     expected: bytes | None
     actual: bytes
@@ -38,7 +38,7 @@ class Counterexample(NamedTuple):
     is_new_case: bool = False
 
 
-class Tried(NamedTuple):
+class SearchCounts(NamedTuple):
     """One solver's share of a search. Where a file holds T tests, an input is one test."""
 
     inputs: int

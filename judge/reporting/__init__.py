@@ -1,1 +1,1 @@
-"""Turn results into reports. Only this part prints, and only it imports rich."""
+"""Turn results into reports: terminal, JSON, HTML, JUnit and CSV."""

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from judge.model.results import ProblemResult, SolverResult
 from judge.model.verdict import Verdict
+from judge.reporting.formatting import escape_control
 from judge.reporting.order import ranked
-from judge.reporting.wording import harmless
 
 _COLUMNS = (
     *("problem", "solver", "rank", "verdict", "as_expected", "passed", "not_judged", "cases"),
@@ -17,8 +17,8 @@ _COLUMNS = (
 )
 _SEARCH_COLUMNS = ("inputs", "failures")
 _BENCH_COLUMNS = ("median_cpu_ms", "ratio", "ratio_low", "ratio_high")
-_MOST_CASE_COLUMNS = 1000  # some spreadsheets end at 1,024 columns
-_LONGEST_DETAIL = 300
+_MAX_CASE_COLUMNS = 1000  # some spreadsheets end at 1,024 columns
+_MAX_DETAIL = 300
 # Where a decimal comma is the custom, a spreadsheet also starts a new cell at a semicolon.
 _START_OF_A_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-+=@－＋＝＠])")
 
@@ -31,7 +31,7 @@ def csv_chunks(results: Sequence[ProblemResult]) -> Iterator[bytes]:
     columns += _BENCH_COLUMNS * any(result.benchmark for result in results)
     names = (case.name for result in results for one in result.solvers for case in one.cases)
     cases = list(dict.fromkeys(names))
-    cases = cases if len(cases) <= _MOST_CASE_COLUMNS else []
+    cases = cases if len(cases) <= _MAX_CASE_COLUMNS else []
     # Without the mark, Excel reads the file in a legacy encoding.
     yield codecs.BOM_UTF8 + _line([*columns, *(f"case {name}" for name in cases)])
     for result in results:
@@ -51,9 +51,7 @@ def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
         "verdict": solver.verdict,
         "as_expected": "yes" if solver.as_expected else "no",
         "first_failure": failure.name if failure else None,
-        "detail": " ".join((failure.detail if failure else solver.detail).split())[
-            :_LONGEST_DETAIL
-        ],
+        "detail": " ".join((failure.detail if failure else solver.detail).split())[:_MAX_DETAIL],
     }
     if solver.tried:
         fields |= {"inputs": solver.tried.inputs, "failures": solver.tried.failures}
@@ -76,7 +74,7 @@ def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
 def _line(cells: Sequence[Cell]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerow(
-        _START_OF_A_FORMULA.sub(r"\1'", harmless(cell)) if isinstance(cell, str) else cell
+        _START_OF_A_FORMULA.sub(r"\1'", escape_control(cell)) if isinstance(cell, str) else cell
         for cell in cells
     )
     return text.getvalue().encode()

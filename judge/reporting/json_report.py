@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 
 from judge.model.results import CaseResult, ProblemResult, Setup, SolverResult
-from judge.model.search import Confirmation, Counterexample, Exhaustion, Fuzzing, Tried
+from judge.model.search import Confirmation, Exhaustion, FailingInput, Fuzzing, SearchCounts
 from judge.model.timing import Benchmark, Timing
-from judge.storage.files import shown
+from judge.storage.files import display_path
 
 FORMAT = 1
 _RANKING_FIELDS = ("rank", "median_cpu_ms", "ratio", "ratio_interval")
@@ -58,7 +58,7 @@ def _solver_fields(result: SolverResult, problem: ProblemResult) -> dict[str, ob
             "memory_limit_mb": setup.limits.memory_mb,
         }
     if problem.search:
-        tried = result.tried or Tried(0, 0)
+        tried = result.tried or SearchCounts(0, 0)
         fields |= {"inputs": tried.inputs, "failures": tried.failures, "counterexample": None}
         fields |= {"hosts": tried.hosts} if tried.hosts else {}
     if result.counterexample:
@@ -70,7 +70,7 @@ def _solver_fields(result: SolverResult, problem: ProblemResult) -> dict[str, ob
     return fields
 
 
-def _counterexample_fields(example: Counterexample, failure: CaseResult) -> dict[str, object]:
+def _counterexample_fields(example: FailingInput, failure: CaseResult) -> dict[str, object]:
     return {
         "input": _text(example.input),
         "expected": _text(example.expected or b""),
@@ -79,7 +79,7 @@ def _counterexample_fields(example: Counterexample, failure: CaseResult) -> dict
         "method": example.method,
         "final": example.is_final,
         "confirmation": example.confirmation,
-        "case_file": example.case_file and shown(example.case_file),
+        "case_file": example.case_file and display_path(example.case_file),
     }
 
 
@@ -111,6 +111,6 @@ def _case_fields(case: CaseResult, setup: Setup | None) -> dict[str, object]:
         fields["near_limit"] = near
     if case.evidence and case.evidence.stderr:
         fields["stderr"] = _text(case.evidence.stderr)
-    if case.evidence and case.evidence.is_dialogue:
+    if case.evidence and case.evidence.is_interactive:
         fields["transcript"] = [[one.number, _text(one.text)] for one in case.evidence.actual.lines]
     return fields

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from judge.model.results import CaseResult, Evidence, ProblemResult, SolverResult
 from judge.model.verdict import Verdict
-from judge.reporting.wording import harmless, harmless_lines
+from judge.reporting.formatting import escape_control, escape_lines
 
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
@@ -27,7 +27,7 @@ def junit_chunks(results: Sequence[ProblemResult], *, interrupted: bool) -> Iter
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="judge"'
     yield "".join(f' {key}="{value}"' for key, value in totals.items()).encode() + b">\n"
     for name, tests in suites:
-        suite = Element("testsuite", {"name": harmless(name), **_totals(tests)})
+        suite = Element("testsuite", {"name": escape_control(name), **_totals(tests)})
         for test in tests:
             _add(suite, test)
         indent(suite)
@@ -37,7 +37,7 @@ def junit_chunks(results: Sequence[ProblemResult], *, interrupted: bool) -> Iter
 
 def _suites(result: ProblemResult) -> Iterator[tuple[str, Iterator[_Test]]]:
     name = result.problem.name
-    if not result.is_sound:
+    if not result.was_judged:
         yield (
             name,
             iter([_Test("is judged", "error", "", result.error or "it could not be judged")]),
@@ -70,14 +70,14 @@ def _test(name: str, case: CaseResult, is_expected: bool) -> _Test:
 
 
 def _evidence(evidence: Evidence) -> Iterator[str]:
-    actual = "transcript" if evidence.is_dialogue else "actual"
+    actual = "transcript" if evidence.is_interactive else "actual"
     parts = {"input": evidence.input, "expected": evidence.expected, actual: evidence.actual}
     for title, excerpt in parts.items():
         if excerpt:
             yield f"{title}:"
-            yield from (f"{line.number:>6} | {harmless(line.text)}" for line in excerpt.lines)
+            yield from (f"{line.number:>6} | {escape_control(line.text)}" for line in excerpt.lines)
     if evidence.stderr:
-        yield from ("stderr:", *harmless_lines(evidence.stderr))
+        yield from ("stderr:", *escape_lines(evidence.stderr))
 
 
 def _totals(tests: Sequence[_Test]) -> dict[str, str]:
@@ -87,10 +87,10 @@ def _totals(tests: Sequence[_Test]) -> dict[str, str]:
 
 
 def _add(suite: Element, test: _Test) -> None:
-    names = {"classname": suite.attrib["name"], "name": harmless(test.name)}
+    names = {"classname": suite.attrib["name"], "name": escape_control(test.name)}
     element = SubElement(suite, "testcase", names, time=f"{test.seconds:.3f}")
     if test.outcome:
-        lines = harmless_lines(test.text)
+        lines = escape_lines(test.text)
         outcome = SubElement(element, test.outcome, message=lines[0])
         if test.outcome != "skipped":
             outcome.set("type", str(test.verdict) or test.outcome)

@@ -13,9 +13,9 @@ from judge.model.problem import Blob
 from judge.storage.blobs import chunks, digest, digest_of_values, read_all, size_of
 from judge.storage.files import new_folder, remove_tree, written_atomically
 
-MOST_BYTES = 1024 * MB
+MAX_BYTES = 1024 * MB
 _SEAL_BYTES = 64
-_LARGEST_AT_HAND = MB
+_MAX_AT_HAND = MB
 
 
 class Cache:
@@ -52,7 +52,7 @@ class Cache:
         entry = self._entry(key)
         with suppress(OSError, UnicodeError):
             files = [path for path in folder.rglob("*") if path.is_file()]
-            if sum(path.stat().st_size for path in files) > MOST_BYTES // 2:
+            if sum(path.stat().st_size for path in files) > MAX_BYTES // 2:
                 return
             self._prepare_to_grow()
             with written_atomically(entry) as stream, zipfile.ZipFile(stream, "w") as archive:
@@ -87,12 +87,12 @@ class Cache:
     def put_blobs(self, key: object, folder: Path) -> None:
         """Store a folder of the files 0, 1, 2 and so on. If small, they come back in memory."""
         paths = [folder / str(number) for number in range(len(os.listdir(folder)))]
-        if sum(map(size_of, paths)) <= _LARGEST_AT_HAND:
+        if sum(map(size_of, paths)) <= _MAX_AT_HAND:
             self.put((key, "at hand"), list(map(read_all, paths)))
         else:
             self.store(key, folder)
 
-    def keep_for_user(self, content: Blob, suffix: str) -> Path | None:
+    def export(self, content: Blob, suffix: str) -> Path | None:
         """Put content in a plain file that outlasts this run, if the cache can be written."""
         with suppress(OSError):
             path = self.folder / (digest(content)[:12] + suffix)
@@ -108,7 +108,7 @@ class Cache:
             return os.access(self.folder, os.W_OK)
         return False
 
-    def trim(self, most_bytes: int = MOST_BYTES) -> None:
+    def trim(self, max_bytes: int = MAX_BYTES) -> None:
         """Drop the entries that were used longest ago until the rest fit."""
         if not self._has_grown:
             return
@@ -116,8 +116,8 @@ class Cache:
             entries = [(path.stat(), path) for path in self.folder.iterdir() if path.is_file()]
             entries.sort(key=lambda entry: entry[0].st_mtime, reverse=True)
             for status, path in entries:
-                most_bytes -= max(status.st_size, 4096)
-                if most_bytes < 0:
+                max_bytes -= max(status.st_size, 4096)
+                if max_bytes < 0:
                     path.unlink()
 
     def _prepare_to_grow(self) -> None:

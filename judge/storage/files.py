@@ -60,7 +60,7 @@ def remove_tree(folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def open_up(folder: Path, *, for_writing: bool = False) -> None:
+def make_accessible(folder: Path, *, for_writing: bool = False) -> None:
     """Let any user use it. In the judge's private folder, only a sandbox has a way to it."""
     for path in (folder, *folder.rglob("*")):
         if not path.is_symlink():
@@ -77,7 +77,7 @@ def is_executable(path: Path) -> bool:
         )
 
 
-def is_litter(name: str) -> bool:
+def is_ignored(name: str) -> bool:
     """Whether it is a hidden file, or what an editor, an archiver or an interpreter left."""
     return (
         name.startswith((".", "~$"))
@@ -92,7 +92,7 @@ def natural_order(name: str) -> tuple[list[str | int], str]:
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
 
 
-def shown(path: Path) -> str:
+def display_path(path: Path) -> str:
     """The path as the user would type it here."""
     whole = os.path.abspath(path)
     relative = os.path.relpath(whole)

@@ -8,7 +8,7 @@ from pathlib import Path
 from judge.model.errors import JudgeError
 from judge.model.problem import Blob
 from judge.storage.blobs import chunks
-from judge.storage.files import shown
+from judge.storage.files import display_path
 
 _ENCODING_BY_MARK = {
     codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it begins with
@@ -53,7 +53,9 @@ def read_text(path: Path) -> str:
         return read_clean(path).decode()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise JudgeError(f"{shown(path)}: line {line} is not UTF-8; save it as UTF-8") from None
+        raise JudgeError(
+            f"{display_path(path)}: line {line} is not UTF-8; save it as UTF-8"
+        ) from None
 
 
 def _without_mark(rest: Iterator[bytes], path: Path) -> Iterable[bytes]:
@@ -70,5 +72,5 @@ def _recoded(pieces: Iterable[bytes], encoding: str, path: Path) -> Iterator[byt
             yield text.encode()
     except UnicodeError:
         raise JudgeError(
-            f"{shown(path)}: it begins as {encoding.upper()} but is not; save it as UTF-8"
+            f"{display_path(path)}: it begins as {encoding.upper()} but is not; save it as UTF-8"
         ) from None

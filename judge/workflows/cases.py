@@ -5,21 +5,21 @@ from pathlib import Path
 from typing import TypeVar
 
 from judge.checking.checker import Check
-from judge.execution.runner import Runner
-from judge.grading.referee import Reference
+from judge.grading.oracle import Reference
 from judge.grading.result_cache import digest_of_case
+from judge.inputs.host import Inputs
 from judge.model.errors import Interrupted
 from judge.model.problem import Blob, Case, GeneratedGroup, Problem, group_of
 from judge.model.results import Progress
-from judge.problems.inputs import Inputs
+from judge.runtime.runner import Runner
 from judge.storage.blobs import chunks, digest, digest_of_values, read_all, size_of
 from judge.storage.files import new_folder, write_chunks
 from judge.storage.text import clean_chunks, is_clean
-from judge.workflows.programs import build_input_validators, build_inputs, build_reference
-from judge.workflows.resources import Resources
+from judge.workflows.context import Resources
+from judge.workflows.helpers import build_input_validators, build_inputs, build_reference
 
-_LARGEST_BATCH = 500
-_LARGEST_AT_HAND = 200  # bytes; so that tiny files are read once, and many of them still fit
+_MAX_BATCH = 500
+_MAX_AT_HAND = 200  # bytes; so that tiny files are read once, and many of them still fit
 
 Unit = TypeVar("Unit")
 
@@ -57,7 +57,7 @@ class CasePreparer:
 
     def _cleaned(self, case: Case) -> Case:
         def clean(content: Blob, role: str) -> Blob:
-            at_hand = read_all(content) if size_of(content) <= _LARGEST_AT_HAND else content
+            at_hand = read_all(content) if size_of(content) <= _MAX_AT_HAND else content
             if isinstance(content, bytes) or case.settings.is_verbatim or is_clean(at_hand):
                 return at_hand
             copy = self._copies / f"{digest_of_values(case.name)[:32]}.{role}"
@@ -114,7 +114,7 @@ class CasePreparer:
         fresh: list[tuple[object, Path]] = []
         for members in groups.values():
             key = "answers", reference.program.fingerprint, list(map(digest_of_case, members))
-            stored = cache.get_blobs(key) if reference.program.is_self_contained else None
+            stored = cache.get_blobs(key) if reference.program.is_tracked else None
             answers = stored or self._new_files(key, len(members), fresh)
             members = [one._replace(answer=it) for one, it in zip(members, answers, strict=True)]
             answered += members
@@ -132,5 +132,5 @@ class CasePreparer:
 
 
 def _batches(cases: Sequence[Case], jobs: int) -> list[Sequence[Case]]:
-    size = min(_LARGEST_BATCH, -(-len(cases) // jobs))
+    size = min(_MAX_BATCH, -(-len(cases) // jobs))
     return [cases[start : start + size] for start in range(0, len(cases), size)]

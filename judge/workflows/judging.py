@@ -5,20 +5,20 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from judge.checking.checker import Check
-from judge.execution.runner import Runner
-from judge.grading.peers import compare_peers
-from judge.grading.referee import Entrant
+from judge.grading.differential import compare_peers
+from judge.grading.oracle import BuiltSolver
 from judge.grading.result_cache import ResultCache
-from judge.grading.tally import MOST_TIMEOUTS, Tally
+from judge.grading.tally import MAX_TIMEOUTS, Tally
 from judge.grading.task import Task, grade
 from judge.model.errors import Interrupted
 from judge.model.problem import Case, Comparison, Problem, Solver
 from judge.model.results import CaseResult, Event, Progress, Recheck, SolverResult
+from judge.runtime.runner import Runner
 from judge.storage.cache import Cache
 from judge.workflows.cases import CasePreparer
-from judge.workflows.lineup import Lineup, Unfit, line_up
-from judge.workflows.programs import build_check
-from judge.workflows.resources import Resources
+from judge.workflows.context import Resources
+from judge.workflows.helpers import build_check
+from judge.workflows.solvers import BuildResults, NotApplicable, build_solvers
 
 Known = Mapping[Solver, Mapping[str, CaseResult]]  # results that need no run, by case
 
@@ -30,10 +30,10 @@ class Judged(NamedTuple):
     """A problem after all its cases have run."""
 
     problem: Problem  # with what was learnt of it on the way
-    lineup: Lineup
+    lineup: BuildResults
     cases: list[Case]
     check: Check
-    results: dict[Entrant, SolverResult]
+    results: dict[BuiltSolver, SolverResult]
 
 
 class _Unit(NamedTuple):
@@ -48,20 +48,20 @@ def judge_cases(
     problem: Problem,
     resources: Resources,
     *,
-    most_timeouts: int | None = MOST_TIMEOUTS,
+    max_timeouts: int | None = MAX_TIMEOUTS,
     first: Mapping[Solver, str] = _NONE,
     known: Known = _NONE,
 ) -> Generator[Event, None, Judged]:
     if problem.solvers and not problem.case_names():
-        raise Unfit("no cases: a case is NAME.in with NAME.ans or NAME.out, or the like")
-    lineup = yield from line_up(problem, resources)
+        raise NotApplicable("no cases: a case is NAME.in with NAME.ans or NAME.out, or the like")
+    lineup = yield from build_solvers(problem, resources)
     check = build_check(problem, resources)
     preparer = CasePreparer(problem, check, resources)
     cases = yield from preparer.prepare()
     problem = problem._replace(warnings=(*problem.warnings, *preparer.warnings))
     names = [case.name for case in cases]
     tallies = {
-        one: Tally(one.solver, one.setup, names, _patience(one.solver, most_timeouts))
+        one: Tally(one.solver, one.setup, names, _patience(one.solver, max_timeouts))
         for one in lineup.entrants
     }
     for tally in tallies.values():
@@ -72,7 +72,7 @@ def judge_cases(
     if resources.reuses_results:
         earlier = ResultCache(resources.cache, cases, check, resources.crew.address)
 
-    def judge(todo: Sequence[tuple[Entrant, Sequence[int]]]) -> Iterator[Progress]:
+    def judge(todo: Sequence[tuple[BuiltSolver, Sequence[int]]]) -> Iterator[Progress]:
         units = (
             _Unit(place, index, Task(entrant.program, entrant.setup.limits, cases[index], check))
             for place, (entrant, indexes) in enumerate(todo)
@@ -110,13 +110,13 @@ def judge_cases(
         _compare_unanswered(list(tallies.values()), cases, check)
     results = {}
     for entrant, tally in tallies.items():
-        outcome = tally.conclude(is_whole=problem.is_whole)
+        outcome = tally.conclude(has_all_cases=problem.has_all_cases)
         results[entrant] = _with_input_files(outcome, cases, resources.cache)
     return Judged(problem, lineup, cases, check, results)
 
 
 @contextmanager
-def _remembering(cache: ResultCache | None, tallies: Mapping[Entrant, Tally]) -> Iterator[None]:
+def _remembering(cache: ResultCache | None, tallies: Mapping[BuiltSolver, Tally]) -> Iterator[None]:
     """Also after an error, such as the loss of a cluster, so that the next command goes on."""
     try:
         yield
@@ -130,10 +130,10 @@ def _grade(unit: _Unit, runner: Runner) -> CaseResult:
     return grade(unit.task, runner)
 
 
-def _patience(solver: Solver, most_timeouts: int | None) -> int | None:
+def _patience(solver: Solver, max_timeouts: int | None) -> int | None:
     """Rules for single groups can be checked only if a slow group does not end the run."""
     has_scopes = any(rule.cases is not None for rule in solver.expectation.rules)
-    return None if has_scopes and most_timeouts == MOST_TIMEOUTS else most_timeouts
+    return None if has_scopes and max_timeouts == MAX_TIMEOUTS else max_timeouts
 
 
 def _compare_unanswered(tallies: list[Tally], cases: list[Case], how: Comparison) -> None:
@@ -151,9 +151,9 @@ def _with_input_files(result: SolverResult, cases: list[Case], cache: Cache) -> 
     def with_file(outcome: CaseResult, case: Case) -> CaseResult:
         if outcome is not first or outcome.evidence is None or outcome.evidence.input_file:
             return outcome
-        file = cache.keep_for_user(case.input, ".in")
+        file = cache.export(case.input, ".in")
         return outcome._replace(evidence=outcome.evidence._replace(input_file=file))
 
-    if (first := result.first_surprise) is None:
+    if (first := result.first_unexpected) is None:
         return result
     return result._replace(cases=tuple(map(with_file, result.cases, cases)))

@@ -1,37 +1,39 @@
-"""Set up what a search needs: a referee, the input's format, and generators."""
+"""Set up what a search needs: a oracle, the input's format, and generators."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from judge.checking.checker import Checker
-from judge.grading.referee import Entrant, Referee
+from judge.grading.oracle import BuiltSolver, Oracle
+from judge.inputs.generators import FunctionGenerator, ProgramGenerator
+from judge.inputs.host import Inputs
+from judge.inputs.input_format import InputFormat, Validator, program_validator
+from judge.inputs.strategy import StrategyGenerator
 from judge.model.problem import Problem
-from judge.problems.generators import FunctionGenerator, ProgramGenerator
-from judge.problems.input_format import InputFormat, Validator, program_validator
-from judge.problems.inputs import Inputs
-from judge.problems.strategy import StrategyGenerator
-from judge.storage.files import shown
-from judge.workflows.culprit import Generator
-from judge.workflows.lineup import Unfit
-from judge.workflows.programs import (
+from judge.reduce.reducer import Generator
+from judge.storage.files import display_path
+from judge.workflows.context import Resources
+from judge.workflows.helpers import (
     build_check,
     build_helper,
     build_input_validators,
     build_inputs,
     build_reference,
 )
-from judge.workflows.resources import Resources
+from judge.workflows.solvers import NotApplicable
 
 
-def build_referee(problem: Problem, entrants: Sequence[Entrant], resources: Resources) -> Referee:
+def build_oracle(problem: Problem, entrants: Sequence[BuiltSolver], resources: Resources) -> Oracle:
     check = build_check(problem, resources)
     reference = build_reference(problem, check, resources)
     if reference or isinstance(check, Checker) or not entrants:
-        return Referee(check, reference, settings=problem.settings)
+        return Oracle(check, reference, settings=problem.settings)
     peers = tuple(one for one in entrants if not one.solver.expectation.may_fail)
     if len(peers) < 2:
-        raise Unfit("nothing to compare with: give --against SOLVER, a checker or a second solver")
-    return Referee(check, None, peers, problem.settings)
+        raise NotApplicable(
+            "nothing to compare with: give --against SOLVER, a checker or a second solver"
+        )
+    return Oracle(check, None, peers, problem.settings)
 
 
 def build_format(problem: Problem, resources: Resources) -> InputFormat:
@@ -40,7 +42,9 @@ def build_format(problem: Problem, resources: Resources) -> InputFormat:
     validator: Validator | None = inputs.refusal if inputs and "validate" in names else None
     if problem.validator:
         program = build_helper("validator", problem.validator, problem, resources).program
-        validator = program_validator(shown(problem.validator), program, problem.helper_limits)
+        validator = program_validator(
+            display_path(problem.validator), program, problem.helper_limits
+        )
     elif programs := build_input_validators(problem, resources)[0]:
         validator = partial(programs.refusal, settings=problem.settings)
     return InputFormat(validator, problem.multitest, inputs, frozenset(names), scope)
@@ -61,5 +65,7 @@ def build_generators(
     if inputs := input_format.inputs_with("strategy"):
         generators.append(StrategyGenerator(inputs))
     if not generators:
-        raise Unfit("no generator: give --gen PROGRAM, or write generate(rng) in its inputs.py")
+        raise NotApplicable(
+            "no generator: give --gen PROGRAM, or write generate(rng) in its inputs.py"
+        )
     return generators

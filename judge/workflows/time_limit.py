@@ -5,8 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from functools import partial
 
-from judge.execution.runner import Runner
-from judge.grading.referee import Entrant
+from judge.grading.oracle import BuiltSolver
 from judge.grading.result_cache import digest_of_case
 from judge.grading.task import Task, fingerprint_of, grade
 from judge.model.errors import BrokenProblem, Interrupted
@@ -14,9 +13,10 @@ from judge.model.limits import Allowance
 from judge.model.problem import Case, Problem, Solver
 from judge.model.results import CaseResult, Event, Progress
 from judge.model.verdict import Verdict
+from judge.runtime.runner import Runner
+from judge.workflows.context import Resources
 from judge.workflows.judging import Judged, Known, judge_cases
-from judge.workflows.lineup import Unfit
-from judge.workflows.resources import Resources
+from judge.workflows.solvers import NotApplicable
 
 _PROVISIONAL_SECONDS = 60.0
 _RAN_TO_THE_END = (Verdict.AC, Verdict.WA, Verdict.RE, Verdict.MLE)
@@ -29,9 +29,9 @@ def settle_time_limit(
     rule = problem.time_rule
     if rule is None or rule.is_stated or problem.overrides.seconds or not problem.cases:
         return problem, {}
-    runs = yield from _measure(problem, rule.pacers, resources)
+    runs = yield from _measure(problem, rule.lower_bound_submissions, resources)
     if not runs:
-        raise Unfit(
+        raise NotApplicable(
             "no time limit is stated, and no accepted submission ran to infer one from; "
             "give --time-limit"
         )
@@ -53,7 +53,11 @@ def check_margins(judged: Judged, resources: Resources) -> Generator[Progress, N
     """Warn of submissions nearer to the limit than the package allows. That depends on the
     machine, so it changes no verdict."""
     problem = judged.problem
-    if (rule := problem.time_rule) is None or problem.overrides.seconds or not problem.is_whole:
+    if (
+        (rule := problem.time_rule) is None
+        or problem.overrides.seconds
+        or not problem.has_all_cases
+    ):
         return problem
     warnings = []
     for entrant, result in judged.results.items():
@@ -65,7 +69,7 @@ def check_margins(judged: Judged, resources: Resources) -> Generator[Progress, N
                 f"{slow[0].name}, which the package does not allow"
             )
     expected = [one for one, it in judged.results.items() if it.as_expected]
-    too_quick: list[Entrant] = []
+    too_quick: list[BuiltSolver] = []
     with suppress(Interrupted):
         for _ in resources.pool.drive(
             partial(_is_too_quick, judged, rule.margin, resources),
@@ -83,10 +87,10 @@ def check_margins(judged: Judged, resources: Resources) -> Generator[Progress, N
 
 
 def _measure(
-    problem: Problem, pacers: tuple[Solver, ...], resources: Resources
+    problem: Problem, lower_bound_submissions: tuple[Solver, ...], resources: Resources
 ) -> Generator[Event, None, list[tuple[Solver, CaseResult]]]:
     teams: dict[frozenset[str], list[Solver]] = {}
-    for solver in pacers:
+    for solver in lower_bound_submissions:
         names = frozenset(one.name for one in problem.cases if _bounds(solver, "lower", one.name))
         if names:
             teams.setdefault(names, []).append(solver)
@@ -94,7 +98,7 @@ def _measure(
     runs = []
     for names, team in teams.items():
         trial = roomy._replace(solvers=tuple(team), selected=names)
-        judged = yield from judge_cases(trial, resources, most_timeouts=1)
+        judged = yield from judge_cases(trial, resources, max_timeouts=1)
         if resources.pool.is_interrupted:
             raise Interrupted
         for entrant, result in judged.results.items():
@@ -111,7 +115,7 @@ def _bounds(solver: Solver, side: str, case_name: str) -> bool:
 
 
 def _is_too_quick(
-    judged: Judged, margin: float, resources: Resources, entrant: Entrant, runner: Runner
+    judged: Judged, margin: float, resources: Resources, entrant: BuiltSolver, runner: Runner
 ) -> bool:
     cases = list(_suspects(judged, entrant))
     limits = Allowance(time_multiplier=margin).apply(entrant.setup.limits)
@@ -127,7 +131,7 @@ def _is_too_quick(
     return True
 
 
-def _suspects(judged: Judged, entrant: Entrant) -> Iterator[Case]:
+def _suspects(judged: Judged, entrant: BuiltSolver) -> Iterator[Case]:
     """The cases on which it must time out and did, or which were not run after that."""
     for case, result in zip(judged.cases, judged.results[entrant].cases, strict=True):
         is_slow = result.verdict in (Verdict.TLE, Verdict.SKIP)

@@ -40,5 +40,5 @@ def test_trimming_keeps_what_was_used_last(tmp_path):
     for entry in cache.folder.iterdir():
         os.utime(entry, (1, 1))
     cache.restore("y")
-    cache.trim(most_bytes=5000)
+    cache.trim(max_bytes=5000)
     assert [key for key in "xyz" if cache.restore(key)] == ["y"]

@@ -31,7 +31,7 @@ class Forked:
 
 
 def _become(command, cwd, environment, outputs):
-    from judge.cli import main, words
+    from judge.cli import command_line, main
 
     os.chdir(cwd)
     os.environ.clear()
@@ -39,5 +39,5 @@ def _become(command, cwd, environment, outputs):
     tempfile.tempdir = None
     for descriptor, path in enumerate(outputs, start=1):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), descriptor)
-    sys.argv, words._SCRIPT = command, command[0]
+    sys.argv, command_line._SCRIPT = command, command[0]
     main.command_line()

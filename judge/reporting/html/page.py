@@ -7,11 +7,12 @@ import jinja2
 
 from judge import __version__
 from judge.model.results import CaseResult, Line, ProblemResult, SolverResult
-from judge.reporting import search, sentences, wording
+from judge.reporting import formatting, messages
 from judge.reporting.html import plots
 from judge.reporting.order import ranked
+from judge.reporting.terminal import search
 
-_MOST_FAILURES_SHOWN = 1000  # of a problem, shared among its solvers
+_MAX_FAILURES_SHOWN = 1000  # of a problem, shared among its solvers
 
 
 class Row(NamedTuple):
@@ -26,34 +27,38 @@ def html_chunks(results: Sequence[ProblemResult], *, interrupted: bool) -> Itera
         loader=jinja2.PackageLoader(__package__, "templates"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        finalize=_harmless,
+        finalize=_escape_control,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(plots=plots, search=search, sentences=sentences, wording=wording)
+    environment.globals.update(plots=plots, search=search, messages=messages, formatting=formatting)
     environment.globals["pieces"] = _pieces
     stream = environment.get_template("page.html").stream(
         version=__version__,
-        conclusion=list(sentences.conclusion(results, interrupted=interrupted)),
+        conclusion=list(messages.conclusion(results, interrupted=interrupted)),
         problems=[(result, _rows(result, f"p{number}")) for number, result in enumerate(results)],
     )
     stream.enable_buffering(1000)
     return map(str.encode, stream)
 
 
-def _harmless(value: object) -> object:
+def _escape_control(value: object) -> object:
     """Escaping stops markup. This stops what would reorder or hide the text around it."""
     is_markup = hasattr(value, "__html__")
-    return wording.harmless(value) if isinstance(value, bytes | str) and not is_markup else value
+    return (
+        formatting.escape_control(value)
+        if isinstance(value, bytes | str) and not is_markup
+        else value
+    )
 
 
 def _rows(result: ProblemResult, prefix: str) -> list[Row]:
     rows = []
     for number, (rank, solver) in enumerate(ranked(result.solvers)):
         shown = [case for case in solver.cases if case.evidence]
-        if (first := solver.first_surprise) is not None:
+        if (first := solver.first_unexpected) is not None:
             shown = [first, *(case for case in shown if case is not first)]
-        shown = shown[: max(1, _MOST_FAILURES_SHOWN // len(result.solvers))]
+        shown = shown[: max(1, _MAX_FAILURES_SHOWN // len(result.solvers))]
         row_id = f"{prefix}-{number}"
         failures = {case.name: (f"{row_id}-{at}", case) for at, case in enumerate(shown)}
         rows.append(Row(row_id, rank, solver, failures))

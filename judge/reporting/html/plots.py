@@ -9,8 +9,8 @@ from judge.model.results import SolverResult
 from judge.model.verdict import Verdict
 
 _LEAST_MS = 0.1
-_MOST_TICKS = 9
-_MOST_SAMPLES_DRAWN = 200
+_MAX_TICKS = 9
+_MAX_SAMPLES_DRAWN = 200
 
 
 class Axis(NamedTuple):
@@ -35,7 +35,7 @@ class Axis(NamedTuple):
         tenths = [step / 10 for step in range(10, 100)]
         for steps in (tenths, tenths[::2], tenths[::5], range(1, 10), (1, 2, 5), (1, 3), (1,)):
             times = [time for time in _multiples(steps) if self.low_ms <= time <= self.high_ms]
-            if len(times) <= _MOST_TICKS:
+            if len(times) <= _MAX_TICKS:
                 break
         return [
             (self.place(time), f"{time / 1000:g} s" if time >= 1000 else f"{time:g} ms")
@@ -66,7 +66,7 @@ def dots(solver: SolverResult, axis: Axis) -> list[tuple[float, Verdict]]:
 
 def box(samples: Sequence[float], axis: Axis) -> Box:
     quartiles = statistics.quantiles(samples, n=4, method="inclusive")
-    drawn = sorted(samples)[:: math.ceil(len(samples) / _MOST_SAMPLES_DRAWN)]
+    drawn = sorted(samples)[:: math.ceil(len(samples) / _MAX_SAMPLES_DRAWN)]
     return Box(
         list(map(axis.place, quartiles)),
         [(axis.place(time), 7 + index * 13 % 31) for index, time in enumerate(drawn)],

@@ -1,0 +1,1 @@
+"""Find toolchains, and build sources into programs."""

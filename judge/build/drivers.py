@@ -1,0 +1,119 @@
+"""The steps of a build that a row of data cannot describe."""
+
+import marshal
+import os
+import re
+import shlex
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.build.java import file_and_main_class
+from judge.build.toolchain import MissingToolchain, Toolchain
+from judge.runtime.program import Program
+from judge.storage.blobs import read_at
+from judge.storage.text import read_clean
+
+SUPPORT = Path(__file__).with_name("support")
+
+
+@dataclass
+class Driver:
+    """The plain driver: compile as the row says, and read dependencies from its depfile."""
+
+    toolchain: Toolchain
+    source: Path
+    others: tuple[Path, ...] = ()  # the rest of a bundle's sources
+
+    def copy_name(self) -> str:
+        """The name that the compiler insists on, if it does."""
+        return "" if self.others else self.toolchain.language.copy_as
+
+    def main_class(self) -> str:
+        return ""
+
+    def compile_command(self) -> tuple[str, ...]:
+        return self.toolchain.language.compile
+
+    def dependencies(self, depfile: Path) -> list[str]:
+        """The files, present or not, on which the build depends."""
+        if not depfile.exists():
+            return []
+        rule = os.fsdecode(depfile.read_bytes()).replace("\\\n", " ").partition("\n")[0]
+        names = re.findall(r"(?:\\[ #]|\S)+", rule.partition(": ")[2])
+        return [re.sub(r"\\([ #])", r"\1", name).replace("$$", "$") for name in names]
+
+    def finish(self, program: Program, depfile: Path, *, cold: bool) -> Program:
+        if depfile.exists() or self.copy_name():
+            return program._replace(is_tracked=True)
+        pattern = self.toolchain.language.local_import.encode()
+        has_no_import = bool(pattern) and not re.search(pattern, self.source.read_bytes())
+        return program._replace(is_tracked=has_no_import)
+
+
+class JavaDriver(Driver):
+    def copy_name(self) -> str:
+        return "" if self.others else self._names()[0]
+
+    def main_class(self) -> str:
+        return self._names()[1]
+
+    def _names(self) -> tuple[str, str]:
+        return file_and_main_class(read_clean(self.source).decode(errors="replace"))
+
+
+class PythonDriver(Driver):
+    def compile_command(self) -> tuple[str, ...]:
+        python = self.toolchain.language.run[0]
+        return python, "-S", str(SUPPORT / "scan_python.py"), "{source}", "{depfile}"
+
+    def dependencies(self, depfile: Path) -> list[str]:
+        scan = marshal.loads(depfile.read_bytes())
+        return [*scan["dependencies"], *scan["bytecode"]]
+
+    def finish(self, program: Program, depfile: Path, *, cold: bool) -> Program:
+        scan = marshal.loads(depfile.read_bytes())
+        program = program._replace(is_tracked=not scan["reads_more"], is_plain=scan["is_plain"])
+        if scan["stale_bytecode"]:
+            elsewhere = "PYTHONPYCACHEPREFIX", str(depfile.parent)
+            program = program._replace(environment=(*program.environment, elsewhere))
+        if cold or not self.toolchain.can_be_warm or len(program.command) != 2:
+            return program
+        # A neighbour called heapq.py would be imported, and run, in the standard module's place.
+        neighbours = {name.partition(".")[0] for name in os.listdir(self.source.resolve().parent)}
+        preload = scan["preload"] if neighbours.isdisjoint(sys.stdlib_module_names) else ()
+        return program._replace(warm=True, preload=tuple(preload))
+
+
+class ExecutableDriver(Driver):
+    def finish(self, program: Program, depfile: Path, *, cold: bool) -> Program:
+        first_line = os.fsdecode(read_at(self.source, 0, 256).partition(b"\n")[0])
+        if first_line.startswith("#!"):
+            if first_line.endswith("\r"):
+                raise MissingToolchain("its #! line ends with CRLF; save it with LF line ends")
+            words = first_line[2:].split() or [""]
+            asks_env = words[0].endswith("/env") and words[1:] and not words[1].startswith("-")
+            if not shutil.which(interpreter := words[1] if asks_env else words[0]):
+                raise MissingToolchain(f"{shlex.quote(interpreter)} was not found; install it")
+            return program
+        return program._replace(is_tracked=True)
+
+
+class ScriptsDriver(ExecutableDriver):
+    """A package's folder with its own `run`, or a `build` that makes one."""
+
+    def compile_command(self) -> tuple[str, ...]:
+        check = "test -f run || { echo 'build made no file called run' >&2; exit 1; }"
+        steps = f'cd "${{1%/run}}" && if test -f build; then ./build; fi && {{ {check}; }}'
+        return "sh", "-c", f"{steps} && chmod +x run", "sh", "{source}"
+
+
+def driver_for(toolchain: Toolchain, source: Path, *others: Path) -> Driver:
+    kinds = {
+        "java": JavaDriver,
+        "python": PythonDriver,
+        "executable": ExecutableDriver,
+        "scripts": ScriptsDriver,
+    }
+    return kinds.get(toolchain.language.driver, Driver)(toolchain, source, others)

@@ -1,0 +1,120 @@
+"""Languages are rows of data: languages.toml, overlaid by the user's judge.toml."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from judge.storage.files import is_executable
+from judge.storage.schema import Settings
+
+DRIVERS = ("plain", "python", "java", "executable", "scripts")
+_BUILT_IN = Path(__file__).with_name("languages.toml")
+_PLACEHOLDERS = (
+    *("source", "sources", "binary", "build", "depfile", "flags", "main", "support"),
+    *("memory_mb", "heap_mb", "stack_kb"),
+)
+
+
+class Language(NamedTuple):
+    id: str
+    name: str
+    extensions: tuple[str, ...] = ()
+    shebang: str = ""
+    driver: str = "plain"
+    copy_as: str = ""
+    compile: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    sanitize: tuple[str, ...] = ()
+    run: tuple[str, ...] = ()
+    environment: tuple[tuple[str, str], ...] = ()
+    version: tuple[str, ...] = ()
+    out_of_memory: str = ""
+    crash: str = ""
+    local_import: str = ""
+    empty: str = ""
+    install: str = ""
+
+
+class Languages:
+    def __init__(self, config: Path | None = None) -> None:
+        self._rows: dict[str, Language] = {}
+        self._overlay(Settings.read(_BUILT_IN))
+        if config:
+            self._overlay(Settings.read(config))
+
+    @property
+    def ids(self) -> Collection[str]:
+        return self._rows.keys()
+
+    def __getitem__(self, language_id: str) -> Language:
+        return self._rows[language_id]
+
+    def of(self, source: Path) -> Language | None:
+        """The language of a file. Where rows compete, the one that was written last wins."""
+        rows = list(reversed(self._rows.values()))
+        for suffix in (source.suffix, source.suffix.lower()):
+            for row in rows:
+                if suffix in row.extensions:
+                    return _named_by_shebang(source, rows) or row
+        return self._rows["executable"] if is_executable(source) else None
+
+    def _overlay(self, settings: Settings) -> None:
+        settings.allow_only(["languages"])
+        for language_id, table in settings.table("languages").tables():
+            is_new = language_id not in self._rows
+            row = self._rows.pop(language_id, Language(language_id, language_id))
+            changes = _read_row(table)
+            if ("compile" if row.compile else "run") in changes:
+                changes.setdefault("version", ())  # another program may not know these arguments
+            row = row._replace(**changes)
+            if not row.run:
+                table.refuse("run", "is missing: a language needs a command to run")
+            if is_new and not row.extensions and settings.path != _BUILT_IN:
+                table.refuse("extensions", "is missing: a language needs one, such as '.rb'")
+            self._rows[language_id] = row
+
+
+def _read_row(table: Settings) -> dict[str, Any]:
+    table.allow_only(Language._fields[1:])
+    row: dict[str, Any] = {}
+    for key in (
+        "name",
+        "shebang",
+        "copy_as",
+        "out_of_memory",
+        "crash",
+        "local_import",
+        "empty",
+        "install",
+    ):
+        row[key] = table.text(key)
+    for key in ("extensions", "compile", "flags", "sanitize", "run", "version"):
+        row[key] = table.texts(key)
+        for name in re.findall(r"\{(\w+)\}", " ".join(row[key] or ())):
+            if name not in _PLACEHOLDERS:
+                table.refuse(key, f"uses {{{name}}}, which is none of {', '.join(_PLACEHOLDERS)}")
+    row["driver"] = table.text("driver", DRIVERS)
+    if row["extensions"]:
+        row["extensions"] = tuple("." + suffix.lstrip(".") for suffix in row["extensions"])
+    if (variables := table.table("environment")).values:
+        row["environment"] = tuple((name, variables.text(name)) for name in variables.values)
+    for key in ("out_of_memory", "crash", "local_import"):
+        try:
+            re.compile(table.values.get(key, "").encode())
+        except re.error as error:
+            table.refuse(key, f"is not a regular expression: {error}")
+    return {key: value for key, value in row.items() if value is not None}
+
+
+def _named_by_shebang(source: Path, rows: list[Language]) -> Language | None:
+    if not source.is_file():  # opening a pipe would wait for ever
+        return None
+    try:
+        with open(source, "rb") as stream:
+            first_line = stream.readline(256)
+    except OSError:
+        return None  # building it will say why it cannot be read
+    if not first_line.startswith(b"#!"):
+        return None
+    return next((row for row in rows if row.shebang and row.shebang.encode() in first_line), None)

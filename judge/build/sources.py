@@ -1,0 +1,113 @@
+"""What a program is built from: a file where it lies, or a copy of a bundle of files."""
+
+import os
+import re
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.model.problem import Bundle
+from judge.storage.blobs import digest
+from judge.storage.files import display_path, is_ignored, write_chunks
+
+HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inc")
+_COPY = "source"  # within the build's folder
+
+
+class Sources(NamedTuple):
+    path: Path
+    bundle: Bundle | None = None
+
+    def digests(self) -> object:
+        if self.bundle is None:
+            return digest(self.path)
+        files = [(name, digest(file)) for name, file in self.bundle.files]
+        return files, self.bundle._replace(files=())
+
+    def originals(self) -> list[Path]:
+        return [file for _, file in self.bundle.files] if self.bundle else [self.path]
+
+    def lay_out(self, folder: Path) -> None:
+        for name, file in self.bundle.files if self.bundle else ():
+            (copy := folder / _COPY / name).parent.mkdir(parents=True, exist_ok=True)
+            write_chunks(copy, [self._with_constants(file.read_bytes())]).chmod(0o700)
+
+    def to_compile(self, folder: Path) -> list[Path]:
+        """The one to start from is first."""
+        return (
+            [folder / _COPY / name for name in self.bundle.sources] if self.bundle else [self.path]
+        )
+
+    def working_files(self, folder: Path) -> Path | None:
+        """The copy, if it has more than code: a program may open the rest by relative names."""
+        if self.bundle is None:
+            return None
+        code = (*HEADER_SUFFIXES, ".py")
+        names = {name for name, _ in self.bundle.files if not name.endswith(code)}
+        has_data = self.bundle.language == "scripts" or not names <= set(self.bundle.sources)
+        return folder / _COPY if has_data else None
+
+    def alias(self, folder: Path) -> tuple[str, str]:
+        return f"{folder / _COPY}/", f"{self.path if self.path.is_dir() else self.path.parent}/"
+
+    def with_original_paths(self, message: str, folder: Path, compiled: str) -> str:
+        """Name the user's files as they would, also where the compiler saw copies of them."""
+        own = self.path
+        if self.bundle:
+            own = dict(self.bundle.files).get(self.bundle.sources[0], self.path)
+        copies, home = self.alias(folder)
+        for seen, name in ((compiled, display_path(own)), (copies, f"{display_path(Path(home))}/")):
+            nearby = "../.." + seen.removeprefix(str(folder.parent))  # from the compiler's folder
+            message = message.replace(seen, name).replace(nearby, name)
+        return message
+
+    def _with_constants(self, content: bytes) -> bytes:
+        values = dict(self.bundle.constants) if self.bundle else {}
+        if not values or b"\0" in content:
+            return content
+        return with_constants(content, values)
+
+
+def with_constants(content: bytes, values: Mapping[str, str]) -> bytes:
+    return re.sub(
+        rb"\{\{([\w.]+)\}\}",
+        lambda found: values.get(found[1].decode(), found[0].decode()).encode(),
+        content,
+    )
+
+
+def alone(source: Path, language_id: str, *, with_modules: bool = False) -> Bundle:
+    """A solver apart from the others in its folder."""
+    files = with_local_includes(source, with_modules=with_modules)
+    return Bundle(tuple(files.items()), language_id, (source.name,))
+
+
+def shadows_stdlib(file_name: str) -> bool:
+    """Whether Python would import it in place of a standard module."""
+    return file_name.endswith(".py") and file_name[:-3] in sys.stdlib_module_names
+
+
+def with_local_includes(source: Path, *, with_modules: bool = False) -> dict[str, Path]:
+    """A file, and the headers and `_modules` beside it that it names, or that those name."""
+    beside = [
+        source.with_name(name)
+        for name in os.listdir(source.parent)
+        if name.endswith(HEADER_SUFFIXES + (".py",) * with_modules) or name.startswith("_")
+        if not is_ignored(name) and not shadows_stdlib(name)
+    ]
+    files = [source]
+    for file in files:
+        text = os.fsdecode(file.read_bytes()) if beside and file.is_file() else ""
+        files += [
+            other
+            for other in sorted(beside)
+            if other not in files and other.is_file() and _is_named(other, text)
+        ]
+    return {file.name: file for file in files}
+
+
+def _is_named(file: Path, text: str) -> bool:
+    name = file.name if file.name.endswith(HEADER_SUFFIXES) else file.stem
+    keyword = r"\b(?:include|import|from|require|mod)\b"
+    return bool(re.search(rf"{keyword}.*(?<!\w){re.escape(name)}(?!\w)", text))

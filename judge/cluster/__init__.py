@@ -1,1 +1,0 @@
-"""`--cluster`: the pool's units of work, done by the workers of a Dask cluster."""

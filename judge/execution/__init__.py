@@ -1,1 +1,0 @@
-"""Build a program and run it under limits. This part reports facts, never a verdict."""

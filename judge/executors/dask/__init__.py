@@ -1,0 +1,1 @@
+"""`--cluster`: do units of work on the workers of a Dask cluster."""

@@ -1,0 +1,176 @@
+"""Hand units of work to a cluster in chunks, and record each outcome once."""
+
+import os
+import pickle
+import queue
+import socket
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Generic
+
+from judge.executors.dask.connection import PATIENCE_SECONDS, connected
+from judge.executors.dask.identity import identity
+from judge.executors.dask.remote_worker import Job, do_chunk, end_job
+from judge.executors.dask.serialization import NotPortable, Packer
+from judge.executors.threads import Outcome, Unit
+from judge.model.errors import Interrupted, JudgeError
+from judge.runtime.runner import Runner
+from judge.workflows.context import Resources
+
+_CHUNK_SECONDS = 0.5
+_MAX_CHUNK = 500
+_MAX_CRATE_BYTES = 16 * 2**20  # or one case, if that is more
+_TICK_SECONDS = 0.1
+
+
+@contextmanager
+def cluster_at(address: str, resources: Resources) -> Iterator["Cluster"]:
+    with connected(address) as client:
+        cluster = Cluster(address, client, resources)
+        try:
+            yield cluster
+        finally:
+            cluster.end()
+
+
+class Cluster:
+    def __init__(self, address: str, client: Any, resources: Resources) -> None:
+        builder = resources.builder
+        options = builder.cold, builder.sanitize, bool(builder.sandbox)
+        self.address = address
+        self._client = client
+        self._pool = resources.pool
+        self._job = Job(os.urandom(8).hex(), identity(), builder.languages, *options)
+        self._packer = Packer(builder)
+        self._crate_of: dict[str, Any] = {}  # for each key, the future of the crate that holds it
+        self._threads = 1
+        self._counted_at = self._manned_at = 0.0
+
+    def drive(
+        self,
+        work: Callable[[Unit, Runner], Outcome],
+        units: Iterable[Unit],
+        record: Callable[[Unit, Outcome], None],
+        is_wanted: Callable[[Unit], bool],
+    ) -> Iterator[int]:
+        backlog = _Backlog(iter(units), is_wanted)
+        finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        under_way: dict[Any, list[Unit]] = {}
+        done, size = 0, 1
+        while True:
+            while len(under_way) < 2 * self._thread_count():
+                if not (sent := self._send(work, backlog, size)):
+                    break
+                under_way[sent[0]] = sent[1]
+                sent[0].add_done_callback(finished.put)
+            if not under_way:
+                break
+            if self._pool.is_interrupted:
+                raise Interrupted
+            with suppress(queue.Empty):
+                future = finished.get(timeout=_TICK_SECONDS)
+                chunk, (outcomes, seconds) = under_way.pop(future), self._result(future)
+                for unit, outcome in zip(chunk, outcomes, strict=False):
+                    record(unit, outcome)
+                backlog.returned.extendleft(reversed(chunk[len(outcomes) :]))
+                done += len(outcomes)
+                fitting = int(len(outcomes) * _CHUNK_SECONDS / max(seconds, 1e-3))
+                size = max(1, min(fitting, 8 * size, _MAX_CHUNK))
+            yield done
+
+        def do_here(unit: Unit, runner: Runner) -> Outcome:
+            runner.host = socket.gethostname()
+            return work(unit, runner)
+
+        yield from (
+            done + more for more in self._pool.drive(do_here, backlog.local, record, is_wanted)
+        )
+
+    def end(self) -> None:
+        with suppress(Exception):  # a station that is not told closes by itself
+            if self._client.status == "running":
+                self._client.run(end_job, self._job.id, on_error="ignore", callback_timeout=3)
+
+    def _send(
+        self, work: object, backlog: "_Backlog[Unit]", size: int
+    ) -> tuple[Any, list[Unit]] | None:
+        chunk: list[Unit] = []
+        packed: list[bytes] = []
+        try:
+            packed_work, keys = self._packer.pack(work)
+        except NotPortable:
+            backlog.local += backlog
+            return None
+        for unit in backlog:
+            try:
+                content, more_keys = self._packer.pack(unit)
+            except NotPortable:
+                backlog.local.append(unit)
+                continue
+            chunk.append(unit)
+            packed.append(content)
+            keys |= more_keys
+            if len(chunk) == size or self._packer.fresh_bytes > _MAX_CRATE_BYTES:
+                break
+        if not chunk:
+            return None
+        if crate := self._packer.take_crate():
+            # A task, not scattered data: the scheduler can make it again if its holder dies.
+            future = self._submit(pickle.loads, pickle.dumps(crate))
+            self._crate_of |= dict.fromkeys(crate, future)
+        crates = {self._crate_of[key].key: self._crate_of[key] for key in keys}
+        order = pickle.dumps((self._job, packed_work, packed))
+        return self._submit(do_chunk, order, *crates.values()), chunk
+
+    def _submit(self, *call: object) -> Any:
+        if self._client.status != "running":
+            raise self._lost("the scheduler has gone")
+        return self._client.submit(*call, key=f"judge-{os.urandom(12).hex()}")
+
+    def _result(self, future: Any) -> tuple[list[Any], float]:
+        try:
+            result: tuple[list[Any], float] | Exception = future.result()
+        except Exception as error:
+            is_gone = self._client.status != "running" or future.cancelled()
+            raise self._lost(
+                "the scheduler has gone" if is_gone else f"a worker failed: {error}"
+            ) from None
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def _thread_count(self) -> int:
+        """Workers come and go. If none is left, one may yet be restarted."""
+        if (now := time.monotonic()) > self._counted_at + 1:
+            try:
+                threads = sum(self._client.nthreads(callback_timeout=PATIENCE_SECONDS).values())
+            except Exception:
+                raise self._lost("the scheduler has gone") from None
+            if threads or now > self._counted_at + PATIENCE_SECONDS:
+                self._manned_at = now
+            elif now > self._manned_at + 3 * PATIENCE_SECONDS:
+                raise self._lost("all of its workers have gone")
+            self._threads, self._counted_at = max(1, threads), now
+        return self._threads
+
+    def _lost(self, cause: str) -> JudgeError:
+        return JudgeError(f"--cluster {self.address}: {cause}")
+
+
+class _Backlog(Generic[Unit]):
+    def __init__(self, units: Iterator[Unit], is_wanted: Callable[[Unit], bool]) -> None:
+        self.returned: deque[Unit] = deque()  # by a worker that ran out of time for its chunk
+        self.local: list[Unit] = []  # those that cannot be sent
+        self._units = units
+        self._is_wanted = is_wanted
+
+    def __iter__(self) -> Iterator[Unit]:
+        return self
+
+    def __next__(self) -> Unit:
+        while True:
+            unit = self.returned.popleft() if self.returned else next(self._units)
+            if self._is_wanted(unit):
+                return unit

@@ -1,0 +1,1 @@
+"""Find problems and solvers, and read each problem format into a Problem."""

@@ -1,0 +1,134 @@
+"""The cases under data/, each with the settings that it inherits from its groups."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from judge.checking.kattis_flags import parse_flags
+from judge.formats.case_files import check_case_count, checked
+from judge.formats.kattis.metadata import Metadata
+from judge.formats.kattis.yaml_file import YamlMap
+from judge.model.problem import Case, CaseSettings
+from judge.storage.files import display_path, is_ignored
+
+_GROUPS = ("sample", "secret")
+# Drafts between the two versions mix their names, so each is read in both.
+_GROUP_FILES = ("testdata.yaml", "test_group.yaml")
+_CHECK_KEYS = ("output_validator_args", "output_validator_flags")
+_VALIDATOR_KEYS = ("input_validator_args", "input_validator_flags")
+_KEYS = (
+    *("args", *_CHECK_KEYS, *_VALIDATOR_KEYS, "description", "hint", "full_feedback"),
+    *("input_visualizer_args", "output_visualizer_args", "static_validator_args", "max_score"),
+    *("static_validation_score", "score_aggregation", "require_pass", "scoring", "on_reject"),
+    *("grading", "grader_flags", "accept_score", "reject_score", "range"),
+)
+
+Layers = tuple[YamlMap, ...]  # the nearest is last
+
+
+class DataFolder:
+    def __init__(
+        self, data: Path, metadata: Metadata, validators: Sequence[Path], *, has_checker: bool
+    ) -> None:
+        self.warnings: list[str] = []
+        self.cases: list[Case] = []
+        self._data = data
+        self._metadata = metadata
+        self._validators = validators
+        self._has_checker = has_checker
+        root = self._with_group((), data)
+        self.settings = self._settings(root)
+        for folder in (data / name for name in _GROUPS if (data / name).is_dir()):
+            layers = self._with_group(root, folder)
+            self.settings = self._settings(layers)  # so secret/ speaks for new inputs
+            self.cases += self._cases(folder, layers, {folder.resolve()})
+        check_case_count(len(self.cases), data)
+        others = [one for one in _entries(data) if one.name not in _GROUPS]
+        if others := [one for one in others if one.suffix == ".in" or any(one.rglob("*.in"))]:
+            names = ", ".join(one.name for one in others)
+            self.warnings.append(
+                f"only sample and secret are judged in {display_path(data)}, not {names}"
+            )
+
+    def _cases(self, folder: Path, layers: Layers, above: set[Path]) -> Iterator[Case]:
+        for path in _entries(folder):
+            if path.is_dir():
+                if path.suffix != ".files" and (real := path.resolve()) not in above:
+                    yield from self._cases(path, self._with_group(layers, path), above | {real})
+            elif path.suffix == ".in":
+                yield self._case(path, layers)
+            elif path.suffix == ".ans" and not path.with_suffix(".in").exists():
+                self.warnings.append(f"{display_path(path)} is an answer with no input")
+
+    def _case(self, path: Path, layers: Layers) -> Case:
+        answer, files = path.with_suffix(".ans"), path.with_suffix(".files")
+        settings = self._settings(self._with_file(layers, path.with_suffix(".yaml")))
+        has_answer = answer.exists() or answer.is_symlink()
+        if not has_answer and "interactive" not in self._metadata.types:
+            self.warnings.append(
+                f"{display_path(answer)} is missing; an accepted submission answers it"
+            )
+        return Case(
+            name=str(path.relative_to(self._data).with_suffix("")),
+            input=checked(path),
+            answer=checked(answer) if has_answer else None,
+            origin=path,
+            settings=settings._replace(files=files) if files.is_dir() else settings,
+        )
+
+    def _with_group(self, layers: Layers, folder: Path) -> Layers:
+        for name in _GROUP_FILES:
+            layers = self._with_file(layers, folder / name)
+        return layers
+
+    def _with_file(self, layers: Layers, path: Path) -> Layers:
+        if not path.is_file():
+            return layers
+        file = YamlMap.read(path, self._metadata.constants)
+        self.warnings += file.unknown(_KEYS)
+        return *layers, file
+
+    def _settings(self, layers: Layers) -> CaseSettings:
+        flags = self._metadata.file.words("validator_flags")
+        file, key = _nearest(layers, _CHECK_KEYS) or (self._metadata.file, "validator_flags")
+        flags += file.words(key) if key in _CHECK_KEYS else ()
+        is_verbatim = False
+        if not self._has_checker:
+            try:
+                rules = parse_flags(flags)
+            except ValueError as error:
+                file.refuse(key, f"is wrong: {error}")
+            if rules.repeats_a_tolerance and not self._metadata.is_legacy:
+                file.refuse(key, "is wrong: it gives the absolute or the relative tolerance twice")
+            is_verbatim = rules.space_change_sensitive
+        arguments = _nearest(layers, ["args"])
+        return CaseSettings(
+            check_flags=flags,
+            validator_flags=tuple(_validator_flags(layers, one) for one in self._validators),
+            arguments=arguments[0].words("args") if arguments else (),
+            is_verbatim=is_verbatim,
+        )
+
+
+def _validator_flags(layers: Layers, validator: Path) -> tuple[str, ...]:
+    if (found := _nearest(layers, _VALIDATOR_KEYS)) is None:
+        return ()
+    file, key = found
+    if not file.is_map(key):
+        return file.words(key)
+    table, names = file.map(key), (validator.name, validator.stem)
+    if table.values.keys() == {"name", "flags"}:  # an early legacy form
+        return table.words("flags") if table.text("name") in names else ()
+    return table.words(names[0]) or table.words(names[1])
+
+
+def _nearest(layers: Layers, keys: Sequence[str]) -> tuple[YamlMap, str] | None:
+    found = ((file, key) for file in reversed(layers) for key in keys if key in file.values)
+    return next(found, None)
+
+
+def _entries(folder: Path) -> list[Path]:
+    """In the format's order: that of the names' characters, without a case's ending."""
+    paths = (
+        [path for path in folder.iterdir() if not is_ignored(path.name)] if folder.is_dir() else []
+    )
+    return sorted(paths, key=lambda path: path.name.removesuffix(".in"))

@@ -1,0 +1,118 @@
+"""What a submission's folder and submissions.yaml expect of it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+from typing import Any, Literal
+
+from judge.formats.kattis.metadata import Metadata
+from judge.formats.kattis.yaml_file import YamlMap
+from judge.model.expectation import RUN_VERDICTS, Expectation, Rule
+from judge.model.verdict import Verdict
+from judge.storage.schema import did_you_mean
+
+# The format has no MLE or OLE. Its tools call the one RTE, and the other any of three names.
+_VERDICTS = {
+    "AC": (Verdict.AC,),
+    "WA": (Verdict.WA, Verdict.OLE),
+    "TLE": (Verdict.TLE, Verdict.OLE),
+    "RTE": (Verdict.RE, Verdict.MLE, Verdict.OLE),
+}
+_FOLDERS: dict[str, dict[str, Any]] = {
+    "accepted": {"permitted": "AC"},
+    "wrong_answer": {"permitted": "AC WA", "required": "WA"},
+    "time_limit_exceeded": {"permitted": "AC TLE", "required": "TLE"},
+    "run_time_error": {"permitted": "AC RTE", "required": "RTE"},
+    "rejected": {"required": "WA TLE RTE"},
+    "brute_force": {"permitted": "AC TLE RTE", "required": "TLE RTE"},
+}
+_LEGACY_FOLDERS = _FOLDERS | {
+    "wrong_answer": _FOLDERS["wrong_answer"] | {"use_for_time_limit": "false"},
+    "time_limit_exceeded": {"permitted": "AC WA TLE", "required": "TLE"},
+    "run_time_error": {"required": "RTE"},
+    "partially_accepted": {},
+}
+_KEYS = (
+    *("permitted", "required", "message", "use_for_time_limit", "score"),
+    *("language", "entrypoint", "authors", "model_solution"),
+)
+
+
+class Expectations:
+    def __init__(self, folder: Path, metadata: Metadata, case_names: Sequence[str]) -> None:
+        file = YamlMap.read(folder / "submissions.yaml")
+        defaults = _LEGACY_FOLDERS if metadata.is_legacy else _FOLDERS
+        self.own_patterns = list(file.values)
+        self._case_names = case_names
+        # A folder's bare name changes its default; any other pattern adds to that.
+        self._entries = {
+            pattern: (entry := file.map(pattern))._replace(
+                values=defaults.get(pattern, {}) | entry.values
+            )
+            for pattern in defaults | file.values
+        }
+
+    def knows(self, submission: str) -> bool:
+        return bool(self._matching(submission))
+
+    def setting(self, submission: str, key: str) -> str:
+        return next(filter(None, (one.text(key) for one in self._matching(submission)[::-1])), "")
+
+    def of(self, submission: str) -> Expectation:
+        rules = [rule for entry in self._matching(submission) for rule in self._rules(entry)]
+        return Expectation((*rules, Rule()))
+
+    def _matching(self, submission: str) -> list[YamlMap]:
+        return [entry for pattern, entry in self._entries.items() if matches(pattern, submission)]
+
+    def _rules(self, entry: YamlMap) -> Iterator[Rule]:
+        yield _rule(entry)
+        for key in entry.values:
+            if key in _KEYS:
+                continue
+            if not entry.is_map(key):
+                entry.refuse(key, f"is not a known key; {did_you_mean(key, _KEYS)}")
+            scoped = entry.map(key)
+            for inner in scoped.values.keys() - _KEYS:
+                scoped.refuse(inner, f"is not a known key; {did_you_mean(inner, _KEYS)}")
+            cases = frozenset(name for name in self._case_names if matches(key, name))
+            yield _rule(scoped)._replace(cases=cases, scope=key)
+
+
+def matches(pattern: str, name: str) -> bool:
+    """Whether it matches the name or a folder above it. `*` and `{a,b}` are all that it may use."""
+    depth, expression = 0, ""
+    for sign in re.sub(r" *([{,}]) *", r"\1", pattern).rstrip("/"):
+        is_choice = sign == "{" or (depth > 0 and sign in ",}")
+        depth += (sign == "{") - (is_choice and sign == "}")
+        special = {"{": "(?:", ",": "|", "}": ")"}[sign] if is_choice else None
+        expression += special or ("[^/]*" if sign == "*" else re.escape(sign))
+    paths = name, *map(str, PurePosixPath(name).parents[:-1])
+    return not depth and any(re.fullmatch(expression, path) for path in paths)
+
+
+def _rule(entry: YamlMap) -> Rule:
+    permitted = entry.words("permitted", _VERDICTS) or tuple(_VERDICTS)
+    required = entry.words("required", _VERDICTS)
+    use = entry.text("use_for_time_limit").lower() or "true"
+    if use not in ("true", "false", "lower", "upper"):
+        entry.refuse("use_for_time_limit", f"must be false, lower or upper, not '{use}'")
+    if use == "lower":
+        permitted = tuple(word for word in permitted if word != "TLE")
+    if use == "upper":
+        required = ("TLE",)
+    bounds: list[Literal["lower", "upper"]] = []
+    if use != "false" and "TLE" not in permitted:
+        bounds.append("lower")
+    if use != "false" and required == ("TLE",):
+        bounds.append("upper")
+    return Rule(
+        permitted=_verdicts(permitted),
+        required=_verdicts(required),
+        message=entry.text("message"),
+        bounds_time_limit=tuple(bounds),
+    )
+
+
+def _verdicts(words: Sequence[str]) -> tuple[Verdict, ...]:
+    return tuple(one for one in RUN_VERDICTS if any(one in _VERDICTS[word] for word in words))

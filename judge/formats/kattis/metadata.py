@@ -1,0 +1,92 @@
+"""problem.yaml, with the differences between the versions ironed out."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.formats.kattis.yaml_file import YamlMap
+from judge.model.limits import Limits
+from judge.model.problem import TimeRule
+
+_LEGACY_VERSIONS = ("legacy", "legacy-icpc")
+_NEW_VERSIONS = ("2025-09", "2025-09-draft", "2023-07", "2023-07-draft", "draft")
+_TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
+_VALIDATION_WORDS = ("default", "custom", "interactive", "score", "multi-pass")
+_KEYS = (
+    *("problem_format_version", "type", "name", "uuid", "version", "credits", "author", "source"),
+    *("source_url", "license", "rights_owner", "embargo_until", "limits", "keywords", "languages"),
+    *("allow_file_writing", "constants", "validation", "validator_flags", "scoring", "grading"),
+    "libraries",
+)
+_LIMITS = (
+    *("time_limit", "time_resolution", "time_multipliers", "time_multiplier", "time_safety_margin"),
+    *("memory", "output", "code", "compilation_time", "compilation_memory", "validation_time"),
+    *("validation_memory", "validation_output", "validation_passes"),
+)
+_LEGACY_STDERR_MB = 256  # that version sets no limit, but the judge's disk needs one
+
+
+class Metadata(NamedTuple):
+    file: YamlMap
+    is_legacy: bool
+    types: frozenset[str]
+    limits: Limits
+    time_rule: TimeRule  # without its lower_bound_submissions
+    validation_seconds: float
+    validation_memory_mb: float
+    constants: dict[str, str]
+    warnings: list[str]
+
+    @property
+    def declares_a_checker(self) -> bool:
+        return not self.types.isdisjoint(("custom", "interactive"))
+
+
+def read_metadata(package: Path) -> Metadata:
+    file = YamlMap.read(package / "problem.yaml")
+    version = file.text("problem_format_version") or "legacy"
+    if version not in _LEGACY_VERSIONS + _NEW_VERSIONS:
+        file.refuse("problem_format_version", f"is {version}; legacy and 2025-09 are supported")
+    is_legacy = version in _LEGACY_VERSIONS
+    limits = file.map("limits")
+    multipliers = limits.map("time_multipliers")
+    factor = limits.number("time_multiplier", 5 if is_legacy else 2)
+    margin = limits.number("time_safety_margin", 2 if is_legacy else 1.5)
+    return Metadata(
+        file=file,
+        is_legacy=is_legacy,
+        types=frozenset(file.words("type", _TYPES) + file.words("validation", _VALIDATION_WORDS)),
+        limits=Limits(
+            seconds=limits.number("time_limit", 1),
+            memory_mb=limits.number("memory", 2048),
+            output_mb=limits.number("output", 8),
+            stderr_mb=_LEGACY_STDERR_MB if is_legacy else None,
+            counts_stderr=not is_legacy,
+        ),
+        time_rule=TimeRule(
+            is_stated="time_limit" in limits.values,
+            lower_bound_submissions=(),
+            factor=multipliers.number("ac_to_time_limit", factor),
+            resolution=limits.number("time_resolution", 1),
+            margin=multipliers.number("time_limit_to_tle", margin),
+        ),
+        validation_seconds=limits.number("validation_time", 60),
+        validation_memory_mb=limits.number("validation_memory", 2048),
+        constants=_constants(file.map("constants")),
+        warnings=[
+            *file.unknown(_KEYS),
+            *limits.unknown(_LIMITS),
+            *multipliers.unknown(("ac_to_time_limit", "time_limit_to_tle")),
+        ],
+    )
+
+
+def _constants(table: YamlMap) -> dict[str, str]:
+    """A constant may be a map of its `value` and other spellings, named `NAME.SPELLING`."""
+    constants: dict[str, str] = {}
+    for name in table.values:
+        spellings = table.map(name) if table.is_map(name) else None
+        value = spellings.text("value") if spellings else table.text(name)
+        constants |= {name: value, f"{name}.value": value}
+        if spellings:
+            constants |= {f"{name}.{key}": spellings.text(key) for key in spellings.values}
+    return constants

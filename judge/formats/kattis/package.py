@@ -1,0 +1,173 @@
+"""Read a package into a Problem, and say by name what of it is not judged."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from judge.build.languages import Languages
+from judge.formats.kattis.data_folder import DataFolder
+from judge.formats.kattis.expectations import Expectations, matches
+from judge.formats.kattis.metadata import read_metadata
+from judge.formats.kattis.programs import Programs
+from judge.model.errors import JudgeError
+from judge.model.expectation import EXPECTATION_BY_FOLDER
+from judge.model.problem import Bundle, Comparison, Mode, Problem, Protocol, Solver
+from judge.storage.files import display_path, is_ignored, natural_order
+
+_REFUSED_TYPES = ("multi-pass", "submit-answer")
+_INTERPRETED_VALIDATORS = (".ctd", ".viva")
+_PASSED_OVER = {
+    "static_validator": "static validators are not supported",
+    "graders": "graders are not supported",
+}
+
+
+def read_package(folder: Path, languages: Languages) -> Problem:
+    return _Reader(folder, languages).problem()
+
+
+class _Reader:
+    def __init__(self, folder: Path, languages: Languages) -> None:
+        self._folder = folder
+        self._metadata = read_metadata(folder)
+        self._programs = Programs(folder, self._metadata, languages)
+        self._languages = languages
+        self._bundles: dict[Path, Bundle] = {}
+        self._warnings = [*self._unsupported(), *self._metadata.warnings]
+
+    def problem(self) -> Problem:
+        metadata, folder = self._metadata, self._folder
+        problem = Problem(folder.resolve().name, package=folder)
+        for kind in metadata.types.intersection(_REFUSED_TYPES):
+            return problem._replace(unsupported_reason=f"{kind} problems are not supported")
+        checkers = self._checkers()
+        validators = list(self._input_validators())
+        data = DataFolder(folder / "data", metadata, validators, has_checker=bool(checkers))
+        expectations = Expectations(folder / "submissions", metadata, [c.name for c in data.cases])
+        solvers = list(self._submissions(expectations))
+        lower_bound_submissions = [
+            one
+            for one in solvers
+            if any("lower" in rule.bounds_time_limit for rule in one.expectation.rules)
+        ]
+        is_interactive = "interactive" in metadata.types
+        if is_interactive and len(checkers) > 1:
+            raise JudgeError(
+                f"{display_path(checkers[0].parent)}: an interactive problem takes one program"
+            )
+        return problem._replace(
+            solvers=tuple(solvers),
+            cases=tuple(data.cases),
+            limits=metadata.limits,
+            time_rule=metadata.time_rule._replace(
+                lower_bound_submissions=tuple(lower_bound_submissions)
+            ),
+            helper_seconds=metadata.validation_seconds,
+            helper_memory_mb=metadata.validation_memory_mb,
+            comparison=Comparison(Mode.KATTIS),
+            checkers=() if is_interactive else tuple(checkers),
+            interactor=checkers[0] if is_interactive else None,
+            protocol=Protocol.KATTIS,
+            reference=self._reference(solvers, expectations),
+            input_validators=tuple(validators),
+            settings=data.settings,
+            bundles=self._bundles,
+            warnings=(*self._warnings, *data.warnings),
+        )
+
+    def _unsupported(self) -> Iterator[str]:
+        if not self._metadata.types.isdisjoint(("scoring", "score")):
+            yield (
+                "scores are not supported: each case of this scoring problem is judged as passed "
+                "or failed, and no submission's score is checked"
+            )
+        for name, reason in _PASSED_OVER.items():
+            if _entries(self._folder / name):
+                yield f"{display_path(self._folder / name)} is not run: {reason}"
+
+    def _checkers(self) -> list[Path]:
+        """The new version's folder is one program. The legacy one holds several, as in drafts."""
+        single, several = self._folder / "output_validator", self._folder / "output_validators"
+        inner = _entries(single)
+        is_nested = len(inner) == 1 and inner[0].is_dir()
+        paths = inner if is_nested else [single] if inner else _entries(several)
+        checkers = [path for path in paths if self._add(path, self._programs.helper(path))]
+        if self._metadata.is_legacy and not self._metadata.declares_a_checker:
+            self._warnings += [
+                f"{display_path(one)} is not used: 'validation' is not custom" for one in checkers
+            ]
+            return []
+        if not checkers and (paths or self._metadata.declares_a_checker):
+            where = display_path(
+                paths[0] if paths else several if self._metadata.is_legacy else single
+            )
+            raise JudgeError(f"{where}: the package needs an output validator, and none is here")
+        return checkers
+
+    def _input_validators(self) -> Iterator[Path]:
+        for name in ("input_validators", "input_format_validators"):
+            for path in _entries(self._folder / name):
+                if self._add(path, self._programs.helper(path)):
+                    yield path
+                    continue
+                for file in _entries(path) or [path]:
+                    if file.suffix in _INTERPRETED_VALIDATORS:
+                        reason = f"{file.suffix} validators are not supported"
+                        self._warnings.append(f"{display_path(file)} is not run: {reason}")
+
+    def _submissions(self, expectations: Expectations) -> Iterator[Solver]:
+        root = self._folder / "submissions"
+        paths = [path for group in _entries(root) for path in _entries(group) or [group]]
+        names = {path: str(path.relative_to(root)) for path in paths}
+        passed_over = []
+        for path, name in names.items():
+            if name == "submissions.yaml" or (path.is_dir() and not _entries(path)):
+                continue
+            own_kind = EXPECTATION_BY_FOLDER.get(path.parent.name)
+            is_known = expectations.knows(name)
+            is_placed = path.parent != root and (
+                is_known or own_kind or not self._metadata.is_legacy
+            )
+            code, entry = (expectations.setting(name, key) for key in ("language", "entrypoint"))
+            if is_placed and self._add(path, self._programs.submission(path, code, entry)):
+                yield Solver(
+                    name, path, expectations.of(name) if is_known or not own_kind else own_kind
+                )
+            else:
+                passed_over.append(name)
+        if passed_over:
+            self._warnings.append(
+                f"not judged, being no program or in no known folder of {display_path(root)}: "
+                + ", ".join(passed_over[:3])
+                + (f" and {len(passed_over) - 3} more" if passed_over[3:] else "")
+            )
+        for pattern in expectations.own_patterns:
+            if not any(matches(pattern, name) for name in names.values()):
+                self._warnings.append(
+                    f"{display_path(root / 'submissions.yaml')}: '{pattern}' matches nothing"
+                )
+
+    def _reference(self, solvers: list[Solver], expectations: Expectations) -> Path | None:
+        """For inputs with no answer: the model solution, or else a likely quick accepted one."""
+        preferred = [
+            one for one in ("cpp", "c", "python", *self._languages.ids) if one != "python2"
+        ]
+
+        def rank(solver: Solver) -> tuple[bool, int]:
+            is_model = expectations.setting(solver.name, "model_solution").lower() == "true"
+            return not is_model, preferred.index(self._bundles[solver.path].language)
+
+        able = [one for one in solvers if self._bundles[one.path].language in preferred]
+        best = min((one for one in able if not one.expectation.may_fail), key=rank, default=None)
+        return best.path if best else None
+
+    def _add(self, path: Path, bundle: Bundle | None) -> bool:
+        if bundle:
+            self._bundles[path] = bundle
+        return bundle is not None
+
+
+def _entries(folder: Path) -> list[Path]:
+    paths = (
+        [path for path in folder.iterdir() if not is_ignored(path.name)] if folder.is_dir() else []
+    )
+    return sorted(paths, key=lambda path: natural_order(path.name))

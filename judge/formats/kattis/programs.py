@@ -1,0 +1,137 @@
+"""Work out what a package's program is made of: its files, its language and where it starts."""
+
+import ast
+import os
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.build.languages import Languages
+from judge.build.sources import HEADER_SUFFIXES, with_local_includes
+from judge.formats.kattis.metadata import Metadata
+from judge.formats.solver_files import OTHER_LANGUAGES
+from judge.model.problem import Bundle
+from judge.storage.files import is_ignored
+
+# The format's codes for languages, where they are not the judge's ids.
+_ID_OF_CODE = {"python3": "python", "python3numpy": "python", "cgmp": "c", "cppgmp": "cpp"}
+_CODE_OF_ID = {"python": "python3", "pypy": "python3"}
+_PYTHON_2_NAMES = {"raw_input", "xrange"}
+_STARTS_FROM_ANY_FILE = ("c", "cpp", "go")
+_SIGN_OF_MAIN = re.compile(rb"\b(void|fn) +main *\(|__name__ *== *.__main__.")
+
+
+class Programs(NamedTuple):
+    package: Path
+    metadata: Metadata
+    languages: Languages
+
+    def helper(self, path: Path) -> Bundle | None:
+        """A validator, or None if this is no program."""
+        files = _files_of(path)
+        if path.is_dir() and ("run" in files or "build" in files):
+            return self._bundle(files, "scripts", ["run"])
+        language = self._language(files)
+        return self._bundle(files, language, self._sources(files, language)) if language else None
+
+    def submission(self, path: Path, code: str = "", entry: str = "") -> Bundle | None:
+        """`code` and `entry` are the language and entry point that submissions.yaml names."""
+        own = _files_of(path)
+        if not (language := _ID_OF_CODE.get(code, code) or self._language(own)):
+            return None
+        folders = (
+            self.package / "include" / one
+            for one in (_CODE_OF_ID.get(language, language), "default")
+        )
+        included = next((_files_of(folder) for folder in folders if folder.is_dir()), {})
+        files = own | included
+        return self._bundle(files, language, self._sources(files, language, entry, list(own)))
+
+    def _bundle(self, files: dict[str, Path], language: str, sources: list[str]) -> Bundle:
+        constants = tuple(self.metadata.constants.items())
+        return Bundle(tuple(files.items()), language, tuple(sources), constants)
+
+    def _language(self, files: dict[str, Path]) -> str:
+        """That of most files. An executable beside sources is more likely left from a build."""
+        counts = Counter(filter(None, map(self._language_of, files.values())))
+        language = max(
+            counts, key=lambda one: (one != "executable", counts[one], one == "cpp"), default=""
+        )
+        scripts = [file for file in files.values() if file.suffix == ".py"]
+        if language == "python" and self.metadata.is_legacy and any(map(_is_python_2, scripts)):
+            return "python2"
+        return language
+
+    def _language_of(self, file: Path) -> str:
+        if file.suffix in HEADER_SUFFIXES:
+            return ""
+        row = self.languages.of(file)
+        if row and row.driver != "executable":
+            return row.id
+        if file.suffix in (".sh", ".bash"):
+            return "bash"
+        return row.id if row else OTHER_LANGUAGES.get(file.suffix.lower(), "")
+
+    def _sources(
+        self, files: dict[str, Path], language: str, entry: str = "", own: list[str] | None = None
+    ) -> list[str]:
+        """The one to start from is first. There are none if that one cannot be told."""
+        family = {"python", "python2", "pypy"} if language.startswith("py") else {language}
+        names = [name for name, file in files.items() if self._language_of(file) in family]
+        names = names or list(own or files)
+        stems = {name: Path(name).stem for name in names}
+        for candidates in (
+            [name for name in names if entry in (name, stems[name])],
+            [name for name in names if entry.endswith(f".{stems[name]}")],  # a class in a package
+            [name for name in names if name == "__main__.py"],
+            [name for name in names if stems[name].lower() == "main"],
+            [name for name in names if name in (own or files)],
+            [name for name in names if _SIGN_OF_MAIN.search(files[name].read_bytes())],
+            list(_never_mentioned(names, files)),
+            names[:1] if language in _STARTS_FROM_ANY_FILE else [],
+        ):
+            if len(candidates) == 1:
+                return [*candidates, *(name for name in names if name not in candidates)]
+        return []
+
+
+def _files_of(path: Path) -> dict[str, Path]:
+    if not path.is_dir():
+        headers = with_local_includes(path) if path.is_file() else {}
+        return {name: one for name, one in headers.items() if one == path or name[0] != "_"}
+    files = {}
+    for parent, folders, names in os.walk(path, followlinks=True):
+        folders[:] = sorted(name for name in folders if not is_ignored(name))
+        for file in (Path(parent, name) for name in sorted(names) if not is_ignored(name)):
+            if file.is_file():
+                files[str(file.relative_to(path))] = file
+    return files
+
+
+def _never_mentioned(names: list[str], files: dict[str, Path]) -> Iterator[str]:
+    texts = {name: files[name].read_bytes() for name in names}
+    for name in names:
+        mention = re.compile(rb"\b%b\b" % re.escape(os.fsencode(Path(name).stem)))
+        if not any(mention.search(text) for other, text in texts.items() if other != name):
+            yield name
+
+
+def _is_python_2(file: Path) -> bool:
+    """Early legacy packages meant Python 2 unless the first line said otherwise."""
+    source = file.read_bytes()
+    if re.match(rb"#!.*(python3|pypy3)", source):
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(source)))
+    except SyntaxError as error:
+        return "call to 'print'" in error.msg
+    except (ValueError, RecursionError):
+        return False
+    if any(isinstance(node, ast.Try) for node in nodes) and b"NameError" in source:
+        return False  # it is written for both
+    names = [node for node in nodes if isinstance(node, ast.Name) and node.id in _PYTHON_2_NAMES]
+    return bool(names) and all(isinstance(name.ctx, ast.Load) for name in names)

@@ -1,0 +1,82 @@
+"""Find the solvers in a folder."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from judge.build.languages import Languages
+from judge.build.sources import alone, shadows_stdlib
+from judge.model.expectation import EXPECTATION_BY_FOLDER, Expectation
+from judge.model.problem import Bundle, Solver
+from judge.storage.files import display_path, is_ignored, natural_order
+from judge.storage.schema import did_you_mean
+
+# Languages that have no row. A solver in one of these must not be passed over in silence.
+OTHER_LANGUAGES = {
+    f".{suffix}": language
+    for language, suffixes in {
+        "ada": "adb", "bash": "sh", "cobol": "cob", "crystal": "cr", "csharp": "cs", "d": "d",
+        "dart": "dart", "elixir": "ex", "erlang": "erl", "fortran": "f90", "fsharp": "fs",
+        "haskell": "hs", "julia": "jl", "kotlin": "kt", "lisp": "lisp cl", "lua": "lua",
+        "nim": "nim", "objectivec": "m", "ocaml": "ml", "pascal": "pas", "perl or prolog": "pl pm",
+        "php": "php", "racket": "rkt", "ruby": "rb", "scala": "scala", "swift": "swift",
+        "typescript": "ts", "visualbasic": "vb", "zig": "zig",
+    }.items()
+    for suffix in suffixes.split()
+}  # fmt: skip
+
+
+@dataclass
+class FoundSolvers:
+    solvers: list[Solver] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def solver_at(path: Path) -> Solver:
+    """The solver in this file. The folder that it lies in says what to expect of it."""
+    if (expectation := EXPECTATION_BY_FOLDER.get(path.parent.name)) is None:
+        return Solver(path.name, path, Expectation())
+    return Solver(f"{path.parent.name}/{path.name}", path, expectation)
+
+
+def find_solvers(folder: Path, languages: Languages) -> FoundSolvers:
+    found = FoundSolvers()
+    for path in _entries(folder):
+        if path.is_dir() and path.name in EXPECTATION_BY_FOLDER:
+            inner = find_solvers(path, languages)
+            found.solvers += inner.solvers
+            found.warnings += inner.warnings
+        elif path.is_dir():
+            if any(languages.of(inner) for inner in _entries(path)):
+                hint = did_you_mean(path.name, EXPECTATION_BY_FOLDER)
+                found.warnings.append(f"{display_path(path)}/ is not searched for solvers; {hint}")
+        elif languages.of(path):
+            found.solvers.append(solver_at(path))
+        elif path.suffix.lower() in OTHER_LANGUAGES:
+            found.warnings.append(
+                f"{display_path(path)} is not judged; add its language in judge.toml"
+            )
+    return found
+
+
+def isolated_bundles(solvers: Sequence[Solver], languages: Languages) -> dict[Path, Bundle]:
+    """A solver called heapq.py would be run by each Python solver beside it that imports heapq."""
+    folders = {solver.path.parent for solver in solvers}
+    unsafe = {folder for folder in folders if any(map(shadows_stdlib, os.listdir(folder)))}
+    bundles = {}
+    for path in (solver.path for solver in solvers if solver.path.parent in unsafe):
+        if (language := languages.of(path)) and language.driver == "python":
+            with suppress(OSError):  # building it will say why it cannot be read
+                bundles[path] = alone(path, language.id, with_modules=True)
+    return bundles
+
+
+def _entries(folder: Path) -> list[Path]:
+    """Files, then folders. A leading underscore marks a module or a draft, not a solver."""
+    paths = (path for path in folder.iterdir() if not is_ignored(path.name))
+    return sorted(
+        (path for path in paths if not path.name.startswith("_")),
+        key=lambda path: (path.is_dir(), natural_order(path.name)),
+    )

@@ -1,0 +1,114 @@
+"""Judge inputs that are made on the spot, and so have no stored answer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from judge.checking.checker import Check
+from judge.checking.compare import compare
+from judge.grading.differential import compare_peers
+from judge.grading.task import Task, fingerprint_of, grade
+from judge.model.errors import BrokenProblem
+from judge.model.limits import Limits
+from judge.model.problem import Blob, Case, CaseSettings, Comparison, Solver
+from judge.model.results import CaseResult, Setup
+from judge.model.verdict import Verdict
+from judge.runtime.program import Program
+from judge.runtime.runner import Runner
+from judge.storage.blobs import read_all
+
+
+class BuiltSolver(NamedTuple):
+    """A solver that is ready to run."""
+
+    solver: Solver
+    program: Program
+    setup: Setup
+
+
+class Reference(NamedTuple):
+    name: str
+    program: Program
+    limits: Limits
+
+    def answer(self, case: Case, runner: Runner) -> Blob:
+        arguments, files = case.settings.arguments, case.settings.files
+        run = runner.run(self.program, self.limits, case.input, arguments, files)
+        if run.succeeded and run.stdout_bytes <= self.limits.output_bytes:
+            return run.stdout
+        raise BrokenProblem(
+            f"the reference {self.name} failed on {case.name}: {run.failure_message(self.limits)}"
+        )
+
+
+class Trial(NamedTuple):
+    """One solver on one input."""
+
+    input: bytes
+    answer: bytes | None
+    result: CaseResult
+
+    @property
+    def is_fault(self) -> bool:
+        return self.result.verdict.is_failure or self.result.disputed
+
+    @property
+    def output(self) -> bytes:
+        return read_all(self.result.output or b"")
+
+
+class Oracle(NamedTuple):
+    """Its methods raise BrokenProblem if the reference or the checker fails."""
+
+    check: Check
+    reference: Reference | None
+    peers: tuple[BuiltSolver, ...] = ()  # who is asked if there is neither reference nor checker
+    settings: CaseSettings = CaseSettings()
+
+    @property
+    def fingerprint(self) -> object:
+        """Changes whenever its decisions could."""
+        deciders = [one.program.fingerprint for one in (self.reference, *self.peers) if one]
+        return fingerprint_of(self.check), deciders
+
+    def case(self, text: bytes, runner: Runner) -> Case:
+        case = Case("a generated input", text, settings=self.settings)
+        try:
+            answer = read_all(self.reference.answer(case, runner)) if self.reference else None
+        except BrokenProblem as error:
+            raise _with_input(str(error), text) from None
+        return case._replace(answer=answer)
+
+    def refuse_erratic_reference(self, case: Case, earlier_answer: bytes | None) -> None:
+        flags = case.settings.check_flags
+        if (
+            self.reference
+            and isinstance(self.check, Comparison)
+            and compare(case.answer or b"", earlier_answer or b"", self.check, flags)
+        ):
+            message = f"the reference {self.reference.name} is nondeterministic"
+            raise _with_input(message, read_all(case.input))
+
+    def trial(self, entrant: BuiltSolver, text: bytes, runner: Runner) -> Trial:
+        return self.trials([entrant], self.case(text, runner), runner)[0]
+
+    def trials(self, entrants: Sequence[BuiltSolver], case: Case, runner: Runner) -> list[Trial]:
+        text = read_all(case.input)
+        everyone = {one.solver: one for one in (*self.peers, *entrants)}
+        results = {
+            solver: grade(Task(one.program, one.setup.limits, case, self.check, True), runner)
+            for solver, one in everyone.items()
+        }
+        for result in results.values():
+            if result.verdict is Verdict.JE:
+                raise _with_input(result.detail, text)
+        answer = None if case.answer is None else read_all(case.answer)
+        trials = {solver: Trial(text, answer, result) for solver, result in results.items()}
+        if self.peers and isinstance(self.check, Comparison):
+            for solver, result, other in compare_peers(results, case, self.check):
+                trials[solver] = Trial(text, read_all(other), result)
+        return [trials[entrant.solver] for entrant in entrants]
+
+
+def _with_input(message: str, text: bytes) -> BrokenProblem:
+    start = b"\n".join(text[:400].splitlines()[:6]).decode(errors="replace")
+    return BrokenProblem(f"{message}\nThe input begins:\n{start}")

@@ -1,0 +1,1 @@
+"""Generate, validate and split inputs."""

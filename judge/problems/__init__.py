@@ -1,1 +1,0 @@
-"""Read problems and solvers from their folders, and make and validate inputs."""

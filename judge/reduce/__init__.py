@@ -1,0 +1,1 @@
+"""Make a failing input smaller while it keeps its verdict."""

@@ -1,0 +1,99 @@
+"""Show one failure: the input, both outputs with their first difference marked, and stderr."""
+
+from itertools import pairwise
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from judge.model.results import Evidence, Excerpt, Line
+from judge.reporting.formatting import escape_control, escape_lines, pluralize
+from judge.reporting.terminal.style import print_wrapped
+from judge.storage.files import display_path
+
+_INDENT = 4
+_MAX_INPUT_LINES_OF_A_LONG_FILE = 3
+_MESSAGE_START, _MESSAGE_END = 16, 8
+_FIRST_TRANSCRIPT_LINES, _LAST_TRANSCRIPT_LINES = 4, 10
+
+
+def print_evidence(console: Console, evidence: Evidence, expected_title: str = "expected") -> None:
+    file = f"{escape_control(display_path(evidence.input_file))}" if evidence.input_file else ""
+    print_excerpt(console, "input", evidence.input, file)
+    if evidence.expected:
+        print_excerpt(console, expected_title, evidence.expected)
+    if evidence.is_interactive:
+        _print_transcript(console, evidence.actual)
+    else:
+        print_excerpt(console, "actual", evidence.actual)
+    if evidence.stderr.strip():
+        console.print(Text("  stderr", "bold"))
+        print_message(console, evidence.stderr)
+
+
+def print_message(console: Console, message: str | bytes) -> None:
+    """A compiler's or a program's own words, without the middle if they are many."""
+    lines = [Text(line) for line in escape_lines(message)]
+    if (left_out := len(lines) - _MESSAGE_START - _MESSAGE_END) > 1:
+        lines[_MESSAGE_START:-_MESSAGE_END] = [
+            Text(f"... {pluralize(left_out, 'line')} ...", "dim")
+        ]
+    for line in lines:
+        if len(line) > 6 * console.width:
+            line = line[: 6 * console.width] + "..."
+        print_wrapped(console, line, _INDENT)
+
+
+def print_excerpt(console: Console, title: str, excerpt: Excerpt, source: str = "") -> None:
+    lines = excerpt.lines
+    is_partial = len(lines) < excerpt.line_count
+    if is_partial and not any(line.mark for line in lines):
+        lines = lines[:_MAX_INPUT_LINES_OF_A_LONG_FILE]
+    notes = [source] if source else []
+    if is_partial or not excerpt.line_count:
+        notes.append(f"({pluralize(excerpt.line_count, 'line') if is_partial else 'empty'})")
+    heading = Text.assemble("  ", (title, "bold"), *((f"  {note}", "dim") for note in notes))
+    console.print(heading, soft_wrap=True)
+    if excerpt.line_count:
+        digits = len(str(lines[-1].number))
+        for line in lines:
+            _print_line(console, line, digits)
+
+
+def _print_transcript(console: Console, transcript: Excerpt) -> None:
+    legend = f"({pluralize(transcript.line_count, 'line')}; > from the solver, < to it)"
+    note = legend if transcript.line_count else "(neither side sent anything)"
+    console.print(Text.assemble("  ", ("transcript", "bold"), (f"  {note}", "dim")), soft_wrap=True)
+    lines, digits = list(transcript.lines), len(str(transcript.line_count))
+    del lines[_FIRST_TRANSCRIPT_LINES:-_LAST_TRANSCRIPT_LINES]
+    for before, line in pairwise([Line(0, b""), *lines]):
+        if line.number > before.number + 1:
+            console.print(Text(" " * _INDENT + "...", "dim"))
+        _print_line(console, line, digits)
+
+
+def _print_line(console: Console, line: Line, digits: int) -> None:
+    gutter = f"{' ' * _INDENT}{line.number:>{digits}} | "
+    room = max(20, console.width - len(gutter))
+    start, end = line.mark or (0, 0)
+    before, marked, after = map(
+        escape_control, (line.text[:start], line.text[start:end], line.text[end:])
+    )
+    if line.cut_before or (before and cell_len(before + marked) > room - 8):
+        before = "..." + _clip(before[::-1], room // 2)[::-1]
+    text = Text.assemble(before, (marked, "bold red"), after)
+    if line.cut_after or text.cell_len > room:
+        text.truncate(room - 3)
+        text.append("...", "dim")
+    console.print(Text.assemble((gutter, "dim"), text), soft_wrap=True)
+    if line.mark:
+        # Carets, so that the place is plain without colour too.
+        carets = "^" * max(1, min(cell_len(marked), room - cell_len(before)))
+        margin = " " * (len(gutter) + cell_len(before))
+        console.print(Text(margin + carets, "bold red"), soft_wrap=True)
+
+
+def _clip(text: str, width: int) -> str:
+    clipped = Text(text)
+    clipped.truncate(width)
+    return clipped.plain

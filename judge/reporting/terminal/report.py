@@ -1,0 +1,192 @@
+"""The report in a terminal or a pipe."""
+
+from collections.abc import Callable, Sequence
+from typing import TextIO
+
+from rich.text import Text
+
+from judge.model.problem import Problem, Solver
+from judge.model.results import (
+    CaseResult,
+    ProblemResult,
+    Progress,
+    Recheck,
+    SolverResult,
+)
+from judge.model.search import Exhaustion
+from judge.model.verdict import Verdict
+from judge.reporting.formatting import escape_control, escape_lines
+from judge.reporting.messages import (
+    conclusion,
+    expected_failure,
+    instead_of,
+    notes,
+    terms,
+    timed_on,
+)
+from judge.reporting.terminal.comparison import print_comparison
+from judge.reporting.terminal.failure import print_evidence, print_message
+from judge.reporting.terminal.progress import ProgressBar
+from judge.reporting.terminal.ranking import print_ranking
+from judge.reporting.terminal.search import (
+    coverage_lines,
+    print_search_table,
+    provenance,
+)
+from judge.reporting.terminal.style import open_console, print_wrapped, verdict_text
+
+_MAX_WARNINGS = 10
+_MAX_ROWS, _MAX_FAILURES_IN_FULL = 40, 3
+
+RepeatCommand = Callable[[Problem, Solver, str], str]
+
+
+class TerminalReport:
+    def __init__(self, stream: TextIO, status_stream: TextIO, repeat: RepeatCommand) -> None:
+        self._console = open_console(stream)
+        self._bar = ProgressBar(open_console(status_stream))
+        self._repeat = repeat
+
+    def progress(self, progress: Progress) -> None:
+        self._bar.show(progress)
+
+    def recheck(self, news: Recheck) -> None:
+        self._bar.hide()
+        line = f" {news.solver.name} on {news.result.name}, which failed last time"
+        self._say(Text.assemble(verdict_text(news.result.verdict), escape_control(line)))
+
+    def close(self) -> None:
+        self._bar.hide()
+
+    def problem(self, result: ProblemResult) -> None:
+        self._bar.hide()
+        problem = result.problem
+        self._say(Text.assemble((escape_control(problem.name), "bold"), "  ", terms(result)))
+        for warning in problem.warnings[:_MAX_WARNINGS]:
+            self._say(Text(f"warning: {escape_control(warning)}", "yellow"))
+        if (more := len(problem.warnings) - _MAX_WARNINGS) > 0:
+            self._say(Text(f"warning: and {more:,} more", "yellow"))
+        for note in (*problem.notes, *timed_on(result)):
+            self._say(Text(escape_control(note), "dim"))
+        if result.error:
+            label = verdict_text(Verdict.JE) if result.solvers else Text("error:", "bold red")
+            self._headline(label, result.error)
+        elif len(result.solvers) > _MAX_ROWS and not (result.search or result.benchmark):
+            self._crowd(result)
+        else:
+            self._solvers(result)
+        self._console.print()
+
+    def summary(self, results: Sequence[ProblemResult], *, interrupted: bool) -> None:
+        self._bar.hide()
+        solvers = [solver for result in results for solver in result.solvers]
+        if any(one.cases and not one.timing and one.setup and one.setup.warm for one in solvers):
+            note = "Times are CPU. Warm Python times leave out interpreter start-up (see --cold)."
+            self._say(Text(note, "dim"))
+        if any(case.cached for solver in solvers for case in solver.cases):
+            self._say(Text("* cached: unchanged since an earlier run (see --no-cache).", "dim"))
+        for line, colour in conclusion(results, interrupted=interrupted):
+            self._say(Text(line, f"bold {colour}"))
+
+    def _crowd(self, result: ProblemResult) -> None:
+        from judge.reporting.terminal.summary_table import (
+            listing,
+            print_failure_groups,
+            print_scores,
+        )
+
+        print_scores(self._console, result.solvers)
+        noted: dict[str, list[SolverResult]] = {}
+        for solver in result.solvers:
+            for note in dict.fromkeys(kind for kind, _ in notes(solver, None)):
+                noted.setdefault(note, []).append(solver)
+        for note, solvers in list(noted.items())[:_MAX_WARNINGS]:
+            self._say(Text(f"{listing(solvers, 40)}: {escape_control(note)}", "yellow"))
+        surprising = [one for one in result.solvers if not one.as_expected]
+        if len(surprising) > _MAX_FAILURES_IN_FULL:
+            self._console.print()
+            print_failure_groups(self._console, surprising)
+        else:
+            for solver in surprising:
+                self._console.print()
+                self._failure(result.problem, solver)
+        self._console.print()
+        hint = "--solver NAME shows one solver in full; --csv and --html list them all."
+        self._say(Text(hint, "dim"))
+
+    def _solvers(self, result: ProblemResult) -> None:
+        quiet = [one for one in result.solvers if one.as_expected and one.verdict.is_failure]
+        if result.search and len(quiet) == len(result.solvers):
+            quiet = []  # the user asked for just these, to see what they get wrong
+        rest = [one for one in result.solvers if not any(one is other for other in quiet)]
+        if rest and result.search:
+            print_search_table(self._console, rest, result.search)
+        elif result.benchmark and any(one.timing for one in rest):
+            print_ranking(self._console, rest, result.benchmark)
+        elif rest:
+            # One that has no toolchain gets a note below, and needs no row of dashes.
+            rows = [one for one in rest if one.setup or not one.as_expected]
+            print_comparison(self._console, rows or rest)
+        for solver in quiet:
+            self._say(Text(escape_control(expected_failure(solver, result)), "dim"))
+        for solver in rest:
+            for _, note in notes(solver, result.search):
+                self._say(Text(escape_control(f"{solver.solver.name}: {note}"), "yellow"))
+        if isinstance(result.search, Exhaustion):
+            for line in coverage_lines(result.solvers, result.search):
+                self._say(Text(escape_control(line)))
+        for solver in rest:
+            if solver.counterexample or not solver.as_expected:
+                self._console.print()
+                self._failure(result.problem, solver)
+
+    def _failure(self, problem: Problem, result: SolverResult) -> None:
+        solver = result.solver
+        instead = instead_of(result)
+        if result.verdict is Verdict.CE:
+            self._headline(verdict_text(Verdict.CE), f"{solver.name} does not compile")
+            print_message(self._console, result.detail)
+        elif case := result.first_unexpected:
+            self._case(case, f"{solver.name} on {case.name}{instead}")
+            if result.counterexample:
+                failure, example = result.counterexample
+                tests = "the one test" if example.tests == 1 else f"{example.tests} tests together"
+                self._say(Text(f"Cut down to {tests} to blame:"), indent=2)
+                self._evidence(failure)
+            else:
+                self._evidence(case)
+            self._repeat_command(problem, solver, case.name)
+        elif result.counterexample:
+            failure, example = result.counterexample
+            self._case(failure, solver.name + instead)
+            self._evidence(failure)
+            self._say(Text(escape_control(provenance(example))), indent=2)
+            if file := example.case_file:
+                self._repeat_command(problem, solver, f"{file.parent.name}/{file.stem}")
+        else:
+            how = "" if result.verdict.is_failure else " never failed"
+            self._headline(Text(result.verdict, "bold red"), f"{solver.name}{how}: {result.detail}")
+
+    def _case(self, case: CaseResult, title: str) -> None:
+        label = Text("DIFFERS", "bold red") if case.disputed else verdict_text(case.verdict)
+        self._headline(label, title)
+        for line in escape_lines(case.detail):
+            self._say(Text(line), indent=2)
+
+    def _evidence(self, case: CaseResult) -> None:
+        if case.evidence and case.verdict is not Verdict.JE:
+            print_evidence(self._console, case.evidence, "other" if case.disputed else "expected")
+
+    def _repeat_command(self, problem: Problem, solver: Solver, case_name: str) -> None:
+        self._console.print(Text("  repeat", "bold"))
+        command = escape_control(self._repeat(problem, solver, case_name))
+        self._console.print(Text(f"    {command}"), soft_wrap=True)
+
+    def _headline(self, label: Text, message: str) -> None:
+        first, *rest = escape_lines(message)
+        self._say(Text.assemble(label, " ", (first, "bold")))
+        if rest:
+            print_message(self._console, "\n".join(rest))
+
+    def _say(self, text: Text, indent: int = 0) -> None:
+        print_wrapped(self._console, text, indent)

@@ -1,0 +1,89 @@
+"""The report for more solvers than can each have a row: scores, and failures by their case."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from judge.model.results import SolverResult
+from judge.model.verdict import Verdict
+from judge.reporting.formatting import escape_control, pluralize
+from judge.reporting.order import ranked
+from judge.reporting.terminal.style import print_wrapped, verdict_text
+from judge.reporting.terminal.table import Column, print_table
+
+_MAX_SCORES, _MAX_GROUPS, _LINES_OF_NAMES = 10, 12, 3
+_INDENT = 2
+
+
+def print_scores(console: Console, solvers: Sequence[SolverResult]) -> None:
+    """A row for each number of cases passed."""
+    counts = _tally(one.verdict for one in solvers)
+    print_wrapped(console, Text(f"{pluralize(len(solvers), 'solver')}: ") + counts)
+    judged = [(rank, one) for rank, one in ranked(solvers) if rank]
+    tiers = [(rank, [one for _, one in tier]) for rank, tier in groupby(judged, lambda it: it[0])]
+    if not tiers:
+        return
+    if len(tiers) > _MAX_SCORES:
+        rest = [one for _, tier in tiers[_MAX_SCORES - 1 :] for one in tier]
+        tiers[_MAX_SCORES - 1 :] = [(tiers[_MAX_SCORES - 1][0], rest)]
+    total = max(len(one.cases) for one in solvers)
+    spans = (dict.fromkeys([tier[-1].passed, tier[0].passed]) for _, tier in tiers)
+    ranks = Column("rank", [Text(str(rank)) for rank, _ in tiers])
+    columns = [
+        Column("passed", [Text(f"{'-'.join(map(str, span))}/{total}") for span in spans]),
+        Column("solvers", [Text(f"{len(tier):,}") for _, tier in tiers]),
+    ]
+    room = console.width - sum(column.width + 2 for column in (ranks, *columns))
+    names = [Text(listing(tier, room)) for _, tier in tiers]
+    print_table(console, ranks, [*columns, Column("best first", names, align_right=False)])
+
+
+def print_failure_groups(console: Console, solvers: Sequence[SolverResult]) -> None:
+    groups: dict[str, list[SolverResult]] = {}
+    for one in solvers:
+        case = one.first_unexpected
+        otherwise = "does not compile" if one.verdict is Verdict.CE else "not as expected"
+        groups.setdefault(f"first fails on {case.name}" if case else otherwise, []).append(one)
+    largest_first = sorted(groups.items(), key=lambda group: -len(group[1]))
+    for title, members in largest_first[:_MAX_GROUPS]:
+        counts = _tally(map(_verdict, members))
+        print_wrapped(console, Text.assemble((escape_control(title), "bold"), ": ", counts))
+        room = _LINES_OF_NAMES * (console.width - 5 * _INDENT)
+        print_wrapped(console, Text(listing(members, room)), _INDENT)
+        example = Text(escape_control(f"{members[0].solver.name}: {_cause(members[0])}"), "dim")
+        example.truncate(console.width - _INDENT)
+        print_wrapped(console, example, _INDENT)
+    if rest := largest_first[_MAX_GROUPS:]:
+        count = pluralize(sum(len(members) for _, members in rest), "more solver")
+        print_wrapped(console, Text(f"{count}, in {pluralize(len(rest), 'smaller group')}."))
+
+
+def listing(solvers: Sequence[SolverResult], room: int) -> str:
+    """As many names as fit, and at least one."""
+    names = [escape_control(one.solver.name) for one in solvers]
+    if cell_len(text := ", ".join(names)) <= room or len(names) == 1:
+        return text
+    room -= len(f" and {len(names):,} more")
+    count, width = 1, cell_len(names[0])
+    while (width := width + 2 + cell_len(names[count])) <= room:
+        count += 1
+    return f"{', '.join(names[:count])} and {len(names) - count:,} more"
+
+
+def _tally(verdicts: Iterable[Verdict]) -> Text:
+    counts = Counter(verdicts).most_common()
+    return Text(", ").join(Text.assemble(f"{n:,} ", verdict_text(verdict)) for verdict, n in counts)
+
+
+def _verdict(solver: SolverResult) -> Verdict:
+    return case.verdict if (case := solver.first_unexpected) else solver.verdict
+
+
+def _cause(solver: SolverResult) -> str:
+    case = solver.first_unexpected
+    lines = (case.detail if case else solver.detail).strip().splitlines() or [""]
+    return next((line for line in lines if not case and "error" in line.lower()), lines[0])

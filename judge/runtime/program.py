@@ -1,0 +1,114 @@
+"""A program that is ready to run, and the facts of one run."""
+
+import re
+import signal
+from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.model.limits import Limits
+from judge.model.problem import Blob
+
+
+class SandboxPolicy(NamedTuple):
+    """What a sandboxed program gets, beside a scratch folder."""
+
+    bubblewrap: str
+    readable: tuple[str, ...]
+    hidden: tuple[str, ...]  # folders within those
+    max_processes: int
+    folder: str = ""  # its build's
+    may_write: bool = False  # to that folder
+
+
+class Program(NamedTuple):
+    command: tuple[str, ...]
+    environment: tuple[tuple[str, str], ...] = ()
+    fingerprint: str = ""  # changes whenever its sources, toolchain or flags do
+    is_tracked: bool = False  # the fingerprint covers all that it may read
+    is_plain: bool = False  # a Python script that may be run again and again in one process
+    out_of_memory: str = ""  # a pattern for what it prints when it is refused memory
+    crash: str = ""  # a pattern for what it prints when it dies of an exception
+    warm: bool = False  # `command` is a Python and a script, to be run as forks of that Python
+    preload: tuple[str, ...] = ()  # standard modules that a warm worker imports ahead
+    files: Path | None = None  # a folder whose content it finds in its working folder
+    alias: tuple[str, str] = ("", "")  # the folder of its sources' copies, and the user's own
+    confinement: SandboxPolicy | None = None
+    defect: str = ""  # why it cannot run on this machine
+
+
+class Call(NamedTuple):
+    """How to start one run."""
+
+    program: Program
+    limits: Limits
+    arguments: Sequence[str] = ()
+    files: Path | None = None  # as a program's
+
+
+class Stop(StrEnum):
+    """Why a run was killed."""
+
+    CPU = "cpu"
+    WALL = "wall"
+    MEMORY = "memory"
+    OUTPUT = "output"
+    DISMISSED = "dismissed"  # the other side of a dialogue had settled the matter
+
+
+class Run(NamedTuple):
+    exit_code: int  # negative for a signal
+    cpu_seconds: float
+    wall_seconds: float
+    memory_kib: int
+    stdout: Blob  # a file here lasts only until the same runner runs this program again
+    stdout_bytes: int
+    stderr: bytes  # its start and end, if it is long
+    stderr_bytes: int
+    stopped: Stop | None
+    was_printing: bool  # at the moment it was stopped
+
+    @property
+    def succeeded(self) -> bool:
+        return self.exit_code == 0 and self.stopped is None
+
+    def ending(self, limits: Limits) -> str:
+        """How it ended, in words."""
+        match self.stopped:
+            case Stop.CPU:
+                return f"over {limits.seconds:g} s of CPU time"
+            case Stop.WALL:
+                return f"idle: asleep or blocked at the wall limit of {limits.wall_seconds:g} s"
+            case Stop.MEMORY:
+                return f"over {limits.memory_mb:g} MB of memory"
+            case Stop.OUTPUT:
+                return f"over {limits.output_mb:g} MB of output"
+        if self.exit_code >= 0:
+            return f"exit code {self.exit_code}"
+        try:
+            number = signal.Signals(-self.exit_code)
+        except ValueError:
+            return f"signal {-self.exit_code}"
+        return f"{number.name} ({(signal.strsignal(number) or '').partition(':')[0].lower()})"
+
+    def failure_message(self, limits: Limits) -> str:
+        """How it ended, and what it said."""
+        return f"{self.ending(limits)}\n{self.stderr.decode(errors='replace')}".rstrip()
+
+
+class InteractiveRun(NamedTuple):
+    """An interactive run. The solver's `stdout` is the transcript."""
+
+    solver: Run
+    interactor: Run
+    solver_ended_first: bool  # the interactor went on until it was told of the solver's end
+    solver_was_deaf: bool  # at its end, the pipe of replies to it was full
+
+
+def fill(words: Iterable[str], values: Mapping[str, object]) -> tuple[str, ...]:
+    """Replace each `{name}` that has a value, and leave all other text alone."""
+    return tuple(
+        re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), word)
+        for word in words
+    )

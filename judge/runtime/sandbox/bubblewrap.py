@@ -1,0 +1,89 @@
+"""Turn a SandboxPolicy into the command that starts a worker inside it."""
+
+import os
+import secrets
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from judge.model.limits import MB
+from judge.runtime.program import SandboxPolicy
+
+SCRATCH_MB = 256
+_NAMESPACES = ("--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts")
+_DEVICES = ("null", "zero", "full", "random", "urandom")
+_LINKS = {
+    "/dev/fd": "/proc/self/fd",
+    "/dev/stdin": "/proc/self/fd/0",
+    "/dev/stdout": "/proc/self/fd/1",
+    "/dev/stderr": "/proc/self/fd/2",
+    "/dev/shm": "/tmp",
+}
+# Other variables may hold the user's secrets.
+_KEPT_VARIABLES = ("PATH", "LC_ALL", "TZ", "LD_LIBRARY_PATH", "JAVA_HOME", "GOROOT")
+_KEPT_FOR_PYTHON = ("PYTHONUTF8", "PYTHONDONTWRITEBYTECODE", "PYTHONHASHSEED", "PYTHONNOUSERSITE")
+
+
+def sandbox_uid() -> int:
+    """The user whom a worker must become, or 0. The kernel never bounds root's processes."""
+    is_root = os.getuid() == 0 and Path("/proc/self/uid_map").read_text().split()[2] == "4294967295"
+    return 2**30 + secrets.randbelow(2**29) if is_root else 0
+
+
+def command_prefix(confinement: SandboxPolicy, inputs: list[str], filter_file: int) -> list[str]:
+    """`inputs` are the worker's own files, which it may read."""
+    words = [
+        confinement.bubblewrap,
+        *_NAMESPACES,
+        "--as-pid-1",
+        "--new-session",
+        "--cap-drop",
+        "ALL",
+    ]
+    as_root = "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"
+    words += as_root if sandbox_uid() else ["--unshare-user"]
+    words += ["--seccomp", str(filter_file), "--proc", "/proc", "--perms", "755", "--dir", "/dev"]
+    words += ["--size", str(SCRATCH_MB * MB), "--perms", "1777", "--tmpfs", "/tmp"]
+    for name in _DEVICES:
+        words += ["--dev-bind", f"/dev/{name}", f"/dev/{name}"]
+    for link, target in _LINKS.items():
+        words += ["--symlink", target, link]
+    return [*words, *_mounts(confinement, inputs), "--remount-ro", "/", "--chdir", "/", "--"]
+
+
+def confined_environment(environment: Mapping[str, str], home: str) -> dict[str, str]:
+    kept = {
+        name: environment[name]
+        for name in _KEPT_VARIABLES + _KEPT_FOR_PYTHON
+        if name in environment
+    }
+    user_packages = environment.get("PYTHONUSERBASE") or os.path.expanduser("~/.local")
+    return kept | {"HOME": home, "PYTHONUSERBASE": user_packages}
+
+
+def _mounts(confinement: SandboxPolicy, inputs: list[str]) -> Iterator[str]:
+    """Outer paths come first, so the innermost mount decides what a file is."""
+    kinds = dict.fromkeys(confinement.readable, "--ro-bind") | dict.fromkeys(confinement.hidden, "")
+    kinds |= dict.fromkeys(inputs, "--ro-bind")
+    if confinement.folder:
+        kinds[confinement.folder] = "--bind" if confinement.may_write else "--ro-bind"
+    made: dict[Path, str] = {}
+    for name in sorted(filter(os.path.exists, kinds), key=lambda name: Path(name).parts):
+        path, kind = Path(name), kinds[name]
+        around = next(
+            (
+                made[parent]
+                for parent in path.parents
+                if made.get(parent) != "--dir" and parent in made
+            ),
+            "",
+        )
+        if kind == around:
+            continue
+        for parent in () if around else reversed(path.parents[:-1]):
+            if parent not in made and parent != Path("/tmp"):  # bubblewrap's own may be closed
+                made[parent] = "--dir"
+                yield from ("--perms", "755", "--dir", str(parent))
+        made[path] = kind
+        yield from (kind, name, name) if kind else ("--perms", "755", "--tmpfs", name)
+    for path in (path for path, kind in made.items() if not kind):
+        yield from ("--remount-ro", str(path))

@@ -1,0 +1,140 @@
+"""Starting, measuring and ending a process tree with what every POSIX system has."""
+
+import os
+import resource
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# Numbers, because importing `signal` would add a megabyte to the worker.
+SIGKILL = 9
+IGNORED_BY_PYTHON = (13, 25)  # SIGPIPE and SIGXFSZ
+
+Streams = tuple[int, int, int]  # the descriptors that become stdin, stdout and stderr
+
+
+class Sample:
+    """A process tree at one moment."""
+
+    def __init__(self) -> None:
+        self.cpu_by_process: dict[int, float] = {}
+        self.reaped_cpu = 0.0  # of the children that these processes have waited for
+        self.memory_kib = 0
+        self.runnable = False
+
+
+class Portable:
+    sample_seconds = 0.05
+    exit_poll_seconds = 0.001
+
+    def __init__(self) -> None:
+        self._last_seen: list[int] = []
+
+    def orphan_adopter(self) -> "Callable[[], object]":
+        """A function that makes its caller the parent of any descendant that loses its own."""
+        return lambda: None
+
+    def keep_to_one_core(self) -> set[int]:
+        """Confine the calling thread and what it starts. Returns the cores that it had."""
+        return set()
+
+    def allow_cores(self, cores: set[int]) -> None:
+        """Undo that."""
+
+    def copy_files(self, files: str) -> None:
+        """Copy this folder's content into the working folder, where the judge cannot."""
+
+    def needs_restart(self) -> bool:
+        """Whether a run left something behind that only a new worker is rid of."""
+        return False
+
+    def fork(self, streams: Streams, cpu_seconds: float) -> int:
+        """Fork a child that leads a new process group and has only these streams open."""
+        pid = os.fork()
+        if pid == 0:
+            os.setpgid(0, 0)
+            for target, descriptor in enumerate(streams):
+                os.dup2(descriptor, target)
+            os.closerange(3, max(streams) + 16)
+            self._end_unwatched_child(cpu_seconds)
+        return pid
+
+    def spawn(self, command: list[str], streams: Streams, cpu_seconds: float) -> int:
+        import signal
+
+        pid = self.fork(streams, cpu_seconds)
+        if pid == 0:
+            try:
+                for number in IGNORED_BY_PYTHON:
+                    signal.signal(number, signal.SIG_DFL)
+                os.execvp("/bin/sh", ["sh", "-c", 'exec "$@"', "sh", *command])
+            finally:
+                os._exit(127)
+        return pid
+
+    def exit_descriptors(self, pid: int) -> list[int]:
+        """Descriptors that become readable when the process ends. The caller closes them."""
+        return []
+
+    def sample(self, pid: int) -> Sample:
+        rows = _all_processes()
+        tree = [row for row in rows if pid in (int(row[0]), int(row[2]))]
+        for parent in tree:
+            tree += [row for row in rows if row[1] == parent[0] and row not in tree]
+        sample = Sample()
+        for process, _, _, resident, cpu, state in tree:
+            sample.cpu_by_process[int(process)] = _clock_seconds(cpu)
+            # The largest, since a sum would count shared pages more than once.
+            sample.memory_kib = max(sample.memory_kib, int(resident))
+            sample.runnable |= state.startswith("R")
+        self._last_seen = list(sample.cpu_by_process)
+        return sample
+
+    def kill_rest(self, pid: int) -> list[resource.struct_rusage]:
+        """Kill what the ended process left behind; return the usage of those that we reap."""
+        for target in (-pid, *(other for other in self._last_seen if other != pid)):
+            kill(target)
+        self._last_seen = []
+        return []
+
+    def peak_kib(self, usage: resource.struct_rusage) -> int:
+        return usage.ru_maxrss // 1024 if sys.platform == "darwin" else usage.ru_maxrss
+
+    def _end_unwatched_child(self, cpu_seconds: float) -> None:
+        """Called in the child: see that it does not spin for ever if the worker is killed."""
+        backstop = int(cpu_seconds) + 2
+        _, hard = resource.getrlimit(resource.RLIMIT_CPU)
+        if hard == resource.RLIM_INFINITY or backstop < hard:
+            resource.setrlimit(resource.RLIMIT_CPU, (backstop, backstop))
+
+
+def kill(target: int) -> None:
+    try:  # noqa: SIM105 - contextlib is too heavy for the worker
+        os.kill(target, SIGKILL)
+    except (ProcessLookupError, PermissionError):
+        pass
+
+
+def _all_processes() -> list[list[str]]:
+    reader, writer = os.pipe()
+    columns = [f"-o{name}=" for name in ("pid", "ppid", "pgid", "rss", "time", "stat")]
+    into_pipe = [(os.POSIX_SPAWN_DUP2, writer, 1)]
+    try:
+        ps = os.posix_spawnp("ps", ["ps", "-A", *columns], os.environ, file_actions=into_pipe)
+    except FileNotFoundError:
+        raise OSError("ps is needed to measure programs on this system; install it") from None
+    os.close(writer)
+    with open(reader) as listing:
+        rows = [line.split() for line in listing]
+    os.waitpid(ps, 0)
+    return rows
+
+
+def _clock_seconds(text: str) -> float:
+    """Read the `[days-][hours:]minutes:seconds` that ps prints."""
+    fields = reversed(text.replace("-", ":").split(":"))
+    return sum(
+        float(field) * unit for field, unit in zip(fields, (1, 60, 3600, 86400), strict=False)
+    )

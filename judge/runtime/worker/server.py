@@ -1,0 +1,92 @@
+"""The worker's loop: take a request from the judge, run the program, reply with the facts."""
+
+import os
+import sys
+import time
+
+from .channel import receive, send
+from .footprint import resident_kib, unseen_by_forks_kib
+from .portable import Portable
+from .script import Script
+from .supervisor import Supervisor, Watch
+from .system import this_system
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .interactive import InteractorSide, SolverSide
+
+# The judge starts a worker with `python -c LAUNCHER FOLDER DESCRIPTORS`. `serve` returns only in
+# a fork that is to run a Python solver, which so gets the real __main__, with nothing of ours in
+# it and a single frame beneath it.
+LAUNCHER = """\
+import sys
+sys.argv.append(set(sys.modules))
+sys.path[:not sys.flags.safe_path] = [sys.argv[1]]
+del sys
+__import__("worker.footprint")
+with __import__("worker.server").server.serve():
+    globals().pop("main")()
+"""
+
+
+def serve() -> Script:
+    passed = [int(word) for word in sys.argv[2].split()]
+    judge, *outputs = map(os.dup, passed)  # low numbers, which select() needs and a fork closes
+    for descriptor in passed:
+        os.close(descriptor)
+    try:
+        return _serve(judge, *outputs)
+    except (EOFError, ConnectionError):
+        pass
+    except OSError as error:
+        send(judge, error.strerror or str(error))
+    os._exit(0)
+
+
+def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
+    command, warm, preload, limits, folder, working_folder, role, confinement = receive(judge)
+    supervisor_for = _supervisor_kind(role)
+    if confinement:
+        from .sandboxed import Sandboxed
+
+        system: Portable = Sandboxed(confinement[0], confinement[1], working_folder)
+        send(judge, None)
+    else:
+        system = this_system()
+    own_modules = [name for name in sys.modules if name not in sys.argv[3]]
+    files = f"{folder}/stdin", stdout_file, stderr_file
+    script, unseen_kib = None, 0
+    if warm:
+        before_kib = resident_kib()
+        script = Script(command[1], preload, own_modules)
+        script.kept_alive = sys._getframe()  # with all that this function holds
+        unseen_kib = unseen_by_forks_kib(resident_kib() - before_kib)
+    cpu_limit, wall_limit, memory_limit, *output_limits = limits
+    limits = cpu_limit, wall_limit, memory_limit - unseen_kib, *output_limits
+    while True:
+        arguments, has_files, *terms = receive(judge)
+        if has_files:
+            system.copy_files(f"{folder}/files")
+        os.chdir(working_folder)
+        supervisor = supervisor_for(system, judge, files, limits, *terms)
+        if script:
+            sys.argv[1:] = [*command[2:], *arguments]
+            started = time.monotonic()
+            pid = system.fork(supervisor.streams, cpu_limit)
+            if pid == 0:
+                return script
+        else:
+            pid = system.spawn([*command, *arguments], supervisor.streams, cpu_limit)
+            started = time.monotonic()
+        code, cpu, wall, peak_kib, *rest = supervisor.wait(Watch(system, pid, started, limits))
+        send(judge, (system.needs_restart(), code, cpu, wall, peak_kib + unseen_kib, *rest))
+
+
+def _supervisor_kind(role: str) -> "Callable[..., Supervisor | SolverSide | InteractorSide]":
+    if not role:
+        return Supervisor
+    from . import interactive
+
+    return interactive.SolverSide if role == "solver" else interactive.InteractorSide

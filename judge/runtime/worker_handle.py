@@ -1,0 +1,202 @@
+"""The judge's end of one worker process, which runs one program under one set of limits."""
+
+import os
+import shutil
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from judge.model.errors import JudgeError
+from judge.model.limits import Limits
+from judge.model.problem import Blob
+from judge.runtime.program import Call, Program, Run, Stop, fill
+from judge.runtime.worker.channel import receive, send, write_all
+from judge.runtime.worker_process import sizes, start_worker
+from judge.storage.blobs import chunks
+from judge.storage.files import make_accessible, new_folder, remove_tree
+
+_MAX_OUTPUT_AT_HAND = 256 * 1024
+_STDERR_END_BYTES = 8192
+_SHELL_CANNOT_EXECUTE = 126
+
+
+class WorkerDied(Exception):
+    pass
+
+
+class WorkerHandle:
+    def __init__(self, program: Program, limits: Limits, role: str, scratch: Path) -> None:
+        """`role` is "solver" or "interactor" in a dialogue, and empty otherwise."""
+        self.needs_restart = False  # it must not be used again
+        self._folder = new_folder(scratch)
+        self._limits = limits
+        self._alias = os.fsencode(program.alias[0]), os.fsencode(program.alias[1])
+        self._is_confined = program.confinement is not None
+        self._is_disconnected = False
+        self._files = self._stdin, self._stdout, self._stderr = tuple(
+            os.open(self._folder / name, os.O_RDWR | os.O_CREAT, 0o600)
+            for name in ("stdin", "stdout", "stderr")
+        )
+        # What is put here is in the program's working folder, or is copied there by the worker.
+        self._furnished = self._folder / ("files" if self._is_confined else "work")
+        self._furnished.mkdir()
+        self._furnished_mode = os.lstat(self._furnished).st_mode
+        working_folder, confinement = str(self._furnished), None
+        if program.confinement:
+            from judge.runtime.sandbox.bubblewrap import sandbox_uid
+
+            os.fchmod(self._stdin, 0o644)
+            if program.confinement.folder:
+                make_accessible(
+                    Path(program.confinement.folder), for_writing=program.confinement.may_write
+                )
+            working_folder = f"/tmp/work-{self._folder.name}"
+            confinement = sandbox_uid(), program.confinement.max_processes
+        self._channel, far_end = socket.socketpair()
+        with far_end:
+            ends = far_end.fileno(), self._stdout, self._stderr
+            self._process = start_worker(program, limits, self._folder, working_folder, ends)
+        outputs = limits.output_bytes, limits.stderr_bytes
+        self._setup: object = (
+            fill(program.command, sizes(limits)),
+            program.warm,
+            program.preload,
+            (limits.seconds, limits.wall_seconds, limits.memory_kib, *outputs),
+            str(self._folder),
+            working_folder,
+            role,
+            confinement,
+        )
+
+    def run(self, call: Call, stdin: Blob) -> Run:
+        self._write_stdin(stdin)
+        self.begin(call)
+        return self.end()[0]
+
+    def begin(self, call: Call, terms: Sequence[float] = (), ends: Sequence[int] = ()) -> None:
+        """`terms` and the descriptors `ends` are for its side of a dialogue."""
+        folders = [folder for folder in (call.program.files, call.files) if folder]
+        for folder in folders:
+            shutil.copytree(folder, self._furnished, dirs_exist_ok=True)
+        if folders and self._is_confined:
+            make_accessible(self._furnished)
+        try:
+            if self._setup:
+                self._introduce()
+            send(self._channel.fileno(), (list(call.arguments), bool(folders), *terms))
+            if ends:
+                socket.send_fds(self._channel, [b"."], ends)
+        except ConnectionError:
+            raise WorkerDied from None
+
+    def end(self) -> tuple[Run, list[bool]]:
+        """The run, and what more the solver's side of a dialogue has to say."""
+        try:
+            reply = receive(self._channel.fileno())
+        except (EOFError, ConnectionError):
+            raise WorkerDied from None
+        if isinstance(reply, str):
+            raise JudgeError(f"cannot run a program in {self._folder.parent}: {reply}")
+        self.needs_restart, code, cpu, wall, memory_kib, *rest = reply
+        stdout_bytes, stderr_bytes, stopped, was_printing, *more = rest
+        kept_bytes = more.pop(0) if more else min(stdout_bytes, self._limits.output_bytes)
+        if code:
+            self._blame_the_disk(code)
+        if not self._is_confined:
+            self._renew_working_folder()
+        run = Run(
+            exit_code=code,
+            cpu_seconds=cpu,
+            wall_seconds=wall,
+            memory_kib=memory_kib,
+            stdout=self._read_stdout(kept_bytes),
+            stdout_bytes=stdout_bytes,
+            stderr=self._read_stderr(min(stderr_bytes, self._limits.stderr_bytes)).replace(
+                *self._alias
+            ),
+            stderr_bytes=stderr_bytes,
+            stopped=Stop(stopped) if stopped else None,
+            was_printing=was_printing,
+        )
+        return run, more
+
+    def disconnect(self) -> None:
+        """Make the worker kill what it runs and exit. Safe from any thread."""
+        self._is_disconnected = True
+        with suppress(OSError):
+            self._channel.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> str:
+        """End the worker, and return the last line that it printed, if any."""
+        self.disconnect()
+        with self._process:
+            last_words = self._last_words()
+        self._channel.close()
+        for descriptor in self._files:
+            os.close(descriptor)
+        remove_tree(self._folder)
+        return last_words
+
+    def _introduce(self) -> None:
+        setup, self._setup = self._setup, None
+        if not self._is_confined:
+            send(self._channel.fileno(), setup)
+            return
+        try:
+            send(self._channel.fileno(), setup)
+            refusal = receive(self._channel.fileno())
+        except (EOFError, ConnectionError):
+            refusal = self._last_words() or f"bwrap ended with exit code {self._process.returncode}"
+        if refusal and not self._is_disconnected:
+            raise JudgeError(f"the sandbox cannot start: {refusal}")
+
+    def _last_words(self) -> str:
+        """The last line that the ended worker printed."""
+        assert self._process.stderr
+        self._process.wait()
+        os.set_blocking(self._process.stderr.fileno(), False)
+        words = self._process.stderr.read() or b""
+        return words.decode(errors="replace").strip().rpartition("\n")[2]
+
+    def _write_stdin(self, content: Blob) -> None:
+        """Give the program a copy, so that nothing it does can harm the user's file."""
+        try:
+            os.lseek(self._stdin, 0, os.SEEK_SET)
+            for chunk in chunks(content):
+                write_all(self._stdin, chunk)
+            os.ftruncate(self._stdin, os.lseek(self._stdin, 0, os.SEEK_CUR))
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, error.filename or self._folder) from None
+
+    def _read_stdout(self, size: int) -> Blob:
+        if size <= _MAX_OUTPUT_AT_HAND:
+            return os.pread(self._stdout, size, 0)
+        os.ftruncate(self._stdout, size)
+        return self._folder / "stdout"
+
+    def _read_stderr(self, size: int) -> bytes:
+        if size <= 2 * _STDERR_END_BYTES:
+            return os.pread(self._stderr, size, 0) if size else b""
+        start, end = (
+            os.pread(self._stderr, _STDERR_END_BYTES, at) for at in (0, size - _STDERR_END_BYTES)
+        )
+        return start + b"\n...\n" + end
+
+    def _renew_working_folder(self) -> None:
+        folder = self._furnished
+        with suppress(OSError):  # one that was left alone is as good as new, and far cheaper
+            if os.lstat(folder).st_mode == self._furnished_mode and not os.listdir(folder):
+                return
+        remove_tree(folder)
+        if os.path.lexists(folder):  # what cannot be removed is moved aside
+            os.rename(folder, new_folder(self._folder))
+        os.mkdir(folder)
+
+    def _blame_the_disk(self, exit_code: int) -> None:
+        """Raise if a program may have failed only because of where it was run."""
+        disk = os.statvfs(self._folder)
+        if disk.f_blocks and disk.f_bavail * disk.f_frsize < 65536:
+            raise JudgeError(f"{self._folder.parent}: no space left on device")
+        if exit_code == _SHELL_CANNOT_EXECUTE and disk.f_flag & getattr(os, "ST_NOEXEC", 0):
+            raise JudgeError(f"{self._folder.parent}: programs may not run here; set TMPDIR")

@@ -1,0 +1,119 @@
+"""Turn what the Competitive Companion extension sends into a problem of the workspace."""
+
+import json
+import math
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from judge.formats.workspace import ProblemDir
+from judge.model.errors import JudgeError
+from judge.scaffold.names import folder_name
+from judge.scaffold.workspaces import TEMPLATES, is_taken, make_workspace, write_problem
+from judge.storage.schema import MAX_NUMBER, Settings
+
+_MAX_SAMPLES = 1000
+
+
+class CompanionPayload(NamedTuple):
+    title: str
+    group: str
+    url: str
+    seconds: float | None
+    memory_mb: float | None
+    samples: list[tuple[bytes, bytes]]
+    is_interactive: bool
+    file_names: list[str]  # which the site reads and writes in place of stdin and stdout
+    batch: str
+    batch_size: int
+
+    @staticmethod
+    def parse(body: bytes) -> "CompanionPayload":
+        """Raises ValueError with the reason."""
+        try:
+            fields = json.loads(body)
+        except (ValueError, RecursionError):
+            raise ValueError("it is not JSON") from None
+        tests = _field(fields, "tests", list)
+        if _field(fields, "name", str) is None or tests is None:
+            raise ValueError("it has no 'name' or no 'tests'")
+        texts = [[_field(test, key, str) for key in ("input", "output")] for test in tests]
+        if len(texts) > _MAX_SAMPLES or any(None in pair for pair in texts):
+            raise ValueError(f"its 'tests' are not up to {_MAX_SAMPLES} inputs with outputs")
+        batch = fields.get("batch")
+        names = [_field(fields.get(side), "fileName", str) for side in ("input", "output")]
+        return CompanionPayload(
+            title=fields["name"],
+            group=_field(fields, "group", str) or "",
+            url=_one_line(_field(fields, "url", str) or ""),
+            seconds=_amount(fields, "timeLimit", 1000),
+            memory_mb=_amount(fields, "memoryLimit", 1),
+            samples=[(_as_file(given), _as_file(wanted)) for given, wanted in texts],
+            is_interactive=fields.get("interactive") is True,
+            file_names=list(filter(None, names)),
+            batch=_field(batch, "id", str) or "",
+            batch_size=_field(batch, "size", int) or 1,
+        )
+
+
+class Template(NamedTuple):
+    name: str
+    content: bytes
+
+
+def store(payload: CompanionPayload, root: Path, template: Template) -> tuple[ProblemDir, bool]:
+    """Returns where the problem is, and whether it is new. One that is there is left alone."""
+    make_workspace(root)
+    name = folder_name(payload.title)
+    homes = (ProblemDir(root, name if number == 1 else f"{name}-{number}") for number in count(1))
+    home = next(one for one in homes if not is_taken(one) or _url_of(one) == payload.url)
+    if is_taken(home):
+        return home, False
+    write_problem(home, _files(payload), {template.name: template.content})
+    return home, True
+
+
+def _files(payload: CompanionPayload) -> dict[str, bytes]:
+    settings = [f"url = {json.dumps(payload.url, ensure_ascii=False)}"]
+    settings += [f"time_limit = {payload.seconds:g}  # seconds"] if payload.seconds else []
+    settings += [f"memory_limit = {payload.memory_mb:g}  # MB"] if payload.memory_mb else []
+    statement = "\n\n".join(
+        filter(None, map(_one_line, [f"# {payload.title}", payload.group, payload.url]))
+    )
+    files = {"README.md": _as_file(statement.replace("<", "&lt;"))}
+    for number, (given, wanted) in enumerate(payload.samples, start=1):
+        # The two sides of a conversation are no case: what the solver says may differ.
+        ends = ("said.txt", "heard.txt") if payload.is_interactive else ("ans", "in")
+        files |= {f"sample/{number}.{ends[0]}": wanted, f"sample/{number}.{ends[1]}": given}
+    if payload.is_interactive:
+        settings.append('interactor = "interactor.py"')
+        files["interactor.py"] = (TEMPLATES / "interactor.py").read_bytes()
+        files["sample/1.in"] = b""
+    return files | {"problem.toml": _as_file("\n".join(settings))}
+
+
+def _url_of(home: ProblemDir) -> str | None:
+    with suppress(JudgeError, OSError):
+        return Settings.read(home.cases / "problem.toml").text("url")
+    return None
+
+
+def _field(fields: object, key: str, kind: type) -> Any:
+    value = fields.get(key) if isinstance(fields, dict) else None
+    return value if type(value) is kind else None
+
+
+def _amount(fields: object, key: str, unit: int) -> float | None:
+    """A page that states no limit gives 0 or null."""
+    value = _field(fields, key, int) or _field(fields, key, float) or math.nan
+    return float(value / unit) if 0 < value <= MAX_NUMBER * unit else None
+
+
+def _one_line(text: str) -> str:
+    return "".join(sign if sign.isprintable() else " " for sign in text).strip()
+
+
+def _as_file(text: str) -> bytes:
+    text = text.replace("\r\n", "\n")
+    return (text if text.endswith("\n") or not text else text + "\n").encode(errors="replace")

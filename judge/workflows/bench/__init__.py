@@ -1,0 +1,1 @@
+"""`judge bench`: check the solvers, then time and rank the accepted ones."""

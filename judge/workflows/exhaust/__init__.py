@@ -1,0 +1,1 @@
+"""`judge exhaust`: every solver on every input of a finite space."""

@@ -1,0 +1,1 @@
+"""`judge fuzz`: search for inputs on which solvers fail, and reduce them."""

@@ -1,0 +1,1 @@
+"""`judge run`: every solver on every case."""
