@@ -133,9 +133,9 @@ class Builder:
                 compilation = Compilation(sources, toolchain, language.flags, sandbox)
                 program, _ = compilation.program(self._cache, runner, cold=True)
             elif language.version:
-                confinement = sandbox.confinement(toolchain, None, compiles=False)
+                policy = sandbox.policy(toolchain, None, compiles=False)
                 command = (language.compile or language.run)[0], *language.version
-                program = Program(command, confinement=confinement)
+                program = Program(command, sandbox=policy)
             else:
                 return toolchain
             if not (run := runner.run(program, limits)).succeeded:

@@ -17,7 +17,7 @@ from judge.runtime.runner import Runner
 from judge.storage.blobs import digest, digest_of_values, read_at
 from judge.storage.cache import Cache
 from judge.storage.files import display_path, new_folder, write_chunks
-from judge.storage.text import clean_chunks
+from judge.storage.text import clean
 
 if TYPE_CHECKING:
     from judge.build.sandbox import Sandbox
@@ -55,17 +55,17 @@ class Compilation(NamedTuple):
             out_of_memory=language.out_of_memory,
             crash=language.crash,
             files=sources.working_files(folder),
-            confinement=self._confinement(folder, compiles=False),
+            sandbox=self._policy(folder, compiles=False),
         )
         program = driver.finish(program, folder / _DEPFILE, cold=cold)
         if sources.bundle:
             program = program._replace(is_tracked=True, alias=sources.alias(folder))
         return program, list(_manifest(folder))
 
-    def _confinement(self, folder: Path, *, compiles: bool) -> SandboxPolicy | None:
+    def _policy(self, folder: Path, *, compiles: bool) -> SandboxPolicy | None:
         if self.sandbox is None:
             return None
-        return self.sandbox.confinement(self.toolchain, folder, compiles=compiles)
+        return self.sandbox.policy(self.toolchain, folder, compiles=compiles)
 
     def _driver(self, folder: Path) -> Driver:
         return driver_for(self.toolchain, *self.sources.to_compile(folder))
@@ -89,10 +89,10 @@ class Compilation(NamedTuple):
             compiled = _compiled_source(driver, folder)
             command = _command(driver.compile_command(), self.flags, driver, folder)
             if driver.copy_name():
-                write_chunks(compiled, clean_chunks(driver.source))
+                write_chunks(compiled, clean(driver.source))
         except JudgeError as error:  # it is in no encoding
             raise CompileError(str(error)) from None
-        compiler = Program((), confinement=self._confinement(folder, compiles=True))
+        compiler = Program((), sandbox=self._policy(folder, compiles=True))
         if not self.sandbox and not cache.is_writable():
             # Some compilers refuse to work without a cache of their own.
             compiler = compiler._replace(environment=(("XDG_CACHE_HOME", str(runner.folder)),))
@@ -113,7 +113,7 @@ class Compilation(NamedTuple):
             return False  # it may have read headers that we know nothing of
         files = [one for one in driver.dependencies(folder / _DEPFILE) if str(folder) not in one]
         (folder / _MANIFEST).write_text(json.dumps({file: _content(file) for file in files}))
-        return self.toolchain.language.driver != "scripts" or not _names_itself(folder)
+        return self.toolchain.language.driver != "scripts" or not _contains_own_path(folder)
 
 
 def _compiled_source(driver: Driver, folder: Path) -> Path:
@@ -138,7 +138,7 @@ def _command(
     return tuple(word for part in template for word in lists.get(part, fill([part], places)))
 
 
-def _names_itself(folder: Path) -> bool:
+def _contains_own_path(folder: Path) -> bool:
     """Whether a script in it has the folder's own path, which a later run's copy will not."""
     starts = (read_at(path, 0, 65536) for path in folder.rglob("*") if path.is_file())
     return any(os.fsencode(folder) in start and b"\0" not in start for start in starts)

@@ -74,7 +74,7 @@ class PythonDriver(Driver):
 
     def finish(self, program: Program, depfile: Path, *, cold: bool) -> Program:
         scan = marshal.loads(depfile.read_bytes())
-        program = program._replace(is_tracked=not scan["reads_more"], is_plain=scan["is_plain"])
+        program = program._replace(is_tracked=not scan["reads_more"], is_pure=scan["is_pure"])
         if scan["stale_bytecode"]:
             elsewhere = "PYTHONPYCACHEPREFIX", str(depfile.parent)
             program = program._replace(environment=(*program.environment, elsewhere))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.storage.files import is_executable
-from judge.storage.schema import Settings
+from judge.storage.schema import Table, read_toml
 
 DRIVERS = ("plain", "python", "java", "executable", "scripts")
 _BUILT_IN = Path(__file__).with_name("languages.toml")
@@ -39,9 +39,9 @@ class Language(NamedTuple):
 class Languages:
     def __init__(self, config: Path | None = None) -> None:
         self._rows: dict[str, Language] = {}
-        self._overlay(Settings.read(_BUILT_IN))
+        self._overlay(read_toml(_BUILT_IN))
         if config:
-            self._overlay(Settings.read(config))
+            self._overlay(read_toml(config))
 
     @property
     def ids(self) -> Collection[str]:
@@ -59,7 +59,7 @@ class Languages:
                     return _named_by_shebang(source, rows) or row
         return self._rows["executable"] if is_executable(source) else None
 
-    def _overlay(self, settings: Settings) -> None:
+    def _overlay(self, settings: Table) -> None:
         settings.allow_only(["languages"])
         for language_id, table in settings.table("languages").tables():
             is_new = language_id not in self._rows
@@ -75,7 +75,7 @@ class Languages:
             self._rows[language_id] = row
 
 
-def _read_row(table: Settings) -> dict[str, Any]:
+def _read_row(table: Table) -> dict[str, Any]:
     table.allow_only(Language._fields[1:])
     row: dict[str, Any] = {}
     for key in (

@@ -33,7 +33,7 @@ class Sandbox:
             os.path.abspath(bubblewrap), tuple(sandbox_paths.common_paths()), (), 8
         )
         limits = Limits(seconds=10)
-        run = runner.run(Program(("/bin/sh", "-c", ":"), confinement=self._plain), limits)
+        run = runner.run(Program(("/bin/sh", "-c", ":"), sandbox=self._plain), limits)
         if not run.succeeded:
             raise JudgeError(f"the sandbox cannot run a program: {run.failure_message(limits)}")
 
@@ -46,9 +46,7 @@ class Sandbox:
     def adapted(self, toolchain: Toolchain) -> Toolchain:
         return sandbox_paths.without_launcher(toolchain)
 
-    def confinement(
-        self, toolchain: Toolchain, folder: Path | None, *, compiles: bool
-    ) -> SandboxPolicy:
+    def policy(self, toolchain: Toolchain, folder: Path | None, *, compiles: bool) -> SandboxPolicy:
         """`folder` is the build's, which only a compiler may change."""
         if toolchain not in self._paths:
             self._paths[toolchain] = tuple(sandbox_paths.toolchain_paths(toolchain, self._hidden))

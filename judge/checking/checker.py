@@ -1,4 +1,4 @@
-"""Ask a problem's own checker or interactor, in the protocol that it speaks."""
+"""Run a problem's own checker or interactor, by the rules of its protocol."""
 
 import re
 from pathlib import Path
@@ -15,7 +15,7 @@ from judge.storage.files import remove_tree, write_chunks
 _MESSAGE_BYTES = 4096
 
 
-class _Dialect(NamedTuple):
+class _ProtocolRules(NamedTuple):
     arguments: tuple[str, ...]
     accepts: int
     rejects: frozenset[int]
@@ -23,12 +23,14 @@ class _Dialect(NamedTuple):
     pipe_bytes: int = 65536  # how far a solver may write ahead of an interactor, or it of a solver
 
 
-_DIALECTS = {
+_PROTOCOLS = {
     # Wrong answer, and three kinds of presentation error.
-    Protocol.TESTLIB: _Dialect(("input", "output", "answer"), 0, frozenset({1, 2, 4, 8})),
-    Protocol.KATTIS: _Dialect(("input", "answer", "feedback"), 42, frozenset({43}), pipe_bytes=MB),
+    Protocol.TESTLIB: _ProtocolRules(("input", "output", "answer"), 0, frozenset({1, 2, 4, 8})),
+    Protocol.KATTIS: _ProtocolRules(
+        ("input", "answer", "feedback"), 42, frozenset({43}), pipe_bytes=MB
+    ),
     # From 126 on, the codes are the shell's, for a program that it could not start.
-    Protocol.OJ: _Dialect(("input", "output", "answer"), 0, frozenset(range(1, 126)), True),
+    Protocol.OJ: _ProtocolRules(("input", "output", "answer"), 0, frozenset(range(1, 126)), True),
 }
 _TESTLIB_POINTS = 7
 
@@ -50,30 +52,30 @@ class Checker(NamedTuple):
 
     def check(self, case: Case, output: Blob, runner: Runner) -> CheckResult:
         arguments = self._prepare(case, output, runner)
-        stdin = b"" if "output" in _DIALECTS[self.protocol].arguments else output
+        stdin = b"" if "output" in _PROTOCOLS[self.protocol].arguments else output
         run = runner.run(self.program, self.limits, stdin, arguments)
-        return self.ruling(case, run, runner, output)
+        return self.result_of(case, run, runner, output)
 
-    def converse(self, case: Case, solver: Call, runner: Runner) -> InteractiveRun:
-        dialect = _DIALECTS[self.protocol]
+    def run_interactive(self, case: Case, solver: Call, runner: Runner) -> InteractiveRun:
+        rules = _PROTOCOLS[self.protocol]
         own = Call(self.program, self.limits, self._prepare(case, b"", runner))
-        return runner.converse(solver, own, dialect.accepts, dialect.pipe_bytes)
+        return runner.run_interactive(solver, own, rules.accepts, rules.pipe_bytes)
 
     def has_accepted(self, run: Run) -> bool:
-        return run.stopped is None and run.exit_code == _DIALECTS[self.protocol].accepts
+        return run.stopped is None and run.exit_code == _PROTOCOLS[self.protocol].accepts
 
-    def ruling(
+    def result_of(
         self, case: Case, run: Run, runner: Runner, output: Blob | None = None
     ) -> CheckResult:
-        """What its latest run on this runner decided."""
-        dialect, folder = _DIALECTS[self.protocol], self._folder(runner)
+        """Interpret its latest run on this runner."""
+        rules, folder = _PROTOCOLS[self.protocol], self._folder(runner)
         if self.has_accepted(run):
             message = _message(run, folder)
             if self.then is None:
                 return CheckResult(True, message)
             later = self.then.check(case, folder / "output" if output is None else output, runner)
             return later._replace(message=later.message or message)
-        if run.stopped is None and run.exit_code in dialect.rejects and not self._crashed(run):
+        if run.stopped is None and run.exit_code in rules.rejects and not self._crashed(run):
             return CheckResult(False, _message(run, folder) or f"rejected by {self.name}")
         role = "interactor" if self.interacts else "checker"
         cause = run.failure_message(self.limits)
@@ -100,13 +102,13 @@ class Checker(NamedTuple):
             str(_as_file(contents[name], folder / name))
             if name in contents
             else f"{folder}/{name}/"
-            for name in _DIALECTS[self.protocol].arguments
+            for name in _PROTOCOLS[self.protocol].arguments
         ]
         return arguments + list(case.settings.check_flags) * (self.protocol is Protocol.KATTIS)
 
     def _crashed(self, run: Run) -> bool:
         """An uncaught exception exits with 1 or 2, which would otherwise read as a rejection."""
-        is_assertion = _DIALECTS[self.protocol].may_assert and b"AssertionError" in run.stderr
+        is_assertion = _PROTOCOLS[self.protocol].may_assert and b"AssertionError" in run.stderr
         if is_assertion or self.protocol is Protocol.KATTIS:  # whose 43 is never an accident
             return False
         pattern = self.program.crash.encode()

@@ -8,7 +8,7 @@ from typing import Any, cast
 import argcomplete
 
 from judge.cli.status import Status
-from judge.formats.workspace import find_workspace, homes_in
+from judge.formats.workspace import find_workspace, problem_dirs_in
 from judge.storage.files import is_ignored
 
 
@@ -26,7 +26,7 @@ def complete(parser: ArgumentParser) -> None:
 
 def _values(prefix: str, action: Action, **_: object) -> list[str]:
     root = find_workspace(Path.cwd())
-    problems = [home.name for home in homes_in(root)] if root else []
+    problems = [home.name for home in problem_dirs_in(root)] if root else []
     if action.dest == "problem":
         return problems
     if action.metavar not in ("TARGET", "FILE", "DIR", "SOLVER", "PROGRAM"):

@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from judge.cli.command_line import as_word, command
-from judge.formats.workspace import home_of
+from judge.formats.workspace import problem_dir_of
 from judge.model.problem import Problem, Solver
 
 _OPTIONS_THAT_MATTER = (
@@ -34,7 +34,7 @@ def repeat_command(arguments: Namespace, problem: Problem, solver: Solver, case:
 
 
 def _belongs(solver: Solver, folder: Path) -> bool:
-    home = home_of(solver.path)
+    home = problem_dir_of(solver.path)
     return home is not None and home.cases == folder
 
 

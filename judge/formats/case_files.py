@@ -81,7 +81,8 @@ def find_cases(root: Path, solver_stems: Collection[str] = ()) -> FoundCases:
         found.cases = sorted(unanswered, key=lambda case: natural_order(case.name))
     else:
         found.warnings += [
-            f"{display_path(case.origin)} has no answer and is unlike the other cases, so it is not one"
+            f"{display_path(case.origin)} has no answer and is unlike the other cases, "
+            "so it is not one"
             for case in unanswered
             if case.origin
         ]
@@ -145,8 +146,8 @@ def _by_layout(folder: Path, names: list[str], solver_stems: Collection[str]) ->
         roles = {name: role for name, role in roles.items() if role.owner in ("", *own)}
     elif len(owners) > 1 and not owners.isdisjoint([*others, *solver_stems]):
         raise JudgeError(
-            f"{display_path(folder)}: holds the cases of several programs ({', '.join(sorted(owners))}); "
-            "judge one of those at a time, or give each a folder"
+            f"{display_path(folder)}: holds the cases of several programs "
+            f"({', '.join(sorted(owners))}); judge one of those at a time, or give each a folder"
         )
     kinds: dict[Layout, _Files] = {}
     for name, role in roles.items():
@@ -170,8 +171,9 @@ def _side_by_side(inputs: Path, answers: Path | None) -> _Files:
                 continue
             if (role := role_of(path.name)) and role.layout is PLAIN and role.rank and not rank:
                 raise JudgeError(
-                    f"{display_path(path)} is named as an answer but lies among the inputs, and there is "
-                    f"also {display_path(answers or inputs)}/; keep the answers in one place"
+                    f"{display_path(path)} is named as an answer but lies among the inputs, and "
+                    f"there is also {display_path(answers or inputs)}/; keep the answers in one "
+                    "place"
                 )
             files.add(rank, name.removesuffix(path.name) + case_in_paired_folder(path.name), path)
     return files
@@ -191,8 +193,8 @@ def _refuse_ambiguity(cases: list[Case]) -> None:
         assert isinstance(case.input, Path)
         if (other := inputs.setdefault(case.name, checked(case.input))) != case.input:
             raise JudgeError(
-                f"{display_path(other)} and {display_path(case.input)} are both the case '{case.name}', in two "
-                "layouts; keep one, or give each layout a folder"
+                f"{display_path(other)} and {display_path(case.input)} are both the case "
+                f"'{case.name}', in two layouts; keep one, or give each layout a folder"
             )
         if isinstance(case.answer, Path):
             checked(case.answer)

@@ -17,7 +17,7 @@ from judge.model.problem import (
     group_of,
 )
 from judge.storage.files import display_path
-from judge.storage.schema import Settings
+from judge.storage.schema import Table, read_toml
 
 _KEYS = (
     *("time_limit", "memory_limit", "output_limit", "helper_time_limit", "languages"),
@@ -28,7 +28,7 @@ _KEYS = (
 
 def read_problem(folder: Path, languages: Languages, solver_stems: Collection[str] = ()) -> Problem:
     path = folder / "problem.toml"
-    settings = Settings.read(path) if path.exists() else Settings(path, {})
+    settings = read_toml(path) if path.exists() else Table({}, path)
     settings.allow_only(_KEYS)
     settings.text("url")
     found = find_cases(folder, solver_stems)
@@ -56,7 +56,7 @@ def read_problem(folder: Path, languages: Languages, solver_stems: Collection[st
     )
 
 
-def _comparison(settings: Settings) -> Comparison:
+def _comparison(settings: Table) -> Comparison:
     mode = Mode(settings.text("compare", (Mode.TOKENS, Mode.LINES, Mode.EXACT)) or Mode.TOKENS)
     tolerance = settings.number("tolerance", may_be_zero=True)
     if mode is Mode.EXACT and tolerance is not None:
@@ -64,17 +64,17 @@ def _comparison(settings: Settings) -> Comparison:
     return Comparison(mode, tolerance)
 
 
-def _multitest(settings: Settings) -> Multitest | None:
+def _multitest(settings: Table) -> Multitest | None:
     if "multitest" not in settings.values:
         return None
     table = settings.table("multitest")
     table.allow_only(("lines_per_test", "max_tests"))
     return Multitest(
-        table.integer("lines_per_test", least=1) or 1, table.integer("max_tests", least=1)
+        table.integer("lines_per_test", minimum=1) or 1, table.integer("max_tests", minimum=1)
     )
 
 
-def _allowances(settings: Settings, languages: Languages) -> Iterator[tuple[str, Allowance]]:
+def _allowances(settings: Table, languages: Languages) -> Iterator[tuple[str, Allowance]]:
     settings.allow_only(languages.ids)
     for language, table in settings.tables():
         table.allow_only(("time_multiplier", "extra_memory"))
@@ -82,7 +82,7 @@ def _allowances(settings: Settings, languages: Languages) -> Iterator[tuple[str,
         yield language, Allowance(table.number("time_multiplier") or 1.0, extra_memory or 0.0)
 
 
-def _generated(settings: Settings, stored_groups: set[str]) -> Iterator[GeneratedGroup]:
+def _generated(settings: Table, stored_groups: set[str]) -> Iterator[GeneratedGroup]:
     groups = settings.table("generated")
     for name, table in groups.tables():
         table.allow_only(("cases", "function", "seed"))
@@ -92,9 +92,9 @@ def _generated(settings: Settings, stored_groups: set[str]) -> Iterator[Generate
             groups.refuse(name, "is also a folder of cases; rename one of them")
         yield GeneratedGroup(
             name,
-            size=table.integer("cases", least=1) or 1,
+            size=table.integer("cases", minimum=1) or 1,
             function=table.text("function") or "generate",
-            seed=table.integer("seed", least=0) or 0,
+            seed=table.integer("seed", minimum=0) or 0,
         )
 
 

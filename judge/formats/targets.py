@@ -12,11 +12,11 @@ from judge.formats.workspace import (
     Package,
     ProblemDir,
     find_workspace,
-    home_of,
-    homes_in,
     is_workspace,
     package_of,
     packages_in,
+    problem_dir_of,
+    problem_dirs_in,
 )
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem
@@ -91,12 +91,12 @@ def _add_target(request: _Request, target: str, chosen: Place, languages: Langua
     root = path.parent if path.name in ("solutions", "cases") else path
     if not path.is_file() and (home := _homes_here().get(target.rstrip("/"))):
         request.add(home)
-    elif is_workspace(root) and homes_in(root):
-        for home in homes_in(root):
+    elif is_workspace(root) and problem_dirs_in(root):
+        for home in problem_dirs_in(root):
             request.add(home)
     elif is_workspace(path):
         return
-    elif (home := home_of(path)) and path == home.cases:
+    elif (home := problem_dir_of(path)) and path == home.cases:
         request.add(home)
     elif (package := package_of(path)) and path == package.folder:
         request.add(package)
@@ -112,7 +112,10 @@ def _add_target(request: _Request, target: str, chosen: Place, languages: Langua
 
 def _is_in_this_workspace(target: str) -> bool:
     homes = _homes_here()
-    return target.rstrip("/") in homes or home_of(Path(os.path.abspath(target))) in homes.values()
+    return (
+        target.rstrip("/") in homes
+        or problem_dir_of(Path(os.path.abspath(target))) in homes.values()
+    )
 
 
 def _is_submitted(path: Path, package: Package) -> bool:
@@ -142,7 +145,7 @@ def _solvers_at(path: Path, target: str, languages: Languages) -> FoundSolvers:
 
 def _homes_here() -> dict[str, ProblemDir]:
     root = find_workspace(Path.cwd())
-    return {home.name: home for home in homes_in(root)} if root else {}
+    return {home.name: home for home in problem_dirs_in(root)} if root else {}
 
 
 def _home_named(name: str) -> ProblemDir:

@@ -69,13 +69,13 @@ def find_config(start: Path) -> Path | None:
     return next((path for path in paths if path.is_file()), None)
 
 
-def homes_in(root: Path) -> list[ProblemDir]:
+def problem_dirs_in(root: Path) -> list[ProblemDir]:
     folders = [*(root / "solutions").iterdir(), *(root / "cases").iterdir()]
     names = {path.name for path in folders if path.is_dir() and not is_ignored(path.name)}
     return [ProblemDir(root, name) for name in sorted(names, key=natural_order)]
 
 
-def home_of(path: Path) -> ProblemDir | None:
+def problem_dir_of(path: Path) -> ProblemDir | None:
     """The problem under whose solutions or cases this path lies."""
     if (root := find_workspace(path)) is None:
         return None

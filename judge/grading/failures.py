@@ -10,7 +10,7 @@ from judge.storage.blobs import size_of
 
 FLOOD_BYTES = 128 * 1024
 # The line of a crash report that says the most, if it is not the last one.
-_TELLING_LINE = re.compile(
+_SUMMARY_LINE = re.compile(
     r"^SUMMARY: .*|runtime error: .*|^Exception in thread .*|^panic: .*|^fatal error: .*"
     r"|panicked at .*\n.*|^\w*Error\b.*(?=\n +at )",
     re.MULTILINE,
@@ -66,6 +66,6 @@ def _crash(run: Run, limits: Limits) -> Failure | None:
     if run.exit_code == 0:
         return None
     report = run.stderr.decode(errors="backslashreplace").strip()
-    found = _TELLING_LINE.search(report)
+    found = _SUMMARY_LINE.search(report)
     said = " ".join(found[0].split()) if found else report.rpartition("\n")[2]
     return Verdict.RE, run.ending(limits) + (f": {said[:200]}" if said else "")

@@ -56,7 +56,7 @@ class Tally:
                     self.results[last] = dropped._replace(evidence=None)
 
     def conclude(self, *, has_all_cases: bool) -> SolverResult:
-        """`has_all_cases`: these were all of the problem's cases, so a required failure had to show."""
+        """A required failure must show only if all of the problem's cases were asked for."""
         cases = tuple(
             result or CaseResult(name, Verdict.SKIP, self._why_not_run)
             for name, result in zip(self._case_names, self.results, strict=True)

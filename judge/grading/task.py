@@ -18,7 +18,7 @@ from judge.storage.blobs import chunks, read_all, read_at
 from judge.storage.files import new_folder, write_chunks
 
 _UNFLUSHED = "each side waited for the other: is the output flushed after every line?"
-_DEAF = "it did not read the interactor's replies, so their pipe filled up"
+_REPLIES_UNREAD = "it did not read the interactor's replies, so their pipe filled up"
 
 
 class Task(NamedTuple):
@@ -48,19 +48,19 @@ def grade(task: Task, runner: Runner) -> CaseResult:
     call = Call(task.program, task.limits, case.settings.arguments, case.settings.files)
     interactor = check if isinstance(check, Checker) and check.interacts else None
     try:
-        dialogue = interactor.converse(case, call, runner) if interactor else None
-        run = dialogue.solver if dialogue else runner.run(*call[:2], case.input, *call[2:])
+        interaction = interactor.run_interactive(case, call, runner) if interactor else None
+        run = interaction.solver if interaction else runner.run(*call[:2], case.input, *call[2:])
     except WorkerLost as error:
         return CaseResult(case.name, Verdict.JE, f"{case.name}: {error}")
     try:
-        if interactor and dialogue:
-            verdict, detail, rejection = _judge_dialogue(dialogue, interactor, task, runner)
+        if interactor and interaction:
+            verdict, detail, rejection = _judge_interaction(interaction, interactor, task, runner)
         else:
             verdict, detail, rejection = _judge_output(run, task, runner)
     except (BrokenProblem, WorkerLost) as error:
         verdict, detail, rejection = Verdict.JE, str(error), None
     evidence = None
-    if verdict.is_failure and dialogue:
+    if verdict.is_failure and interaction:
         transcript = both_ends(run.stdout)
         evidence = Evidence(excerpt(case.input), case.origin, None, transcript, run.stderr, True)
     elif verdict.is_failure:
@@ -83,7 +83,7 @@ def _judge_output(run: Run, task: Task, runner: Runner) -> _Finding:
     if failure := failure_of(run, task.program, task.limits, case):
         return _Finding(*failure)
     if isinstance(check, Checker):
-        return _ruled(check.check(case, run.stdout, runner))
+        return _from_check(check.check(case, run.stdout, runner))
     if case.answer is None:
         return _Finding(Verdict.SKIP, "no answer to check it against")
     if rejection := compare(case.answer, run.stdout, check, case.settings.check_flags):
@@ -91,23 +91,28 @@ def _judge_output(run: Run, task: Task, runner: Runner) -> _Finding:
     return _Finding(Verdict.AC, "")
 
 
-def _judge_dialogue(
-    dialogue: InteractiveRun, interactor: Checker, task: Task, runner: Runner
+def _judge_interaction(
+    interaction: InteractiveRun, interactor: Checker, task: Task, runner: Runner
 ) -> _Finding:
     """Whichever side failed of its own accord is blamed, not the one that failed in its wake."""
-    run = dialogue.solver
+    run = interaction.solver
     failure = failure_of(run, task.program, task.limits, task.case)
     if failure and run.stopped is Stop.WALL:
-        failure = Verdict.TLE, f"{failure[1]}; {_DEAF if dialogue.solver_was_deaf else _UNFLUSHED}"
-    if failure and dialogue.solver_ended_first and dialogue.interactor.stopped is not Stop.WALL:
+        hint = _REPLIES_UNREAD if interaction.solver_ignored_replies else _UNFLUSHED
+        failure = Verdict.TLE, f"{failure[1]}; {hint}"
+    if (
+        failure
+        and interaction.solver_ended_first
+        and interaction.interactor.stopped is not Stop.WALL
+    ):
         return _Finding(*failure)
-    if failure and interactor.has_accepted(dialogue.interactor):
+    if failure and interactor.has_accepted(interaction.interactor):
         return _Finding(*failure)
-    return _ruled(interactor.ruling(task.case, dialogue.interactor, runner))
+    return _from_check(interactor.result_of(task.case, interaction.interactor, runner))
 
 
-def _ruled(ruling: CheckResult) -> _Finding:
-    return _Finding(Verdict.AC if ruling.accepts else Verdict.WA, ruling.message)
+def _from_check(result: CheckResult) -> _Finding:
+    return _Finding(Verdict.AC if result.accepts else Verdict.WA, result.message)
 
 
 def _kept_output(run: Run, verdict: Verdict, task: Task, runner: Runner) -> Blob | None:

@@ -14,9 +14,9 @@ from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
 from judge.runtime.program import Program
 from judge.runtime.runner import Runner
-from judge.storage.blobs import chunks, read_all
+from judge.storage.blobs import read_all
 from judge.storage.files import display_path, write_chunks
-from judge.storage.text import clean
+from judge.storage.text import read_clean
 
 
 class Recipe(NamedTuple):
@@ -86,7 +86,7 @@ class ProgramGenerator(NamedTuple):
 
     def samples(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[Sample]:
         while recipes:
-            count = len(recipes) if self.can_be_steered and self.program.is_plain else 1
+            count = len(recipes) if self.can_be_steered and self.program.is_pure else 1
             made = self._run(recipes[:count], runner)
             recipes = recipes[len(made) :]
             for sample in filter(None, made):
@@ -107,7 +107,7 @@ class ProgramGenerator(NamedTuple):
         texts = read_all(run.stdout).split(separator)
         choices = list(unmarshal_all(tapes))[1:] if self.can_be_steered else []
         made: list[Sample | None] = [
-            Sample(b"".join(clean(chunks(text), self.source)), recipe, tape or b"")
+            Sample(read_clean(text, self.name), recipe, tape or b"")
             for recipe, (text, tape) in zip(recipes, zip_longest(texts, choices), strict=False)
         ]
         if run.succeeded and run.stdout_bytes <= self.limits.output_bytes:

@@ -26,16 +26,16 @@ class Program(NamedTuple):
     command: tuple[str, ...]
     environment: tuple[tuple[str, str], ...] = ()
     fingerprint: str = ""  # changes whenever its sources, toolchain or flags do
-    is_tracked: bool = False  # the fingerprint covers all that it may read
-    is_plain: bool = False  # a Python script that may be run again and again in one process
+    is_tracked: bool = False  # the fingerprint covers every file that it may read
+    is_pure: bool = False  # a Python script that may be run again and again in one process
     out_of_memory: str = ""  # a pattern for what it prints when it is refused memory
     crash: str = ""  # a pattern for what it prints when it dies of an exception
     warm: bool = False  # `command` is a Python and a script, to be run as forks of that Python
     preload: tuple[str, ...] = ()  # standard modules that a warm worker imports ahead
     files: Path | None = None  # a folder whose content it finds in its working folder
     alias: tuple[str, str] = ("", "")  # the folder of its sources' copies, and the user's own
-    confinement: SandboxPolicy | None = None
-    defect: str = ""  # why it cannot run on this machine
+    sandbox: SandboxPolicy | None = None
+    unavailable_reason: str = ""  # why it cannot run on this machine
 
 
 class Call(NamedTuple):
@@ -54,7 +54,7 @@ class Stop(StrEnum):
     WALL = "wall"
     MEMORY = "memory"
     OUTPUT = "output"
-    DISMISSED = "dismissed"  # the other side of a dialogue had settled the matter
+    CANCELLED = "cancelled"  # the other side of an interactive run had already decided it
 
 
 class Run(NamedTuple):
@@ -93,7 +93,7 @@ class Run(NamedTuple):
         return f"{number.name} ({(signal.strsignal(number) or '').partition(':')[0].lower()})"
 
     def failure_message(self, limits: Limits) -> str:
-        """How it ended, and what it said."""
+        """How it ended, and its stderr."""
         return f"{self.ending(limits)}\n{self.stderr.decode(errors='replace')}".rstrip()
 
 
@@ -102,8 +102,8 @@ class InteractiveRun(NamedTuple):
 
     solver: Run
     interactor: Run
-    solver_ended_first: bool  # the interactor went on until it was told of the solver's end
-    solver_was_deaf: bool  # at its end, the pipe of replies to it was full
+    solver_ended_first: bool  # the interactor ran on until its input was closed
+    solver_ignored_replies: bool  # at its end, the pipe of replies to it was full
 
 
 def fill(words: Iterable[str], values: Mapping[str, object]) -> tuple[str, ...]:

@@ -1,6 +1,8 @@
 """Run programs one at a time, keeping a worker ready for each of the last few."""
 
+import logging
 import os
+import shlex
 import socket
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,20 +12,23 @@ from typing import TypeVar
 from judge.model.errors import Interrupted, JudgeError
 from judge.model.limits import Limits
 from judge.model.problem import Blob
-from judge.runtime.program import Call, InteractiveRun, Program, Run
+from judge.runtime.program import Call, InteractiveRun, Program, Run, fill
 from judge.runtime.worker.system import this_system
 from judge.runtime.worker_handle import WorkerDied, WorkerHandle
+from judge.runtime.worker_process import sizes
 from judge.storage.files import new_folder
 
-# A fork's memory is an estimate of a fresh interpreter's, good to well within this.
-_WARM_MEMORY_DOUBT_KIB = 4096
+_log = logging.getLogger(__name__)
+
+# A warm run's memory is an estimate. Within this distance of the limit, a cold run decides.
+_WARM_MEMORY_ERROR_KIB = 4096
 
 Outcome = TypeVar("Outcome")
-_Key = tuple[Program, Limits, str]  # the last is its role in a dialogue
+_Key = tuple[Program, Limits, str]  # the last is its role in an interactive run
 
 
 class WorkerLost(JudgeError):
-    """A run killed its worker twice over, or could not be started on this machine."""
+    """A run killed its worker twice, or could not be started on this machine."""
 
 
 class Runner:
@@ -32,7 +37,7 @@ class Runner:
         self.folder = new_folder(scratch)
         self._workers: dict[_Key, WorkerHandle] = {}  # the latest used is last
         self.is_interrupted = False
-        self.max_workers = 4  # a solver, its cold twin, an interactor and a checker
+        self.max_workers = 4  # a solver warm and cold, an interactor and a checker
 
     def run(
         self,
@@ -44,38 +49,40 @@ class Runner:
     ) -> Run:
         call = Call(program, limits, arguments, files)
         run: Run = self._on_workers(lambda worker: worker.run(call, stdin), (program, limits, ""))
-        if _is_in_doubt(call, run):
+        _log_run(call, run)
+        if _is_near_memory_limit(call, run):
             return self.run(program._replace(warm=False), limits, stdin, arguments, files)
         return run
 
-    def converse(
+    def run_interactive(
         self, solver: Call, interactor: Call, accepts: int, pipe_bytes: int
     ) -> InteractiveRun:
         """Join two programs' streams. Any exit of the interactor but `accepts` ends the solver."""
 
         def work(first: WorkerHandle, second: WorkerHandle) -> InteractiveRun:
-            ends = [end.detach() for end in socket.socketpair()] + [*os.pipe(), *os.pipe()]
-            one, other, hears, asks, listens, replies = ends
+            peers = [end.detach() for end in socket.socketpair()]
+            queries, replies = os.pipe(), os.pipe()
             try:
-                second.begin(interactor, [accepts], [other, hears, replies])
-                first.begin(
-                    solver, [pipe_bytes, interactor.limits.wall_seconds], [one, asks, listens]
-                )
+                second.begin(interactor, [accepts], [peers[1], queries[0], replies[1]])
+                parameters = [pipe_bytes, interactor.limits.wall_seconds]
+                first.begin(solver, parameters, [peers[0], queries[1], replies[0]])
             finally:
-                for end in ends:
+                for end in (*peers, *queries, *replies):
                     os.close(end)
             run, more = first.end()
             return InteractiveRun(run, second.end()[0], *more)
 
-        dialogue = self._on_workers(
+        interaction = self._on_workers(
             work,
             (solver.program, solver.limits, "solver"),
             (interactor.program, interactor.limits, "interactor"),
         )
-        if _is_in_doubt(solver, dialogue.solver):
+        _log_run(solver, interaction.solver)
+        _log_run(interactor, interaction.interactor)
+        if _is_near_memory_limit(solver, interaction.solver):
             cold = solver._replace(program=solver.program._replace(warm=False))
-            return self.converse(cold, interactor, accepts, pipe_bytes)
-        return dialogue
+            return self.run_interactive(cold, interactor, accepts, pipe_bytes)
+        return interaction
 
     @contextmanager
     def on_one_core(self) -> Iterator[None]:
@@ -104,11 +111,11 @@ class Runner:
             self._workers.popitem()[1].close()
 
     def _on_workers(self, work: Callable[..., Outcome], *keys: _Key) -> Outcome:
-        last_words = ""
+        last_stderr_line = ""
         for _ in range(2):
             for key in keys:
-                if key[0].defect:
-                    raise WorkerLost(key[0].defect)
+                if key[0].unavailable_reason:
+                    raise WorkerLost(key[0].unavailable_reason)
                 if key in self._workers and self._workers[key].needs_restart:
                     self._workers.pop(key).close()
                 worker = self._workers.pop(key, None) or WorkerHandle(*key, self.folder)
@@ -122,11 +129,19 @@ class Runner:
             except WorkerDied:
                 if self.is_interrupted:
                     raise Interrupted from None
-                last_words = "".join([self._workers.pop(key).close() for key in keys])
-        cause = last_words or "does the program kill its parent?"
+                last_stderr_line = "".join([self._workers.pop(key).close() for key in keys])
+        cause = last_stderr_line or "does the program kill its parent?"
         raise WorkerLost(f"the judge's worker died twice on this run: {cause}")
 
 
-def _is_in_doubt(call: Call, run: Run) -> bool:
+def _log_run(call: Call, run: Run) -> None:
+    if _log.isEnabledFor(logging.DEBUG):
+        command = shlex.join([*fill(call.program.command, sizes(call.limits)), *call.arguments])
+        how = " (warm)" * call.program.warm + " (sandboxed)" * bool(call.program.sandbox)
+        ending, cpu_ms = run.ending(call.limits), run.cpu_seconds * 1000
+        _log.debug("ran %s%s: %s, %.1f ms", command, how, ending, cpu_ms)
+
+
+def _is_near_memory_limit(call: Call, run: Run) -> bool:
     distance_kib = abs(run.memory_kib - call.limits.memory_kib)
-    return call.program.warm and distance_kib < _WARM_MEMORY_DOUBT_KIB
+    return call.program.warm and distance_kib < _WARM_MEMORY_ERROR_KIB

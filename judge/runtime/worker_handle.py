@@ -16,7 +16,7 @@ from judge.runtime.worker_process import sizes, start_worker
 from judge.storage.blobs import chunks
 from judge.storage.files import make_accessible, new_folder, remove_tree
 
-_MAX_OUTPUT_AT_HAND = 256 * 1024
+_MAX_OUTPUT_IN_MEMORY = 256 * 1024
 _STDERR_END_BYTES = 8192
 _SHELL_CANNOT_EXECUTE = 126
 
@@ -27,36 +27,34 @@ class WorkerDied(Exception):
 
 class WorkerHandle:
     def __init__(self, program: Program, limits: Limits, role: str, scratch: Path) -> None:
-        """`role` is "solver" or "interactor" in a dialogue, and empty otherwise."""
+        """`role` is "solver" or "interactor" in an interactive run, and empty otherwise."""
         self.needs_restart = False  # it must not be used again
         self._folder = new_folder(scratch)
         self._limits = limits
         self._alias = os.fsencode(program.alias[0]), os.fsencode(program.alias[1])
-        self._is_confined = program.confinement is not None
+        self._is_sandboxed = program.sandbox is not None
         self._is_disconnected = False
         self._files = self._stdin, self._stdout, self._stderr = tuple(
             os.open(self._folder / name, os.O_RDWR | os.O_CREAT, 0o600)
             for name in ("stdin", "stdout", "stderr")
         )
         # What is put here is in the program's working folder, or is copied there by the worker.
-        self._furnished = self._folder / ("files" if self._is_confined else "work")
-        self._furnished.mkdir()
-        self._furnished_mode = os.lstat(self._furnished).st_mode
-        working_folder, confinement = str(self._furnished), None
-        if program.confinement:
+        self._files_folder = self._folder / ("files" if self._is_sandboxed else "work")
+        self._files_folder.mkdir()
+        self._files_folder_mode = os.lstat(self._files_folder).st_mode
+        working_folder, policy = str(self._files_folder), None
+        if program.sandbox:
             from judge.runtime.sandbox.bubblewrap import sandbox_uid
 
             os.fchmod(self._stdin, 0o644)
-            if program.confinement.folder:
-                make_accessible(
-                    Path(program.confinement.folder), for_writing=program.confinement.may_write
-                )
+            if program.sandbox.folder:
+                make_accessible(Path(program.sandbox.folder), for_writing=program.sandbox.may_write)
             working_folder = f"/tmp/work-{self._folder.name}"
-            confinement = sandbox_uid(), program.confinement.max_processes
+            policy = sandbox_uid(), program.sandbox.max_processes
         self._channel, far_end = socket.socketpair()
         with far_end:
-            ends = far_end.fileno(), self._stdout, self._stderr
-            self._process = start_worker(program, limits, self._folder, working_folder, ends)
+            descriptors = far_end.fileno(), self._stdout, self._stderr
+            self._process = start_worker(program, limits, self._folder, working_folder, descriptors)
         outputs = limits.output_bytes, limits.stderr_bytes
         self._setup: object = (
             fill(program.command, sizes(limits)),
@@ -66,7 +64,7 @@ class WorkerHandle:
             str(self._folder),
             working_folder,
             role,
-            confinement,
+            policy,
         )
 
     def run(self, call: Call, stdin: Blob) -> Run:
@@ -74,24 +72,26 @@ class WorkerHandle:
         self.begin(call)
         return self.end()[0]
 
-    def begin(self, call: Call, terms: Sequence[float] = (), ends: Sequence[int] = ()) -> None:
-        """`terms` and the descriptors `ends` are for its side of a dialogue."""
+    def begin(
+        self, call: Call, parameters: Sequence[float] = (), descriptors: Sequence[int] = ()
+    ) -> None:
+        """`parameters` and `descriptors` are for its side of an interactive run."""
         folders = [folder for folder in (call.program.files, call.files) if folder]
         for folder in folders:
-            shutil.copytree(folder, self._furnished, dirs_exist_ok=True)
-        if folders and self._is_confined:
-            make_accessible(self._furnished)
+            shutil.copytree(folder, self._files_folder, dirs_exist_ok=True)
+        if folders and self._is_sandboxed:
+            make_accessible(self._files_folder)
         try:
             if self._setup:
-                self._introduce()
-            send(self._channel.fileno(), (list(call.arguments), bool(folders), *terms))
-            if ends:
-                socket.send_fds(self._channel, [b"."], ends)
+                self._send_setup()
+            send(self._channel.fileno(), (list(call.arguments), bool(folders), *parameters))
+            if descriptors:
+                socket.send_fds(self._channel, [b"."], descriptors)
         except ConnectionError:
             raise WorkerDied from None
 
     def end(self) -> tuple[Run, list[bool]]:
-        """The run, and what more the solver's side of a dialogue has to say."""
+        """The run and, for the solver's side of an interactive run, that record's flags."""
         try:
             reply = receive(self._channel.fileno())
         except (EOFError, ConnectionError):
@@ -102,8 +102,8 @@ class WorkerHandle:
         stdout_bytes, stderr_bytes, stopped, was_printing, *more = rest
         kept_bytes = more.pop(0) if more else min(stdout_bytes, self._limits.output_bytes)
         if code:
-            self._blame_the_disk(code)
-        if not self._is_confined:
+            self._check_disk(code)
+        if not self._is_sandboxed:
             self._renew_working_folder()
         run = Run(
             exit_code=code,
@@ -131,27 +131,29 @@ class WorkerHandle:
         """End the worker, and return the last line that it printed, if any."""
         self.disconnect()
         with self._process:
-            last_words = self._last_words()
+            last_stderr_line = self._last_stderr_line()
         self._channel.close()
         for descriptor in self._files:
             os.close(descriptor)
         remove_tree(self._folder)
-        return last_words
+        return last_stderr_line
 
-    def _introduce(self) -> None:
+    def _send_setup(self) -> None:
         setup, self._setup = self._setup, None
-        if not self._is_confined:
+        if not self._is_sandboxed:
             send(self._channel.fileno(), setup)
             return
         try:
             send(self._channel.fileno(), setup)
-            refusal = receive(self._channel.fileno())
+            error = receive(self._channel.fileno())
         except (EOFError, ConnectionError):
-            refusal = self._last_words() or f"bwrap ended with exit code {self._process.returncode}"
-        if refusal and not self._is_disconnected:
-            raise JudgeError(f"the sandbox cannot start: {refusal}")
+            error = (
+                self._last_stderr_line() or f"bwrap ended with exit code {self._process.returncode}"
+            )
+        if error and not self._is_disconnected:
+            raise JudgeError(f"the sandbox cannot start: {error}")
 
-    def _last_words(self) -> str:
+    def _last_stderr_line(self) -> str:
         """The last line that the ended worker printed."""
         assert self._process.stderr
         self._process.wait()
@@ -170,7 +172,7 @@ class WorkerHandle:
             raise OSError(error.errno, error.strerror, error.filename or self._folder) from None
 
     def _read_stdout(self, size: int) -> Blob:
-        if size <= _MAX_OUTPUT_AT_HAND:
+        if size <= _MAX_OUTPUT_IN_MEMORY:
             return os.pread(self._stdout, size, 0)
         os.ftruncate(self._stdout, size)
         return self._folder / "stdout"
@@ -184,16 +186,16 @@ class WorkerHandle:
         return start + b"\n...\n" + end
 
     def _renew_working_folder(self) -> None:
-        folder = self._furnished
+        folder = self._files_folder
         with suppress(OSError):  # one that was left alone is as good as new, and far cheaper
-            if os.lstat(folder).st_mode == self._furnished_mode and not os.listdir(folder):
+            if os.lstat(folder).st_mode == self._files_folder_mode and not os.listdir(folder):
                 return
         remove_tree(folder)
         if os.path.lexists(folder):  # what cannot be removed is moved aside
             os.rename(folder, new_folder(self._folder))
         os.mkdir(folder)
 
-    def _blame_the_disk(self, exit_code: int) -> None:
+    def _check_disk(self, exit_code: int) -> None:
         """Raise if a program may have failed only because of where it was run."""
         disk = os.statvfs(self._folder)
         if disk.f_blocks and disk.f_bavail * disk.f_frsize < 65536:

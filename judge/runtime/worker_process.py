@@ -1,77 +1,56 @@
-"""Start a worker's process, with its limits and its environment, in the sandbox or not."""
+"""Start a worker's process, with its stack limit and its environment, in the sandbox or not."""
 
 import os
 import resource
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from judge.model.limits import MB, Limits
 from judge.runtime.environment import base_environment
 from judge.runtime.program import Program, fill
 from judge.runtime.worker.server import LAUNCHER
-from judge.runtime.worker.system import this_system
 
-_MAX_SCRATCH_FILE = 256 * MB
 _RUNTIME_MB = 40  # about what a JVM or Node needs beside its heap
+# A stack limit takes effect at exec, so the worker cannot set the one that its forks need.
+_WITH_STACK_LIMIT = 'ulimit -S -s "$0" 2>/dev/null; exec "$@"'
 
 
 def start_worker(
-    program: Program, limits: Limits, folder: Path, working_folder: str, ends: Sequence[int]
+    program: Program, limits: Limits, folder: Path, working_folder: str, descriptors: Sequence[int]
 ) -> subprocess.Popen[bytes]:
-    """`ends` are the descriptors of its channel, and of the files for stdout and stderr."""
+    """`descriptors` are those of its channel, and of the files for stdout and stderr."""
     environment = base_environment()
     python = [program.command[0]] if program.warm else [sys.executable, "-I", "-S"]
-    arguments = ["-c", LAUNCHER, os.path.dirname(__file__), " ".join(map(str, ends))]
+    arguments = ["-c", LAUNCHER, os.path.dirname(__file__), " ".join(map(str, descriptors))]
     with ExitStack() as stack:
-        if program.confinement:
+        if program.sandbox:
             from judge.runtime.sandbox import bubblewrap, syscalls
 
             rules = stack.enter_context(open(folder / "filter", "w+b", buffering=0))
             os.pwrite(rules.fileno(), syscalls.syscall_filter(), 0)
-            ends = [*ends, rules.fileno()]
+            descriptors = [*descriptors, rules.fileno()]
             inputs = [str(folder / "stdin"), str(folder / "files")]
             python[0] = python[0] if program.warm else os.path.realpath(sys.executable)
-            python[:0] = bubblewrap.command_prefix(program.confinement, inputs, rules.fileno())
-            environment = bubblewrap.confined_environment(environment, working_folder)
+            python[:0] = bubblewrap.command_prefix(program.sandbox, inputs, rules.fileno())
+            environment = bubblewrap.sandbox_environment(environment, working_folder)
         environment["TMPDIR"] = working_folder
         environment |= {name: fill([text], sizes(limits))[0] for name, text in program.environment}
-        environment["PWD"] = working_folder
+        shell = ["/bin/sh", "-c", _WITH_STACK_LIMIT, str(_stack_bytes(limits) // 1024)]
         # The worker's streams are of the kinds that a solver's will be, so the sys.stdin and
         # sys.stdout that its forks inherit are the ones that a fresh interpreter would make.
         return subprocess.Popen(
-            [*python, *arguments],
+            [*shell, *python, *arguments],
             stdin=stack.enter_context(open(folder / "stdin", "rb")),
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            pass_fds=ends,
+            pass_fds=descriptors,
             cwd=folder,
             env=environment,
             start_new_session=True,  # it must outlive a killed judge to clean up
-            preexec_fn=_before_exec(limits),
         )
-
-
-def _before_exec(limits: Limits) -> Callable[[], None]:
-    adopt_orphans = this_system().orphan_adopter()
-    ceilings = {
-        resource.RLIMIT_STACK: _stack_bytes(limits),
-        resource.RLIMIT_FSIZE: max(limits.output_bytes, limits.stderr_bytes, _MAX_SCRATCH_FILE),
-        resource.RLIMIT_CORE: 0,
-    }
-
-    def prepare() -> None:
-        # A stack limit shapes a process only from its exec on, so forks need it set here.
-        adopt_orphans()
-        for kind, ceiling in ceilings.items():
-            _, hard = resource.getrlimit(kind)
-            soft = ceiling if hard == resource.RLIM_INFINITY else min(ceiling, hard)
-            with suppress(ValueError):
-                resource.setrlimit(kind, (soft, hard))
-
-    return prepare
 
 
 def _stack_bytes(limits: Limits) -> int:

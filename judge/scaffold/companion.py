@@ -1,17 +1,17 @@
 """Turn what the Competitive Companion extension sends into a problem of the workspace."""
 
 import json
-import math
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from judge.formats.workspace import ProblemDir
 from judge.model.errors import JudgeError
+from judge.model.limits import MAX_NUMBER
 from judge.scaffold.names import folder_name
 from judge.scaffold.workspaces import TEMPLATES, is_taken, make_workspace, write_problem
-from judge.storage.schema import MAX_NUMBER, Settings
+from judge.storage.schema import Table, read_toml
 
 _MAX_SAMPLES = 1000
 
@@ -32,28 +32,28 @@ class CompanionPayload(NamedTuple):
     def parse(body: bytes) -> "CompanionPayload":
         """Raises ValueError with the reason."""
         try:
-            fields = json.loads(body)
+            fields = _table(json.loads(body))
         except (ValueError, RecursionError):
             raise ValueError("it is not JSON") from None
-        tests = _field(fields, "tests", list)
-        if _field(fields, "name", str) is None or tests is None:
+        title, tests = fields.text("name"), fields.get("tests", list)
+        if title is None or tests is None:
             raise ValueError("it has no 'name' or no 'tests'")
-        texts = [[_field(test, key, str) for key in ("input", "output")] for test in tests]
+        texts = [[_table(test).get(key, str) for key in ("input", "output")] for test in tests]
         if len(texts) > _MAX_SAMPLES or any(None in pair for pair in texts):
             raise ValueError(f"its 'tests' are not up to {_MAX_SAMPLES} inputs with outputs")
-        batch = fields.get("batch")
-        names = [_field(fields.get(side), "fileName", str) for side in ("input", "output")]
+        milliseconds = fields.number("timeLimit", maximum=1000 * MAX_NUMBER)
+        names = [fields.table(side).text("fileName") for side in ("input", "output")]
         return CompanionPayload(
-            title=fields["name"],
-            group=_field(fields, "group", str) or "",
-            url=_one_line(_field(fields, "url", str) or ""),
-            seconds=_amount(fields, "timeLimit", 1000),
-            memory_mb=_amount(fields, "memoryLimit", 1),
+            title=title,
+            group=fields.text("group") or "",
+            url=_one_line(fields.text("url") or ""),
+            seconds=milliseconds and milliseconds / 1000,
+            memory_mb=fields.number("memoryLimit"),
             samples=[(_as_file(given), _as_file(wanted)) for given, wanted in texts],
-            is_interactive=fields.get("interactive") is True,
+            is_interactive=fields.flag("interactive"),
             file_names=list(filter(None, names)),
-            batch=_field(batch, "id", str) or "",
-            batch_size=_field(batch, "size", int) or 1,
+            batch=fields.table("batch").text("id") or "",
+            batch_size=fields.table("batch").get("size", int) or 1,
         )
 
 
@@ -83,7 +83,7 @@ def _files(payload: CompanionPayload) -> dict[str, bytes]:
     )
     files = {"README.md": _as_file(statement.replace("<", "&lt;"))}
     for number, (given, wanted) in enumerate(payload.samples, start=1):
-        # The two sides of a conversation are no case: what the solver says may differ.
+        # An interactive sample is not a case: a right solver may send other queries.
         ends = ("said.txt", "heard.txt") if payload.is_interactive else ("ans", "in")
         files |= {f"sample/{number}.{ends[0]}": wanted, f"sample/{number}.{ends[1]}": given}
     if payload.is_interactive:
@@ -95,19 +95,13 @@ def _files(payload: CompanionPayload) -> dict[str, bytes]:
 
 def _url_of(home: ProblemDir) -> str | None:
     with suppress(JudgeError, OSError):
-        return Settings.read(home.cases / "problem.toml").text("url")
+        return read_toml(home.cases / "problem.toml").text("url")
     return None
 
 
-def _field(fields: object, key: str, kind: type) -> Any:
-    value = fields.get(key) if isinstance(fields, dict) else None
-    return value if type(value) is kind else None
-
-
-def _amount(fields: object, key: str, unit: int) -> float | None:
-    """A page that states no limit gives 0 or null."""
-    value = _field(fields, key, int) or _field(fields, key, float) or math.nan
-    return float(value / unit) if 0 < value <= MAX_NUMBER * unit else None
+def _table(fields: object) -> Table:
+    """Lenient, because a page that states no limit gives 0 or null."""
+    return Table(fields if isinstance(fields, dict) else {}, is_lenient=True)
 
 
 def _one_line(text: str) -> str:

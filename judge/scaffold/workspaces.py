@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from judge.formats.workspace import ProblemDir, homes_in
+from judge.formats.workspace import ProblemDir, problem_dirs_in
 from judge.model.errors import JudgeError
 from judge.storage.files import display_path, is_ignored, remove_tree
 
@@ -24,7 +24,7 @@ def make_workspace(root: Path) -> None:
 
 
 def examples() -> list[ProblemDir]:
-    return homes_in(next(root for root in _EXAMPLES if (root / "cases").is_dir()))
+    return problem_dirs_in(next(root for root in _EXAMPLES if (root / "cases").is_dir()))
 
 
 def is_taken(home: ProblemDir) -> bool:

@@ -40,12 +40,12 @@ def read_at(blob: Blob, offset: int, size: int) -> bytes:
 
 
 def digest(blob: Blob) -> str:
-    hasher = hashlib.sha256()
-    for chunk in chunks(blob):
-        hasher.update(chunk)
-    return hasher.hexdigest()
+    if isinstance(blob, bytes):
+        return hashlib.sha256(blob).hexdigest()
+    with open(blob, "rb", buffering=0) as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def digest_of_values(*values: object) -> str:
-    """A key for values whose `repr` says all there is to them."""
+    """A digest of values that their `repr` describes completely."""
     return digest(ascii(values).encode())

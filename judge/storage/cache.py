@@ -14,8 +14,8 @@ from judge.storage.blobs import chunks, digest, digest_of_values, read_all, size
 from judge.storage.files import new_folder, remove_tree, written_atomically
 
 MAX_BYTES = 1024 * MB
-_SEAL_BYTES = 64
-_MAX_AT_HAND = MB
+_CHECKSUM_BYTES = 64
+_MAX_IN_MEMORY = MB
 
 
 class Cache:
@@ -38,7 +38,7 @@ class Cache:
         try:
             with zipfile.ZipFile(entry) as archive:
                 members = archive.infolist()
-                if archive.comment != _seal(entry, [member.filename for member in members]):
+                if archive.comment != _checksum(entry, [member.filename for member in members]):
                     raise zipfile.BadZipFile
                 for member in members:
                     os.chmod(archive.extract(member, folder), 0o700)
@@ -58,15 +58,15 @@ class Cache:
             with written_atomically(entry) as stream, zipfile.ZipFile(stream, "w") as archive:
                 for path in files:
                     archive.write(path, path.relative_to(folder))
-                archive.comment = _seal(entry, archive.namelist())
+                archive.comment = _checksum(entry, archive.namelist())
 
     def get(self, key: object) -> Any:
         """The value that was put under this key, or None."""
         entry = self._entry(key)
         with suppress(Exception):  # an entry of another shape raises errors of many kinds
             content = entry.read_bytes()
-            seal, body = content[:_SEAL_BYTES], content[_SEAL_BYTES:]
-            if seal == _seal(entry, [digest(body)]):
+            checksum, body = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
+            if checksum == _checksum(entry, [digest(body)]):
                 _mark_used(entry)
                 return pickle.loads(body)
         return None
@@ -76,7 +76,7 @@ class Cache:
         with suppress(OSError):
             self._prepare_to_grow()
             with written_atomically(entry) as stream:
-                stream.write(_seal(entry, [digest(body)]) + body)
+                stream.write(_checksum(entry, [digest(body)]) + body)
 
     def get_blobs(self, key: object) -> list[Blob] | None:
         contents: list[Blob] | None = self.get((key, "at hand"))
@@ -87,7 +87,7 @@ class Cache:
     def put_blobs(self, key: object, folder: Path) -> None:
         """Store a folder of the files 0, 1, 2 and so on. If small, they come back in memory."""
         paths = [folder / str(number) for number in range(len(os.listdir(folder)))]
-        if sum(map(size_of, paths)) <= _MAX_AT_HAND:
+        if sum(map(size_of, paths)) <= _MAX_IN_MEMORY:
             self.put((key, "at hand"), list(map(read_all, paths)))
         else:
             self.store(key, folder)
@@ -142,6 +142,6 @@ def _mark_used(entry: Path) -> None:
         os.utime(entry)
 
 
-def _seal(entry: Path, contents: list[str]) -> bytes:
+def _checksum(entry: Path, contents: list[str]) -> bytes:
     """Ties what is in an entry to its key. For a zip, names are enough: it checks the rest."""
     return digest_of_values(entry.name, contents).encode()

@@ -1,16 +1,18 @@
-"""Read a TOML file of settings strictly, with errors that say how to mend it."""
+"""Read typed values from a table of settings, with errors that say how to correct them.
 
-import math
+The table may come from TOML, YAML, JSON or keyword arguments.
+"""
+
 import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn, Self
+from typing import Any, NamedTuple, NoReturn
 
 from judge.model.errors import JudgeError
+from judge.model.limits import MAX_NUMBER
 from judge.storage.files import display_path
 from judge.storage.text import read_text
-
-MAX_NUMBER = 1_000_000
 
 
 def did_you_mean(word: str, choices: Collection[str]) -> str:
@@ -22,71 +24,113 @@ def did_you_mean(word: str, choices: Collection[str]) -> str:
     return f"the choices are {', '.join(sorted(choices))}" if choices else "there are none"
 
 
-class Settings(NamedTuple):
-    """One table of the file. A getter returns None if its key is absent."""
+class Table(NamedTuple):
+    """A getter returns None if its key is absent, and raises JudgeError for a wrong value."""
 
-    path: Path
-    values: dict[str, Any]
+    values: Mapping[str, Any]
+    path: Path | None = None
     prefix: str = ""
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        try:
-            return cls(path, tomllib.loads(read_text(path)))
-        except tomllib.TOMLDecodeError as error:
-            raise JudgeError(f"{display_path(path)}: not valid TOML: {error}") from None
+    is_yaml: bool = False  # every scalar is text, and a list may be one string of words
+    is_lenient: bool = False  # a value of the wrong type, or a number out of range, is absent
 
     def allow_only(self, keys: Collection[str]) -> None:
         for key in self.values:
             if key not in keys:
                 self.refuse(key, f"is not a known key; {did_you_mean(key, keys)}")
 
-    def number(self, key: str, *, may_be_zero: bool = False) -> float | None:
-        value = self._typed(key, (int, float), "a number")
-        if value is None:
-            return None
-        if not (math.isfinite(value) and 0 <= value <= MAX_NUMBER and (value or may_be_zero)):
-            least = "at least 0" if may_be_zero else "above 0"
-            self.refuse(key, f"must be {least} and at most {MAX_NUMBER:,}, not {value}")
-        return float(value)
+    def unknown(self, keys: Collection[str]) -> list[str]:
+        """A warning for each other key, for formats to which tools add keys of their own."""
+        return [
+            self._message(key, f"is ignored; {did_you_mean(key, keys)}")
+            for key in self.values
+            if key not in keys
+        ]
 
-    def integer(self, key: str, *, least: int) -> int | None:
-        value: int | None = self._typed(key, (int,), "a whole number")
-        if value is not None and value < least:
-            self.refuse(key, f"must be at least {least}, not {value}")
+    def get(self, key: str, types: type | tuple[type, ...], description: str = "") -> Any:
+        value = self.values.get(key)
+        if value is None or (isinstance(value, types) and (types is bool) == (type(value) is bool)):
+            return value
+        self._report(key, f"must be {description}, not {value!r}")
+        return None
+
+    def flag(self, key: str) -> bool:
+        return bool(self.get(key, bool, "True or False"))
+
+    def number(
+        self, key: str, *, may_be_zero: bool = False, maximum: int = MAX_NUMBER
+    ) -> float | None:
+        value = self.values.get(key)
+        with suppress(ValueError):
+            value = float(value) if self.is_yaml and isinstance(value, str) else value
+        if (value := self._replace(values={key: value}).get(key, (int, float), "a number")) is None:
+            return None
+        if 0 <= value <= maximum and (value or may_be_zero):
+            return float(value)
+        least = "at least 0" if may_be_zero else "above 0"
+        self._report(key, f"must be {least} and at most {maximum:,}, not {value}")
+        return None
+
+    def integer(self, key: str, *, minimum: int) -> int | None:
+        value: int | None = self.get(key, int, "a whole number")
+        if value is not None and value < minimum:
+            self.refuse(key, f"must be at least {minimum}, not {value}")
         return value
 
     def text(self, key: str, choices: Collection[str] = ()) -> str | None:
-        value: str | None = self._typed(key, (str,), "a string")
-        if value is not None and choices and value not in choices:
-            self.refuse(key, f"cannot be '{value}'; {did_you_mean(value, choices)}")
-        return value
+        value: str | None = self.get(key, str, "a string")
+        return value if value is None else self._chosen(key, value, choices)
 
-    def texts(self, key: str) -> tuple[str, ...] | None:
-        value = self._typed(key, (list,), "a list of strings")
-        if value is not None and not all(isinstance(item, str) for item in value):
-            self.refuse(key, f"must be a list of strings, not {value!r}")
-        return None if value is None else tuple(value)
+    def texts(self, key: str, choices: Collection[str] = ()) -> tuple[str, ...] | None:
+        if (value := self.values.get(key)) is None:
+            return None
+        items = value.split() if self.is_yaml and isinstance(value, str) else value
+        if not (isinstance(items, list | tuple) and all(isinstance(item, str) for item in items)):
+            kinds = "a string or a list of strings" if self.is_yaml else "a list of strings"
+            self.refuse(key, f"must be {kinds}, not {value!r}")
+        return tuple(self._chosen(key, item, choices) for item in items)
+
+    def words(self, key: str, choices: Collection[str] = ()) -> tuple[str, ...]:
+        """As `texts`, but an absent list is empty."""
+        return self.texts(key, choices) or ()
 
     def file(self, key: str) -> Path | None:
-        if (name := self.text(key)) is None:
+        """A path relative to the table's own file."""
+        if (name := self.text(key)) is None or self.path is None:
             return None
         if not (path := self.path.parent / name).is_file():
             self.refuse(key, f"names {display_path(path)}, which is not a file")
         return path
 
-    def table(self, key: str) -> "Settings":
-        values = self._typed(key, (dict,), f"a table, as in [{self.prefix}{key}]")
-        return Settings(self.path, values or {}, f"{self.prefix}{key}.")
+    def is_table(self, key: str) -> bool:
+        return isinstance(self.values.get(key), dict)
 
-    def tables(self) -> Iterator[tuple[str, "Settings"]]:
+    def table(self, key: str) -> "Table":
+        """An absent table is empty."""
+        kind = "a map of keys to values" if self.is_yaml else f"a table, as in [{self.prefix}{key}]"
+        return self._replace(values=self.get(key, dict, kind) or {}, prefix=f"{self.prefix}{key}.")
+
+    def tables(self) -> Iterator[tuple[str, "Table"]]:
         return ((name, self.table(name)) for name in self.values)
 
     def refuse(self, key: str, reason: str) -> NoReturn:
-        raise JudgeError(f"{display_path(self.path)}: '{self.prefix}{key}' {reason}")
+        raise JudgeError(self._message(key, reason))
 
-    def _typed(self, key: str, types: tuple[type, ...], description: str) -> Any:
-        value = self.values.get(key)
-        if value is not None and type(value) not in types:
-            self.refuse(key, f"must be {description}, not {value!r}")
+    def _chosen(self, key: str, value: str, choices: Collection[str]) -> str:
+        if choices and value not in choices:
+            self.refuse(key, f"cannot be '{value}'; {did_you_mean(value, choices)}")
         return value
+
+    def _report(self, key: str, reason: str) -> None:
+        if not self.is_lenient:
+            self.refuse(key, reason)
+
+    def _message(self, key: str, reason: str) -> str:
+        where = f"{display_path(self.path)}: " if self.path else ""
+        return f"{where}'{self.prefix}{key}' {reason}"
+
+
+def read_toml(path: Path) -> Table:
+    try:
+        return Table(tomllib.loads(read_text(path)), path)
+    except tomllib.TOMLDecodeError as error:
+        raise JudgeError(f"{display_path(path)}: not valid TOML: {error}") from None

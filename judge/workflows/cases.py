@@ -14,12 +14,12 @@ from judge.model.results import Progress
 from judge.runtime.runner import Runner
 from judge.storage.blobs import chunks, digest, digest_of_values, read_all, size_of
 from judge.storage.files import new_folder, write_chunks
-from judge.storage.text import clean_chunks, is_clean
+from judge.storage.text import clean, is_clean
 from judge.workflows.context import Resources
 from judge.workflows.helpers import build_input_validators, build_inputs, build_reference
 
 _MAX_BATCH = 500
-_MAX_AT_HAND = 200  # bytes; so that tiny files are read once, and many of them still fit
+_MAX_IN_MEMORY = 200  # bytes; so that tiny files are read once, and many of them still fit
 
 Unit = TypeVar("Unit")
 
@@ -56,17 +56,17 @@ class CasePreparer:
         return cases
 
     def _cleaned(self, case: Case) -> Case:
-        def clean(content: Blob, role: str) -> Blob:
-            at_hand = read_all(content) if size_of(content) <= _MAX_AT_HAND else content
+        def cleaned(content: Blob, role: str) -> Blob:
+            at_hand = read_all(content) if size_of(content) <= _MAX_IN_MEMORY else content
             if isinstance(content, bytes) or case.settings.is_verbatim or is_clean(at_hand):
                 return at_hand
             copy = self._copies / f"{digest_of_values(case.name)[:32]}.{role}"
-            return write_chunks(copy, clean_chunks(content))
+            return write_chunks(copy, clean(content))
 
         if self._resources.pool.is_interrupted:
             raise Interrupted
-        answer = None if case.answer is None else clean(case.answer, "ans")
-        return case._replace(input=clean(case.input, "in"), answer=answer)
+        answer = None if case.answer is None else cleaned(case.answer, "ans")
+        return case._replace(input=cleaned(case.input, "in"), answer=answer)
 
     def _validate(
         self, key: object, validate: Callable[[Unit, Runner], None], units: Sequence[Unit]

@@ -10,7 +10,7 @@ ECHO = "import sys\nfor line in sys.stdin: print(line.strip(), flush=True)\n"
 QUICK = "--time-limit", "0.2"
 
 
-def converse(judge, solver, interactor=INTERACTORS["testlib"], *words, cases=1, **options):
+def run_interactive(judge, solver, interactor=INTERACTORS["testlib"], *words, cases=1, **options):
     judge.write({"a.py": solver, "i.py": interactor})
     judge.write({f"t/{number}.in": "777" for number in range(cases)})
     return judge.run("a.py", "--cases", "t", "--interactor", "i.py", *words, **options)
@@ -43,7 +43,7 @@ def test_the_interactor_decides_and_a_failure_shows_the_transcript(judge, protoc
 )  # fmt: skip
 def test_a_rejection_stands_whatever_the_solver_does_next(judge, solver, ending):
     interactor = INTERACTORS["testlib"].replace("sys.exit(fault)", ending)
-    assert verdicts(converse(judge, solver, interactor, cases=12)) == {"WA"}
+    assert verdicts(run_interactive(judge, solver, interactor, cases=12)) == {"WA"}
 
 
 @pytest.mark.parametrize("portable", ["0", "1"])
@@ -59,7 +59,7 @@ def test_a_rejection_stands_whatever_the_solver_does_next(judge, solver, ending)
     ids=["right", "crashes", "crashes after", "says nothing", "forgets to flush"],
 )  # fmt: skip
 def test_a_solver_that_fails_first_gets_its_own_verdict(judge, solver, verdict, cause, portable):
-    outcome = converse(
+    outcome = run_interactive(
         judge, solver, INTERACTORS["testlib"], *QUICK, env={"JUDGE_PORTABLE": portable}
     )
     assert outcome.case["verdict"] == verdict and cause in outcome.case["detail"]
@@ -78,17 +78,17 @@ def test_a_solver_that_fails_first_gets_its_own_verdict(judge, solver, verdict, 
 )
 def test_limits_hold_in_a_dialogue(judge, solver, verdict):
     limits = "--time-limit=0.5", "--memory-limit=64", "--output-limit=1"
-    assert verdicts(converse(judge, solver, INTERACTORS["testlib"], *limits)) == {verdict}
+    assert verdicts(run_interactive(judge, solver, INTERACTORS["testlib"], *limits)) == {verdict}
 
 
 def test_a_solver_that_reads_no_reply_is_blamed(judge):
-    outcome = converse(judge, "for n in range(100_000): print(n)", ECHO, "--time-limit=0.5")
+    outcome = run_interactive(judge, "for n in range(100_000): print(n)", ECHO, "--time-limit=0.5")
     assert outcome.case["verdict"] == "TLE" and "did not read" in outcome.case["detail"]
     assert len(outcome.stdout) < 3000
 
 
 def test_an_interactor_that_trips_over_a_crashed_solver_does_not_excuse_it(judge):
-    assert verdicts(converse(judge, "exit(3)", "input()")) == {"RE"}
+    assert verdicts(run_interactive(judge, "exit(3)", "input()")) == {"RE"}
 
 
 @pytest.mark.parametrize(
@@ -103,14 +103,14 @@ def test_an_interactor_that_trips_over_a_crashed_solver_does_not_excuse_it(judge
 )
 def test_a_broken_interactor_is_never_the_solvers_fault(judge, interactor, cause):
     judge.write({"t/problem.toml": "helper_time_limit = 1"})
-    outcome = converse(judge, SEARCH, interactor, *QUICK)
+    outcome = run_interactive(judge, SEARCH, interactor, *QUICK)
     assert (outcome.status, verdicts(outcome)) == (2, {"JE"})
     assert "the interactor i.py" in outcome.text and cause in outcome.text
 
 
 def test_waiting_for_a_working_interactor_is_not_idleness(judge):
     slow = "import time\nwhile time.process_time() < 1.6: pass\n" + INTERACTORS["testlib"]
-    assert verdicts(converse(judge, SEARCH, slow, "--time-limit=0.1")) == {"AC"}
+    assert verdicts(run_interactive(judge, SEARCH, slow, "--time-limit=0.1")) == {"AC"}
 
 
 def test_a_long_exchange_on_a_busy_machine_is_not_idleness(judge):
@@ -121,7 +121,7 @@ def test_a_long_exchange_on_a_busy_machine_is_not_idleness(judge):
     ]
     solver = "for n in range(10_000):\n    print(n, flush=True)\n    assert int(input()) == n"
     with subprocess.Popen(spin) as busy:
-        outcome = converse(judge, solver, ECHO, "--time-limit=1")
+        outcome = run_interactive(judge, solver, ECHO, "--time-limit=1")
         busy.kill()
     assert verdicts(outcome) == {"AC"}
 
@@ -131,7 +131,7 @@ def test_an_interactor_may_end_the_solvers_input_and_listen_on(judge, start):
         "import os\nprint('1\\n' * 10**5, flush=True)\nos.close(1)\nos._exit(input() != '100000')"
     )
     solver = "import sys\nprint(sum(map(int, sys.stdin.read().split())))"
-    assert verdicts(converse(judge, solver, interactor, *start)) == {"AC"}
+    assert verdicts(run_interactive(judge, solver, interactor, *start)) == {"AC"}
 
 
 def test_a_checker_reads_what_the_interactor_wrote(judge):
@@ -139,8 +139,8 @@ def test_a_checker_reads_what_the_interactor_wrote(judge):
     judge.write(
         {"c.py": "import sys\nsys.exit(None if open(sys.argv[2]).read() == '5' else 'not five')"}
     )
-    assert verdicts(converse(judge, "print(5)", interactor, "--checker", "c.py")) == {"AC"}
-    assert "not five" in converse(judge, "print(6)", interactor, "--checker", "c.py").text
+    assert verdicts(run_interactive(judge, "print(5)", interactor, "--checker", "c.py")) == {"AC"}
+    assert "not five" in run_interactive(judge, "print(6)", interactor, "--checker", "c.py").text
 
 
 def test_an_interactor_for_oj_needs_no_cases_and_is_asked_every_time(judge):

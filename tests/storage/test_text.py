@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.storage import blobs
-from judge.storage.text import clean_chunks, is_clean
+from judge.storage.text import is_clean
 
 
 @given(
@@ -16,10 +16,10 @@ from judge.storage.text import clean_chunks, is_clean
 def test_any_saved_form_reads_as_the_clean_one(tmp_path_factory, lines, encoding, end, ends, size):
     text = end.join(lines) + (end if ends and lines else "")
     saved = ("\ufeff" * encoding.endswith("-be") + text).encode(encoding)
-    clean = "".join(f"{line}\n" for line in lines).encode()
+    wanted = "".join(f"{line}\n" for line in lines).encode()
     path = tmp_path_factory.getbasetemp() / "saved"
     path.write_bytes(saved)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(blobs, "CHUNK_BYTES", size)
-        assert b"".join(clean_chunks(path)) == clean
-        assert is_clean(path) == (saved == clean)
+        assert b"".join(clean(path)) == wanted
+        assert is_clean(path) == (saved == wanted)

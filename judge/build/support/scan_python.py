@@ -83,7 +83,7 @@ def leading_imports(tree: ast.Module) -> "list[str]":
     return [module for module in modules if module.split(".")[0] in PRELOADABLE]
 
 
-def is_plain(tree: ast.Module) -> bool:
+def is_pure(tree: ast.Module) -> bool:
     """Whether it can only compute and print, so that a run leaves nothing behind for the next."""
     names = set()
     for node in ast.walk(tree):
@@ -118,7 +118,7 @@ def scan(source: str) -> "dict[str, bool | list[str]]":
         "stale_bytecode": any(map(has_stale_bytecode, modules)),
         "preload": preload,
         "reads_more": any(sign in read(path) for path in [source, *modules] for sign in READS_MORE),
-        "is_plain": not modules and is_plain(tree),
+        "is_pure": not modules and is_pure(tree),
     }
 
 

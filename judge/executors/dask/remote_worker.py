@@ -122,8 +122,10 @@ class RemoteWorker:
             program = self._builder.build(source.kind, Sources(source.path, bundle), runner).program
         except (CompileError, MissingToolchain, WorkerLost) as error:
             # It was built where the command runs, so this is the cluster's fault.
-            defect = f"{source.path.name} cannot be built on {self._host}: {error}"
-            return Program(("", ""), fingerprint=source.fingerprint, defect=defect)
+            unavailable_reason = f"{source.path.name} cannot be built on {self._host}: {error}"
+            return Program(
+                ("", ""), fingerprint=source.fingerprint, unavailable_reason=unavailable_reason
+            )
         return program._replace(
             fingerprint=source.fingerprint,
             warm=program.warm and source.is_warm,

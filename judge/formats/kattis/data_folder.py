@@ -6,9 +6,10 @@ from pathlib import Path
 from judge.checking.kattis_flags import parse_flags
 from judge.formats.case_files import check_case_count, checked
 from judge.formats.kattis.metadata import Metadata
-from judge.formats.kattis.yaml_file import YamlMap
+from judge.formats.kattis.yaml_file import read_yaml
 from judge.model.problem import Case, CaseSettings
 from judge.storage.files import display_path, is_ignored
+from judge.storage.schema import Table
 
 _GROUPS = ("sample", "secret")
 # Drafts between the two versions mix their names, so each is read in both.
@@ -22,7 +23,7 @@ _KEYS = (
     *("grading", "grader_flags", "accept_score", "reject_score", "range"),
 )
 
-Layers = tuple[YamlMap, ...]  # the nearest is last
+Layers = tuple[Table, ...]  # the nearest is last
 
 
 class DataFolder:
@@ -83,7 +84,7 @@ class DataFolder:
     def _with_file(self, layers: Layers, path: Path) -> Layers:
         if not path.is_file():
             return layers
-        file = YamlMap.read(path, self._metadata.constants)
+        file = read_yaml(path, self._metadata.constants)
         self.warnings += file.unknown(_KEYS)
         return *layers, file
 
@@ -113,15 +114,15 @@ def _validator_flags(layers: Layers, validator: Path) -> tuple[str, ...]:
     if (found := _nearest(layers, _VALIDATOR_KEYS)) is None:
         return ()
     file, key = found
-    if not file.is_map(key):
+    if not file.is_table(key):
         return file.words(key)
-    table, names = file.map(key), (validator.name, validator.stem)
+    table, names = file.table(key), (validator.name, validator.stem)
     if table.values.keys() == {"name", "flags"}:  # an early legacy form
         return table.words("flags") if table.text("name") in names else ()
     return table.words(names[0]) or table.words(names[1])
 
 
-def _nearest(layers: Layers, keys: Sequence[str]) -> tuple[YamlMap, str] | None:
+def _nearest(layers: Layers, keys: Sequence[str]) -> tuple[Table, str] | None:
     found = ((file, key) for file in reversed(layers) for key in keys if key in file.values)
     return next(found, None)
 

@@ -6,10 +6,10 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
 from judge.formats.kattis.metadata import Metadata
-from judge.formats.kattis.yaml_file import YamlMap
+from judge.formats.kattis.yaml_file import read_yaml
 from judge.model.expectation import RUN_VERDICTS, Expectation, Rule
 from judge.model.verdict import Verdict
-from judge.storage.schema import did_you_mean
+from judge.storage.schema import Table, did_you_mean
 
 # The format has no MLE or OLE. Its tools call the one RTE, and the other any of three names.
 _VERDICTS = {
@@ -40,16 +40,16 @@ _KEYS = (
 
 class Expectations:
     def __init__(self, folder: Path, metadata: Metadata, case_names: Sequence[str]) -> None:
-        file = YamlMap.read(folder / "submissions.yaml")
+        file = read_yaml(folder / "submissions.yaml")
         defaults = _LEGACY_FOLDERS if metadata.is_legacy else _FOLDERS
         self.own_patterns = list(file.values)
         self._case_names = case_names
         # A folder's bare name changes its default; any other pattern adds to that.
         self._entries = {
-            pattern: (entry := file.map(pattern))._replace(
-                values=defaults.get(pattern, {}) | entry.values
+            pattern: (entry := file.table(pattern))._replace(
+                values={**defaults.get(pattern, {}), **entry.values}
             )
-            for pattern in defaults | file.values
+            for pattern in {**defaults, **file.values}
         }
 
     def knows(self, submission: str) -> bool:
@@ -62,17 +62,17 @@ class Expectations:
         rules = [rule for entry in self._matching(submission) for rule in self._rules(entry)]
         return Expectation((*rules, Rule()))
 
-    def _matching(self, submission: str) -> list[YamlMap]:
+    def _matching(self, submission: str) -> list[Table]:
         return [entry for pattern, entry in self._entries.items() if matches(pattern, submission)]
 
-    def _rules(self, entry: YamlMap) -> Iterator[Rule]:
+    def _rules(self, entry: Table) -> Iterator[Rule]:
         yield _rule(entry)
         for key in entry.values:
             if key in _KEYS:
                 continue
-            if not entry.is_map(key):
+            if not entry.is_table(key):
                 entry.refuse(key, f"is not a known key; {did_you_mean(key, _KEYS)}")
-            scoped = entry.map(key)
+            scoped = entry.table(key)
             for inner in scoped.values.keys() - _KEYS:
                 scoped.refuse(inner, f"is not a known key; {did_you_mean(inner, _KEYS)}")
             cases = frozenset(name for name in self._case_names if matches(key, name))
@@ -91,10 +91,10 @@ def matches(pattern: str, name: str) -> bool:
     return not depth and any(re.fullmatch(expression, path) for path in paths)
 
 
-def _rule(entry: YamlMap) -> Rule:
+def _rule(entry: Table) -> Rule:
     permitted = entry.words("permitted", _VERDICTS) or tuple(_VERDICTS)
     required = entry.words("required", _VERDICTS)
-    use = entry.text("use_for_time_limit").lower() or "true"
+    use = (entry.text("use_for_time_limit") or "true").lower()
     if use not in ("true", "false", "lower", "upper"):
         entry.refuse("use_for_time_limit", f"must be false, lower or upper, not '{use}'")
     if use == "lower":
@@ -109,7 +109,7 @@ def _rule(entry: YamlMap) -> Rule:
     return Rule(
         permitted=_verdicts(permitted),
         required=_verdicts(required),
-        message=entry.text("message"),
+        message=entry.text("message") or "",
         bounds_time_limit=tuple(bounds),
     )
 

@@ -1,11 +1,12 @@
-"""problem.yaml, with the differences between the versions ironed out."""
+"""Read problem.yaml of either version into one form."""
 
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.formats.kattis.yaml_file import YamlMap
+from judge.formats.kattis.yaml_file import read_yaml
 from judge.model.limits import Limits
 from judge.model.problem import TimeRule
+from judge.storage.schema import Table
 
 _LEGACY_VERSIONS = ("legacy", "legacy-icpc")
 _NEW_VERSIONS = ("2025-09", "2025-09-draft", "2023-07", "2023-07-draft", "draft")
@@ -26,7 +27,7 @@ _LEGACY_STDERR_MB = 256  # that version sets no limit, but the judge's disk need
 
 
 class Metadata(NamedTuple):
-    file: YamlMap
+    file: Table
     is_legacy: bool
     types: frozenset[str]
     limits: Limits
@@ -42,36 +43,36 @@ class Metadata(NamedTuple):
 
 
 def read_metadata(package: Path) -> Metadata:
-    file = YamlMap.read(package / "problem.yaml")
+    file = read_yaml(package / "problem.yaml")
     version = file.text("problem_format_version") or "legacy"
     if version not in _LEGACY_VERSIONS + _NEW_VERSIONS:
         file.refuse("problem_format_version", f"is {version}; legacy and 2025-09 are supported")
     is_legacy = version in _LEGACY_VERSIONS
-    limits = file.map("limits")
-    multipliers = limits.map("time_multipliers")
-    factor = limits.number("time_multiplier", 5 if is_legacy else 2)
-    margin = limits.number("time_safety_margin", 2 if is_legacy else 1.5)
+    limits = file.table("limits")
+    multipliers = limits.table("time_multipliers")
+    factor = limits.number("time_multiplier") or (5 if is_legacy else 2)
+    margin = limits.number("time_safety_margin") or (2 if is_legacy else 1.5)
     return Metadata(
         file=file,
         is_legacy=is_legacy,
         types=frozenset(file.words("type", _TYPES) + file.words("validation", _VALIDATION_WORDS)),
         limits=Limits(
-            seconds=limits.number("time_limit", 1),
-            memory_mb=limits.number("memory", 2048),
-            output_mb=limits.number("output", 8),
+            seconds=limits.number("time_limit") or 1,
+            memory_mb=limits.number("memory") or 2048,
+            output_mb=limits.number("output") or 8,
             stderr_mb=_LEGACY_STDERR_MB if is_legacy else None,
             counts_stderr=not is_legacy,
         ),
         time_rule=TimeRule(
             is_stated="time_limit" in limits.values,
             lower_bound_submissions=(),
-            factor=multipliers.number("ac_to_time_limit", factor),
-            resolution=limits.number("time_resolution", 1),
-            margin=multipliers.number("time_limit_to_tle", margin),
+            factor=multipliers.number("ac_to_time_limit") or factor,
+            resolution=limits.number("time_resolution") or 1,
+            margin=multipliers.number("time_limit_to_tle") or margin,
         ),
-        validation_seconds=limits.number("validation_time", 60),
-        validation_memory_mb=limits.number("validation_memory", 2048),
-        constants=_constants(file.map("constants")),
+        validation_seconds=limits.number("validation_time") or 60,
+        validation_memory_mb=limits.number("validation_memory") or 2048,
+        constants=_constants(file.table("constants")),
         warnings=[
             *file.unknown(_KEYS),
             *limits.unknown(_LIMITS),
@@ -80,13 +81,13 @@ def read_metadata(package: Path) -> Metadata:
     )
 
 
-def _constants(table: YamlMap) -> dict[str, str]:
+def _constants(table: Table) -> dict[str, str]:
     """A constant may be a map of its `value` and other spellings, named `NAME.SPELLING`."""
     constants: dict[str, str] = {}
     for name in table.values:
-        spellings = table.map(name) if table.is_map(name) else None
+        spellings = table.table(name) if table.is_table(name) else None
         value = spellings.text("value") if spellings else table.text(name)
-        constants |= {name: value, f"{name}.value": value}
+        constants |= dict.fromkeys((name, f"{name}.value"), value or "")
         if spellings:
-            constants |= {f"{name}.{key}": spellings.text(key) for key in spellings.values}
+            constants |= {f"{name}.{key}": spellings.text(key) or "" for key in spellings.values}
     return constants

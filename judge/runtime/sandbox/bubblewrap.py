@@ -29,10 +29,10 @@ def sandbox_uid() -> int:
     return 2**30 + secrets.randbelow(2**29) if is_root else 0
 
 
-def command_prefix(confinement: SandboxPolicy, inputs: list[str], filter_file: int) -> list[str]:
+def command_prefix(policy: SandboxPolicy, inputs: list[str], filter_file: int) -> list[str]:
     """`inputs` are the worker's own files, which it may read."""
     words = [
-        confinement.bubblewrap,
+        policy.bubblewrap,
         *_NAMESPACES,
         "--as-pid-1",
         "--new-session",
@@ -47,10 +47,10 @@ def command_prefix(confinement: SandboxPolicy, inputs: list[str], filter_file: i
         words += ["--dev-bind", f"/dev/{name}", f"/dev/{name}"]
     for link, target in _LINKS.items():
         words += ["--symlink", target, link]
-    return [*words, *_mounts(confinement, inputs), "--remount-ro", "/", "--chdir", "/", "--"]
+    return [*words, *_mounts(policy, inputs), "--remount-ro", "/", "--chdir", "/", "--"]
 
 
-def confined_environment(environment: Mapping[str, str], home: str) -> dict[str, str]:
+def sandbox_environment(environment: Mapping[str, str], home: str) -> dict[str, str]:
     kept = {
         name: environment[name]
         for name in _KEPT_VARIABLES + _KEPT_FOR_PYTHON
@@ -60,12 +60,12 @@ def confined_environment(environment: Mapping[str, str], home: str) -> dict[str,
     return kept | {"HOME": home, "PYTHONUSERBASE": user_packages}
 
 
-def _mounts(confinement: SandboxPolicy, inputs: list[str]) -> Iterator[str]:
+def _mounts(policy: SandboxPolicy, inputs: list[str]) -> Iterator[str]:
     """Outer paths come first, so the innermost mount decides what a file is."""
-    kinds = dict.fromkeys(confinement.readable, "--ro-bind") | dict.fromkeys(confinement.hidden, "")
+    kinds = dict.fromkeys(policy.readable, "--ro-bind") | dict.fromkeys(policy.hidden, "")
     kinds |= dict.fromkeys(inputs, "--ro-bind")
-    if confinement.folder:
-        kinds[confinement.folder] = "--bind" if confinement.may_write else "--ro-bind"
+    if policy.folder:
+        kinds[policy.folder] = "--bind" if policy.may_write else "--ro-bind"
     made: dict[Path, str] = {}
     for name in sorted(filter(os.path.exists, kinds), key=lambda name: Path(name).parts):
         path, kind = Path(name), kinds[name]

@@ -1,4 +1,4 @@
-"""Estimate how much smaller a fork is than a fresh interpreter, since it maps only code it runs.
+"""Estimate how much less memory a fork shows than a fresh interpreter: it maps only what it runs.
 
 The launcher imports this first, to see the interpreter before the rest of the worker is in it.
 """
@@ -18,7 +18,7 @@ def resident_kib() -> int:
 BARE_KIB = resident_kib()
 
 
-def unseen_by_forks_kib(solver_kib: int) -> int:
+def fork_undercount_kib(solver_kib: int) -> int:
     """`solver_kib` is what loading the solver and its imports added to this process."""
     pid = os.fork()
     if pid == 0:

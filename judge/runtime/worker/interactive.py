@@ -1,7 +1,7 @@
-"""Watch an interactive run. The solver and the interactor each have a worker of their own.
+"""Monitor an interactive run. The solver and the interactor each have a worker of their own.
 
-The solver's worker passes all that is said along, so it can write it down, and can choose when the
-interactor learns that the solver has ended. The other worker tells it what the interactor is doing.
+The solver's worker relays every message. It records the transcript, and chooses when the
+interactor sees the end of its input. The other worker sends it the interactor's status.
 """
 
 import _socket
@@ -14,16 +14,16 @@ import time
 from .channel import write_all
 from .portable import Portable
 from .relay import PIECE_BYTES, Relay, Transcript
-from .supervisor import Facts, Files, Limits, Output, Watch
+from .supervisor import Facts, Files, Monitor, Output, RawLimits
 
-# Between the workers: at each look whether the interactor is at work, and at last how it ended.
-_BUSY, _IDLE, _ACCEPTED, _REFUSED = b"biar"
+# The interactor's status: at each sample whether it is running, and finally how it ended.
+_BUSY, _IDLE, _ACCEPTED, _REJECTED = b"biar"
 _HANGS = b"h"  # the other way
 
-_PASSING_SECONDS = 0.002  # of each turn: its way through us is not the solver's idleness
-# In looks that find the interactor idle:
-_LOOKS_TO_SETTLE, _LOOKS_TO_SETTLE_IF_SILENT, _LOOKS_TO_HANG = 5, 50, 100
-_SECONDS_FOR_LAST_WORDS = 2
+_RELAY_SECONDS = 0.002  # for each turn: relaying does not count towards the wall limit
+# In samples that find the interactor idle:
+_SAMPLES_TO_SETTLE, _SAMPLES_TO_SETTLE_IF_SILENT, _SAMPLES_TO_HANG = 5, 50, 100
+_FINAL_MESSAGE_SECONDS = 2
 
 
 class SolverSide:
@@ -32,9 +32,9 @@ class SolverSide:
         system: Portable,
         judge: int,
         files: Files,
-        limits: Limits,
+        limits: RawLimits,
         pipe_bytes: int,
-        patience_seconds: float,
+        max_idle_seconds: float,
     ) -> None:
         self._peer, to_interactor, from_interactor = _receive_descriptors(judge)
         stdin, to_solver = os.pipe()
@@ -44,28 +44,28 @@ class SolverSide:
         self._judge = judge
         self._poll_seconds = max(system.exit_poll_seconds - 0.001, 0.001)
         self._output_limit = limits[3]
-        self._patience_looks = patience_seconds / system.sample_seconds
+        self._max_idle_samples = max_idle_seconds / system.sample_seconds
         self._transcript = Transcript(files[1])
         self._queries = Relay(from_solver, to_interactor, b"> ", self._transcript)
         self._replies = Relay(from_interactor, to_solver, b"< ", self._transcript)
         self._stderr = Output(files[2], limits[4])
         self._interactor = _BUSY
-        self._idle_looks = 0
+        self._idle_samples = 0
         self.streams = stdin, stdout, self._stderr.writer
 
-    def wait(self, watch: Watch) -> tuple[*Facts, int, bool, bool]:
+    def wait(self, monitor: Monitor) -> tuple[*Facts, int, bool, bool]:
         """The facts; the transcript's size; whether the interactor was told of the solver's end;
         and whether replies were waiting for a solver that did not read."""
         os.close(self.streams[0])
         try:
-            self._converse(watch)
+            self._relay_until_end(monitor)
         finally:
-            usage = watch.finish()
-        # Until here we held its stdout open: closing that early must not pass for having ended.
+            usage = monitor.finish()
+        # We held its stdout open until now, so that closing it early does not look like an exit.
         os.close(self.streams[1])
-        was_deaf = bool(self._replies.pending)
+        ignored_replies = bool(self._replies.pending)
         self._replies.close_sink()
-        was_told = self._conclude(watch.stopped, has_failed=bool(watch.stopped or usage[0]))
+        was_told = self._conclude(monitor.stopped, has_failed=bool(monitor.stopped or usage[0]))
         while self._queries.size <= self._output_limit and self._queries.move():
             pass
         self._queries.close_source()
@@ -74,63 +74,73 @@ class SolverSide:
         self._transcript.flush()
         os.close(self._peer)
         sizes = self._queries.size, self._stderr.size
-        return *usage, *sizes, watch.stopped, False, self._transcript.size, was_told, was_deaf
+        return (
+            *usage,
+            *sizes,
+            monitor.stopped,
+            False,
+            self._transcript.size,
+            was_told,
+            ignored_replies,
+        )
 
-    def _converse(self, watch: Watch) -> None:
+    def _relay_until_end(self, monitor: Monitor) -> None:
         before = time.monotonic()
-        while not watch.stopped:
+        while not monitor.stopped:
             was_busy = self._interactor == _BUSY
             turns = self._transcript.turns
-            ready = self._pass_on(watch.exits)
+            ready = self._relay(monitor.exits)
             now = time.monotonic()
             if was_busy and not self._replies.pending:
-                watch.excused_seconds += now - before
+                monitor.exempt_seconds += now - before
             elif self._transcript.turns > turns:
-                watch.excused_seconds += min(now - before, _PASSING_SECONDS)
+                monitor.exempt_seconds += min(now - before, _RELAY_SECONDS)
             before = now
             if self._replies.source < 0:
                 self._replies.close_sink()
-            if (not watch.exits or watch.exits[0] in ready) and watch.has_ended():
+            if (not monitor.exits or monitor.exits[0] in ready) and monitor.has_ended():
                 return
-            watch.look(now)
+            monitor.poll(now)
             if self._queries.size > self._output_limit or self._stderr.is_over:
-                watch.stopped = "output"
-            elif self._interactor == _REFUSED:
-                watch.stopped = "dismissed"
+                monitor.stopped = "output"
+            elif self._interactor == _REJECTED:
+                monitor.stopped = "cancelled"
 
     def _conclude(self, stopped: str, *, has_failed: bool) -> bool:
         """Wait for the interactor. Returns whether it had to be told that the solver has ended.
 
-        After a failure it is told only once it has gone quiet. So a rejection that rests on what
-        the solver said comes first on every run, however the two processes race.
+        After a failure its input is closed only once it is idle. So a rejection of what the
+        solver sent takes precedence on every run, however the two processes race.
         """
         told_at = 0.0
-        self._idle_looks = 0
+        self._idle_samples = 0
         while self._interactor in (_BUSY, _IDLE):
-            said = self._queries.size
-            self._pass_on([])
-            if self._queries.size > said:
-                self._idle_looks = 0
+            sent = self._queries.size
+            self._relay([])
+            if self._queries.size > sent:
+                self._idle_samples = 0
             is_silent = self._replies.source < 0  # it may be on its way out
-            has_settled = self._idle_looks >= (
-                _LOOKS_TO_SETTLE_IF_SILENT if is_silent else _LOOKS_TO_SETTLE
+            has_settled = self._idle_samples >= (
+                _SAMPLES_TO_SETTLE_IF_SILENT if is_silent else _SAMPLES_TO_SETTLE
             )
             is_time = (stopped == "wall" or has_settled) if has_failed else self._queries.source < 0
             if is_time and not told_at:
                 self._queries.close_sink()
                 told_at = time.monotonic()
-            if self._idle_looks > (_LOOKS_TO_HANG if stopped == "wall" else self._patience_looks):
+            if self._idle_samples > (
+                _SAMPLES_TO_HANG if stopped == "wall" else self._max_idle_samples
+            ):
                 write_all(self._peer, _HANGS)
                 break
-            is_late = has_failed and 0 < told_at < time.monotonic() - _SECONDS_FOR_LAST_WORDS
+            is_late = has_failed and 0 < told_at < time.monotonic() - _FINAL_MESSAGE_SECONDS
             if is_late and (stopped != "wall" or self._interactor == _BUSY):
                 break
         self._queries.close_sink()
-        while self._interactor in (_ACCEPTED, _REFUSED) and self._replies.move():
+        while self._interactor in (_ACCEPTED, _REJECTED) and self._replies.move():
             pass
         return bool(told_at)
 
-    def _pass_on(self, exits: list[int]) -> list[int]:
+    def _relay(self, exits: list[int]) -> list[int]:
         """Wait a moment, and return the descriptors that were ready."""
         relays = self._queries, self._replies
         readers, writers = [self._judge, self._stderr.reader, *exits], []
@@ -150,15 +160,15 @@ class SolverSide:
         if self._stderr.reader in ready:
             self._stderr.collect()
         if self._peer in ready:
-            news = _read_news(self._peer) or bytes([_REFUSED])
-            self._interactor = news[-1]
-            self._idle_looks += news.count(_IDLE)
+            status = _read_status(self._peer) or bytes([_REJECTED])
+            self._interactor = status[-1]
+            self._idle_samples += status.count(_IDLE)
         return ready
 
 
 class InteractorSide:
     def __init__(
-        self, system: Portable, judge: int, files: Files, limits: Limits, accepts: int
+        self, system: Portable, judge: int, files: Files, limits: RawLimits, accepts: int
     ) -> None:
         self._peer, stdin, stdout = _receive_descriptors(judge)
         self._judge = judge
@@ -167,38 +177,40 @@ class InteractorSide:
         self._stderr = Output(files[2], limits[4])
         self.streams = stdin, stdout, self._stderr.writer
 
-    def wait(self, watch: Watch) -> Facts:
+    def wait(self, monitor: Monitor) -> Facts:
         os.close(self.streams[0])
         os.close(self.streams[1])
-        watch.excused_seconds = float("inf")  # only the other side knows who waits for whom
+        monitor.exempt_seconds = float("inf")  # only the other side knows who waits for whom
         try:
-            while not watch.stopped and not watch.has_ended():
-                watched = [self._judge, self._peer, self._stderr.reader, *watch.exits]
+            while not monitor.stopped and not monitor.has_ended():
+                watched = [self._judge, self._peer, self._stderr.reader, *monitor.exits]
                 ready = select.select(watched, (), (), self._poll_seconds)[0]
                 if self._judge in ready:
                     raise EOFError
                 self._stderr.collect()
-                if watch.look(time.monotonic()):
-                    self._tell(_BUSY if watch.is_runnable else _IDLE)
+                if monitor.poll(time.monotonic()):
+                    self._send_status(_BUSY if monitor.is_runnable else _IDLE)
                 if self._stderr.is_over:
-                    watch.stopped = "output"
+                    monitor.stopped = "output"
                 elif self._peer in ready:
-                    watch.stopped = "wall" if _read_news(self._peer) == _HANGS else "dismissed"
+                    monitor.stopped = "wall" if _read_status(self._peer) == _HANGS else "cancelled"
         finally:
-            usage = watch.finish()
-        self._tell(_ACCEPTED if usage[0] == self._accepts and not watch.stopped else _REFUSED)
+            usage = monitor.finish()
+        self._send_status(
+            _ACCEPTED if usage[0] == self._accepts and not monitor.stopped else _REJECTED
+        )
         os.close(self._peer)
         self._stderr.close()
-        return *usage, 0, self._stderr.size, watch.stopped, False
+        return *usage, 0, self._stderr.size, monitor.stopped, False
 
-    def _tell(self, news: int) -> None:
+    def _send_status(self, status: int) -> None:
         try:  # noqa: SIM105 - contextlib is too heavy for the worker
-            os.write(self._peer, bytes([news]))
+            os.write(self._peer, bytes([status]))
         except ConnectionError:
             pass
 
 
-def _read_news(peer: int) -> bytes:
+def _read_status(peer: int) -> bytes:
     try:
         return os.read(peer, 4096)
     except ConnectionError:
@@ -208,12 +220,12 @@ def _read_news(peer: int) -> bytes:
 def _receive_descriptors(judge: int) -> list[int]:
     channel = _socket.socket(fileno=judge)
     try:
-        parcels = channel.recvmsg(1, _socket.CMSG_LEN(3 * 4))[1]
+        ancillary = channel.recvmsg(1, _socket.CMSG_LEN(3 * 4))[1]
     finally:
         channel.detach()
-    if not parcels:
+    if not ancillary:
         raise EOFError
-    descriptors = memoryview(parcels[0][2]).cast("i").tolist()
+    descriptors = memoryview(ancillary[0][2]).cast("i").tolist()
     for descriptor in descriptors:
         os.set_inheritable(descriptor, False)
     return descriptors

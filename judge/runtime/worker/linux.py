@@ -5,19 +5,15 @@ import os
 import resource
 import sys
 
-from .portable import IGNORED_BY_PYTHON, SIGKILL, Portable, Sample, Streams, kill
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from .portable import IGNORED_BY_PYTHON, SIGKILL, Descriptors, Portable, TreeSample, kill
 
 _PR_SET_CHILD_SUBREAPER = 36
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 _PAGE_KIB = resource.getpagesize() // 1024
 
-# A program's peak memory starts at the size of the process that became it. So a fork of a tiny
-# shell becomes it. That fork kills its parent, which makes it the worker's child, and waits on
-# descriptor 3 until the parent is gone: a parent that still lived could reap it in our place.
+# `ru_maxrss` survives exec, so programs start from a fork of a small shell. That fork kills its
+# parent, which makes it the worker's child. It then waits on descriptor 3 until the parent is
+# gone, because a living parent could reap it before we do.
 _LAUNCH = '(kill -9 $$; read _ <&3; exec "$@" 3<&-); :'
 
 
@@ -27,17 +23,16 @@ class Linux(Portable):
 
     def __init__(self) -> None:
         super().__init__()
-        self._lifeline: tuple[int, ...] = ()
+        self._death_pipe: tuple[int, ...] = ()
 
     @staticmethod
     def is_supported() -> bool:
         return sys.platform == "linux" and os.path.exists("/proc/thread-self/children")
 
-    def orphan_adopter(self) -> "Callable[[], object]":
+    def become_subreaper(self) -> None:
         import ctypes
 
-        prctl = ctypes.CDLL(None).prctl
-        return lambda: prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 
     def keep_to_one_core(self) -> set[int]:
         cores = os.sched_getaffinity(0)
@@ -47,15 +42,15 @@ class Linux(Portable):
     def allow_cores(self, cores: set[int]) -> None:
         os.sched_setaffinity(0, cores)
 
-    def fork(self, streams: Streams, cpu_seconds: float) -> int:
-        self._open_lifeline()
+    def fork(self, streams: Descriptors, cpu_seconds: float) -> int:
+        self._open_death_pipe()
         pid = super().fork(streams, cpu_seconds)
         if pid:
-            self._tie_to_lifeline(pid)
+            self._kill_on_worker_death(pid)
         return pid
 
-    def spawn(self, command: list[str], streams: Streams, cpu_seconds: float) -> int:
-        self._open_lifeline()
+    def spawn(self, command: list[str], streams: Descriptors, cpu_seconds: float) -> int:
+        self._open_death_pipe()
         gate, gate_opener = os.pipe()
         shell = os.posix_spawn(
             "/bin/sh",
@@ -65,7 +60,7 @@ class Linux(Portable):
             setpgroup=0,
             setsigdef=IGNORED_BY_PYTHON,
         )
-        self._tie_to_lifeline(shell)
+        self._kill_on_worker_death(shell)
         os.waitpid(shell, 0)
         children = _own_children()
         os.close(gate)
@@ -81,8 +76,8 @@ class Linux(Portable):
             self.exit_poll_seconds = Portable.exit_poll_seconds
             return []
 
-    def sample(self, pid: int) -> Sample:
-        sample = Sample()
+    def sample(self, pid: int) -> TreeSample:
+        sample = TreeSample()
         resident: dict[int, int] = {}
         # Parents come before their children, so a child reaped meanwhile is never counted twice.
         tree = [(child, (b"", b"")) for child in _own_children()]
@@ -114,19 +109,19 @@ class Linux(Portable):
             usages += [os.wait4(child, 0)[2] for child in children]
         return usages
 
-    def _end_unwatched_child(self, cpu_seconds: float) -> None:
-        """The lifeline does this job."""
+    def _limit_orphan_cpu(self, cpu_seconds: float) -> None:
+        """Not needed: the death pipe kills an orphan."""
 
-    def _open_lifeline(self) -> None:
-        """Open a pipe that only the worker holds: when it closes, the kernel kills its owner."""
-        if not self._lifeline:
-            self._lifeline = os.pipe()
-            for end in self._lifeline:  # both, since a dying worker closes them in either order
+    def _open_death_pipe(self) -> None:
+        """Only the worker holds this pipe. If it closes, the kernel sends the run SIGKILL."""
+        if not self._death_pipe:
+            self._death_pipe = os.pipe()
+            for end in self._death_pipe:  # both, since a dying worker closes them in either order
                 fcntl.fcntl(end, fcntl.F_SETSIG, SIGKILL)
                 fcntl.fcntl(end, fcntl.F_SETFL, os.O_ASYNC)
 
-    def _tie_to_lifeline(self, group: int) -> None:
-        for end in self._lifeline:
+    def _kill_on_worker_death(self, group: int) -> None:
+        for end in self._death_pipe:
             fcntl.fcntl(end, fcntl.F_SETOWN, -group)
 
 

@@ -4,18 +4,14 @@ import os
 import resource
 import sys
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
 # Numbers, because importing `signal` would add a megabyte to the worker.
 SIGKILL = 9
 IGNORED_BY_PYTHON = (13, 25)  # SIGPIPE and SIGXFSZ
 
-Streams = tuple[int, int, int]  # the descriptors that become stdin, stdout and stderr
+Descriptors = tuple[int, int, int]  # the descriptors that become stdin, stdout and stderr
 
 
-class Sample:
+class TreeSample:
     """A process tree at one moment."""
 
     def __init__(self) -> None:
@@ -32,9 +28,8 @@ class Portable:
     def __init__(self) -> None:
         self._last_seen: list[int] = []
 
-    def orphan_adopter(self) -> "Callable[[], object]":
-        """A function that makes its caller the parent of any descendant that loses its own."""
-        return lambda: None
+    def become_subreaper(self) -> None:
+        """Become the parent of any descendant that loses its own, where the system can."""
 
     def keep_to_one_core(self) -> set[int]:
         """Confine the calling thread and what it starts. Returns the cores that it had."""
@@ -50,7 +45,7 @@ class Portable:
         """Whether a run left something behind that only a new worker is rid of."""
         return False
 
-    def fork(self, streams: Streams, cpu_seconds: float) -> int:
+    def fork(self, streams: Descriptors, cpu_seconds: float) -> int:
         """Fork a child that leads a new process group and has only these streams open."""
         pid = os.fork()
         if pid == 0:
@@ -58,10 +53,10 @@ class Portable:
             for target, descriptor in enumerate(streams):
                 os.dup2(descriptor, target)
             os.closerange(3, max(streams) + 16)
-            self._end_unwatched_child(cpu_seconds)
+            self._limit_orphan_cpu(cpu_seconds)
         return pid
 
-    def spawn(self, command: list[str], streams: Streams, cpu_seconds: float) -> int:
+    def spawn(self, command: list[str], streams: Descriptors, cpu_seconds: float) -> int:
         import signal
 
         pid = self.fork(streams, cpu_seconds)
@@ -78,12 +73,12 @@ class Portable:
         """Descriptors that become readable when the process ends. The caller closes them."""
         return []
 
-    def sample(self, pid: int) -> Sample:
+    def sample(self, pid: int) -> TreeSample:
         rows = _all_processes()
         tree = [row for row in rows if pid in (int(row[0]), int(row[2]))]
         for parent in tree:
             tree += [row for row in rows if row[1] == parent[0] and row not in tree]
-        sample = Sample()
+        sample = TreeSample()
         for process, _, _, resident, cpu, state in tree:
             sample.cpu_by_process[int(process)] = _clock_seconds(cpu)
             # The largest, since a sum would count shared pages more than once.
@@ -102,12 +97,17 @@ class Portable:
     def peak_kib(self, usage: resource.struct_rusage) -> int:
         return usage.ru_maxrss // 1024 if sys.platform == "darwin" else usage.ru_maxrss
 
-    def _end_unwatched_child(self, cpu_seconds: float) -> None:
-        """Called in the child: see that it does not spin for ever if the worker is killed."""
+    def _limit_orphan_cpu(self, cpu_seconds: float) -> None:
+        """Called in the child, so that it cannot loop for ever if the worker is killed."""
         backstop = int(cpu_seconds) + 2
         _, hard = resource.getrlimit(resource.RLIMIT_CPU)
         if hard == resource.RLIM_INFINITY or backstop < hard:
             resource.setrlimit(resource.RLIMIT_CPU, (backstop, backstop))
+
+
+def set_soft_limit(kind: int, limit: int) -> None:
+    _, hard = resource.getrlimit(kind)
+    resource.setrlimit(kind, (limit if hard == resource.RLIM_INFINITY else min(limit, hard), hard))
 
 
 def kill(target: int) -> None:

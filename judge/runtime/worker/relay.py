@@ -1,4 +1,4 @@
-"""Pass the messages of an interactive run along, and write them down."""
+"""Relay the messages of an interactive run, and record the transcript."""
 
 import os
 
@@ -17,17 +17,17 @@ class Transcript:
         self._file = file
         self._held = bytearray()
         self.turns = 0
-        self._speaker = b""
+        self._prefix = b""
         self._is_line_open = False
 
-    def add(self, speaker: bytes, data: bytes) -> None:
-        is_turn, self._speaker = speaker != self._speaker, speaker
+    def add(self, prefix: bytes, data: bytes) -> None:
+        is_turn, self._prefix = prefix != self._prefix, prefix
         self.turns += is_turn
         if self.size > _MAX_TRANSCRIPT_BYTES:
             return
         if is_turn or not self._is_line_open:
-            self._held += b"\n" * self._is_line_open + speaker
-        self._held += data[:-1].replace(b"\n", b"\n" + speaker) + data[-1:]
+            self._held += b"\n" * self._is_line_open + prefix
+        self._held += data[:-1].replace(b"\n", b"\n" + prefix) + data[-1:]
         self._is_line_open = not data.endswith(b"\n")
         if len(self._held) > 65536:
             self.flush()
@@ -39,15 +39,15 @@ class Transcript:
 
 
 class Relay:
-    """One direction. Once nobody listens, the speaker may go on without being blocked or killed."""
+    """One direction. Once the reader has gone, the writer's data is dropped, with no SIGPIPE."""
 
-    def __init__(self, source: int, sink: int, speaker: bytes, transcript: Transcript) -> None:
+    def __init__(self, source: int, sink: int, prefix: bytes, transcript: Transcript) -> None:
         os.set_blocking(source, False)
         os.set_blocking(sink, False)
         self.source, self.sink = source, sink  # -1 once closed
         self.pending = b""
         self.size = 0
-        self._speaker = speaker
+        self._prefix = prefix
         self._transcript = transcript
 
     def move(self) -> bool:
@@ -59,7 +59,7 @@ class Relay:
                     self.close_source()
                     return False
                 self.size += len(self.pending)
-                self._transcript.add(self._speaker, self.pending)
+                self._transcript.add(self._prefix, self.pending)
             if not self.pending:
                 return False
             written = os.write(self.sink, self.pending) if self.sink >= 0 else len(self.pending)

@@ -6,7 +6,7 @@ import resource
 import sys
 
 from .linux import Linux
-from .portable import SIGKILL, Streams
+from .portable import SIGKILL, Descriptors
 
 _PR_SET_DUMPABLE = 4
 _SIGINT, _SIG_DFL = 2, 0
@@ -42,7 +42,7 @@ class Sandboxed(Linux):
     def needs_restart(self) -> bool:
         return self._scratch_state() != self._untouched
 
-    def fork(self, streams: Streams, cpu_seconds: float) -> int:
+    def fork(self, streams: Descriptors, cpu_seconds: float) -> int:
         pid = super().fork(streams, cpu_seconds)
         if pid == 0:
             self._prctl(_PR_SET_DUMPABLE, self._dumpable)
@@ -64,14 +64,14 @@ class Sandboxed(Linux):
         return disk.f_ffree, disk.f_bfree, folder.st_ino, folder.st_mode
 
 
-def _bound_processes(most: int) -> None:
+def _bound_processes(maximum: int) -> None:
     """Set the limit, having seen that the kernel holds this user to one."""
-    most = min(most, resource.getrlimit(resource.RLIMIT_NPROC)[1] % 2**63)
-    resource.setrlimit(resource.RLIMIT_NPROC, (1, most))
+    maximum = min(maximum, resource.getrlimit(resource.RLIMIT_NPROC)[1] % 2**63)
+    resource.setrlimit(resource.RLIMIT_NPROC, (1, maximum))
     try:
         if os.fork() == 0:
             os._exit(0)
     except BlockingIOError:
-        resource.setrlimit(resource.RLIMIT_NPROC, (most, most))
+        resource.setrlimit(resource.RLIMIT_NPROC, (maximum, maximum))
     else:
         raise OSError("the number of processes cannot be bounded for this user")

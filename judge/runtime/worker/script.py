@@ -37,13 +37,15 @@ class Script:
                 pass  # the solver's own import will report it
         namespace = vars(sys.modules["__main__"])
         loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", path)
-        namespace.update(__file__=path, __cached__=None, __loader__=loader)
+        namespace.update(__file__=path, __loader__=loader)
+        if sys.version_info < (3, 15):
+            namespace["__cached__"] = None
         # A function, since calling one costs a frame less than exec(); `types` is not loaded.
         namespace["main"] = type(_interpreter_state)(code, namespace)  # type: ignore[misc]
         self._main = namespace["main"]  # freeing it in each fork would copy its pages
         self.kept_alive: object = None  # likewise
         _hide_launcher_frames()
-        _rehearse()
+        _warm_up()
 
     def __enter__(self) -> None:
         gc.freeze()  # from here on, the collector lists only what the solver makes
@@ -85,7 +87,7 @@ def _has_finalizers() -> bool:
     return bool(kinds) and any(hasattr(kind, "__del__") for kind in kinds)
 
 
-def _rehearse() -> None:
+def _warm_up() -> None:
     """Do here what most solvers do, so that no fork has to fill the interpreter's caches anew."""
     streams = sys.stdin, sys.stdout
     for _ in range(10):

@@ -1,14 +1,15 @@
 """The worker's loop: take a request from the judge, run the program, reply with the facts."""
 
 import os
+import resource
 import sys
 import time
 
 from .channel import receive, send
-from .footprint import resident_kib, unseen_by_forks_kib
-from .portable import Portable
+from .footprint import fork_undercount_kib, resident_kib
+from .portable import Portable, set_soft_limit
 from .script import Script
-from .supervisor import Supervisor, Watch
+from .supervisor import Monitor, Supervisor
 from .system import this_system
 
 TYPE_CHECKING = False
@@ -17,9 +18,11 @@ if TYPE_CHECKING:
 
     from .interactive import InteractorSide, SolverSide
 
+_MAX_SCRATCH_FILE_BYTES = 256 * 2**20
+
 # The judge starts a worker with `python -c LAUNCHER FOLDER DESCRIPTORS`. `serve` returns only in
-# a fork that is to run a Python solver, which so gets the real __main__, with nothing of ours in
-# it and a single frame beneath it.
+# a fork that is to run a Python solver. The solver thus gets the real __main__, with none of our
+# names in it and a single frame beneath it.
 LAUNCHER = """\
 import sys
 sys.argv.append(set(sys.modules))
@@ -46,31 +49,35 @@ def serve() -> Script:
 
 
 def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
-    command, warm, preload, limits, folder, working_folder, role, confinement = receive(judge)
+    command, warm, preload, limits, folder, working_folder, role, sandbox = receive(judge)
     supervisor_for = _supervisor_kind(role)
-    if confinement:
+    if sandbox:
         from .sandboxed import Sandboxed
 
-        system: Portable = Sandboxed(confinement[0], confinement[1], working_folder)
+        system: Portable = Sandboxed(sandbox[0], sandbox[1], working_folder)
         send(judge, None)
     else:
         system = this_system()
+        system.become_subreaper()
+    cpu_limit, wall_limit, memory_limit, *output_limits = limits
+    set_soft_limit(resource.RLIMIT_FSIZE, max(*output_limits, _MAX_SCRATCH_FILE_BYTES))
+    set_soft_limit(resource.RLIMIT_CORE, 0)
+    os.environ["PWD"] = working_folder
     own_modules = [name for name in sys.modules if name not in sys.argv[3]]
     files = f"{folder}/stdin", stdout_file, stderr_file
-    script, unseen_kib = None, 0
+    script, undercount_kib = None, 0
     if warm:
         before_kib = resident_kib()
         script = Script(command[1], preload, own_modules)
         script.kept_alive = sys._getframe()  # with all that this function holds
-        unseen_kib = unseen_by_forks_kib(resident_kib() - before_kib)
-    cpu_limit, wall_limit, memory_limit, *output_limits = limits
-    limits = cpu_limit, wall_limit, memory_limit - unseen_kib, *output_limits
+        undercount_kib = fork_undercount_kib(resident_kib() - before_kib)
+    limits = cpu_limit, wall_limit, memory_limit - undercount_kib, *output_limits
     while True:
-        arguments, has_files, *terms = receive(judge)
+        arguments, has_files, *parameters = receive(judge)
         if has_files:
             system.copy_files(f"{folder}/files")
         os.chdir(working_folder)
-        supervisor = supervisor_for(system, judge, files, limits, *terms)
+        supervisor = supervisor_for(system, judge, files, limits, *parameters)
         if script:
             sys.argv[1:] = [*command[2:], *arguments]
             started = time.monotonic()
@@ -80,8 +87,8 @@ def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
         else:
             pid = system.spawn([*command, *arguments], supervisor.streams, cpu_limit)
             started = time.monotonic()
-        code, cpu, wall, peak_kib, *rest = supervisor.wait(Watch(system, pid, started, limits))
-        send(judge, (system.needs_restart(), code, cpu, wall, peak_kib + unseen_kib, *rest))
+        code, cpu, wall, peak_kib, *rest = supervisor.wait(Monitor(system, pid, started, limits))
+        send(judge, (system.needs_restart(), code, cpu, wall, peak_kib + undercount_kib, *rest))
 
 
 def _supervisor_kind(role: str) -> "Callable[..., Supervisor | SolverSide | InteractorSide]":

@@ -1,11 +1,11 @@
-"""Watch one run: collect its output, stop it at a limit, and measure it."""
+"""Monitor one run: collect its output, stop it at a limit, and measure it."""
 
 import os
 import select
 import time
 
 from .channel import write_all
-from .portable import Portable, Sample, kill
+from .portable import Portable, TreeSample, kill
 
 _PIPE_BYTES = 65536
 # How long small writes may gather in the pipe. Waking for each one would cost the program time.
@@ -13,7 +13,7 @@ _GATHER_SECONDS = 0.002
 _STILL_PRINTING_SECONDS = 0.25
 
 # CPU seconds, wall seconds, memory in KiB, and bytes of stdout and of stderr.
-Limits = tuple[float, float, int, int, int]
+RawLimits = tuple[float, float, int, int, int]
 # The path of the input, and the descriptors of the files that keep stdout and stderr.
 Files = tuple[str, int, int]
 # Exit code (negative for a signal), CPU seconds, wall seconds, peak KiB, bytes of stdout and of
@@ -62,7 +62,7 @@ class Meter:
         self._runnable_seconds = 0.0
         self._last_kib = 0
 
-    def add(self, sample: Sample, now: float) -> None:
+    def add(self, sample: TreeSample, now: float) -> None:
         self._cpu_by_process.update(sample.cpu_by_process)
         alive = sum(sample.cpu_by_process.values()) + sample.reaped_cpu
         self.cpu = max(self.cpu, alive, sum(self._cpu_by_process.values()))
@@ -80,14 +80,14 @@ class Meter:
         return max(0.0, self._runnable_seconds - self.cpu)
 
 
-class Watch:
+class Monitor:
     """One process, from its start to its end."""
 
-    def __init__(self, system: Portable, pid: int, started: float, limits: Limits) -> None:
+    def __init__(self, system: Portable, pid: int, started: float, limits: RawLimits) -> None:
         self.exits = system.exit_descriptors(pid)
         self.stopped = ""  # why it is to be killed
-        self.is_runnable = True  # at the last look
-        self.excused_seconds = 0.0  # what does not count towards the wall limit
+        self.is_runnable = True  # at the last poll
+        self.exempt_seconds = 0.0  # what does not count towards the wall limit
         self._system = system
         self._pid = pid
         self._started = started
@@ -99,8 +99,8 @@ class Watch:
         self._ended, self._status, self._usage = os.wait4(self._pid, os.WNOHANG)
         return self._ended != 0
 
-    def look(self, now: float) -> bool:
-        """Hold it against its limits, if a look is due. Returns whether it was."""
+    def poll(self, now: float) -> bool:
+        """Check its limits, if a sample is due. Returns whether one was."""
         meter = self._meter
         if now - meter.sampled_at < self._system.sample_seconds - 0.001:
             return False
@@ -112,7 +112,7 @@ class Watch:
             self.stopped = "memory"
         elif meter.cpu > cpu_limit:
             self.stopped = "cpu"
-        elif now - self._started - meter.queued_seconds() - self.excused_seconds > wall_limit:
+        elif now - self._started - meter.queued_seconds() - self.exempt_seconds > wall_limit:
             self.stopped = "wall"
         return True
 
@@ -134,28 +134,28 @@ class Watch:
 
 
 class Supervisor:
-    """Sees to one run of a program that reads a file. It is made before the program starts."""
+    """Supervises one run of a program that reads a file. It is made before the program starts."""
 
-    def __init__(self, system: Portable, judge: int, files: Files, limits: Limits) -> None:
+    def __init__(self, system: Portable, judge: int, files: Files, limits: RawLimits) -> None:
         self._system = system
         self._judge = judge
         self._outputs = Output(files[1], limits[3]), Output(files[2], limits[4])
         stdout, stderr = self._outputs
         self.streams = os.open(files[0], os.O_RDONLY), stdout.writer, stderr.writer
 
-    def wait(self, watch: Watch) -> Facts:
+    def wait(self, monitor: Monitor) -> Facts:
         """Raises EOFError, after killing the program, if the judge goes away."""
         os.close(self.streams[0])
         outputs = stdout, stderr = self._outputs
         poll_seconds = self._system.exit_poll_seconds
         collected, printed_at = 0, 0.0
         try:
-            while not watch.stopped:
+            while not monitor.stopped:
                 if collected < _PIPE_BYTES // 2:
-                    select.select(watch.exits, (), (), min(_GATHER_SECONDS, poll_seconds))
-                if watch.has_ended():
+                    select.select(monitor.exits, (), (), min(_GATHER_SECONDS, poll_seconds))
+                if monitor.has_ended():
                     break
-                watched = [self._judge, stdout.reader, stderr.reader, *watch.exits]
+                watched = [self._judge, stdout.reader, stderr.reader, *monitor.exits]
                 ready = select.select(watched, (), (), poll_seconds - 0.001)[0]
                 if self._judge in ready:
                     raise EOFError
@@ -163,12 +163,18 @@ class Supervisor:
                 collected = sum(output.collect() for output in outputs if output.reader in ready)
                 if collected:
                     printed_at = now
-                watch.look(now)
+                monitor.poll(now)
                 if stdout.is_over or stderr.is_over:
-                    watch.stopped = "output"
+                    monitor.stopped = "output"
         finally:
             was_printing = time.monotonic() - printed_at < _STILL_PRINTING_SECONDS
-            usage = watch.finish()
+            usage = monitor.finish()
         stdout.close()
         stderr.close()
-        return *usage, stdout.size, stderr.size, watch.stopped, was_printing and bool(watch.stopped)
+        return (
+            *usage,
+            stdout.size,
+            stderr.size,
+            monitor.stopped,
+            was_printing and bool(monitor.stopped),
+        )

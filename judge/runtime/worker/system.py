@@ -1,4 +1,4 @@
-"""The seam between plain POSIX and the mechanisms that only Linux has."""
+"""Choose between plain POSIX and the mechanisms that only Linux has."""
 
 import os
 
