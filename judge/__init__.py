@@ -1,3 +1,55 @@
-"""A local judge for competitive programming."""
+"""A local judge for competitive programming.
 
-__version__ = "0.2.0"
+    report = judge.run("a.py", cases="tests")
+    assert report.ok, str(report)
+
+The names in `__all__` are the whole public API. docs/api.md describes them.
+"""
+
+__version__ = "0.3.0"
+
+__all__ = [
+    "CaseReport",
+    "Counterexample",
+    "JudgeError",
+    "ProblemReport",
+    "Report",
+    "Session",
+    "SolverReport",
+    "Source",
+    "StartUpReport",
+    "Verdict",
+    "bench",
+    "exhaust",
+    "fuzz",
+    "run",
+]
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from judge.api.functions import bench, exhaust, fuzz, run
+    from judge.api.results import (
+        CaseReport,
+        Counterexample,
+        ProblemReport,
+        Report,
+        SolverReport,
+        StartUpReport,
+    )
+    from judge.api.session import Session
+    from judge.model.errors import JudgeError
+    from judge.model.options import Source
+    from judge.model.verdict import Verdict
+else:
+    # The API is imported on first use, so that `judge --help` does not wait for it.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'judge' has no attribute '{name}'")
+        from judge.api import functions, results, session
+        from judge.model import errors, options, verdict
+
+        modules = functions, results, session, errors, options, verdict
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

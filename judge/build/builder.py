@@ -1,6 +1,7 @@
 """Turn a source into a Program: with which toolchain and flags, and in the sandbox or not."""
 
-import threading
+import logging
+import os
 from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,11 +14,14 @@ from judge.model.limits import Allowance, Limits
 from judge.model.problem import Bundle
 from judge.runtime.program import Program
 from judge.runtime.runner import Runner
-from judge.storage.cache import Cache
-from judge.storage.files import display_path, write_chunks
+from judge.storage.cache import Cache, Key
+from judge.storage.files import display_path
+from judge.storage.memo import Memo
 
 if TYPE_CHECKING:
     from judge.build.sandbox import Sandbox
+
+_log = logging.getLogger(__name__)
 
 SANITIZER_ALLOWANCE = Allowance(time_multiplier=5, extra_memory_mb=512)
 _SANITIZER_ENVIRONMENT = (
@@ -49,6 +53,7 @@ class Builder:
         self,
         languages: Languages,
         cache: Cache,
+        memo: Memo,
         *,
         cold: bool = False,
         sanitize: bool = False,
@@ -59,22 +64,15 @@ class Builder:
         self.cold = cold
         self.sanitize = sanitize
         self.sandbox = sandbox
-        self._cache = cache
-        self._toolchains: dict[tuple[str, bool], Toolchain] = {}
-        self._locks = {language_id: threading.Lock() for language_id in languages.ids}
+        self.cache = cache
+        self._memo = memo
 
     def solver(self, source: Path, runner: Runner, bundle: Bundle | None = None) -> Build:
-        return self.build(Kind.SOLVER, Sources(source.absolute(), bundle), runner)
-
-    def helper(self, source: Path, runner: Runner, bundle: Bundle | None = None) -> Build:
-        return self.build(Kind.HELPER, Sources(source.absolute(), bundle), runner)
-
-    def own_script(self, source: Path, runner: Runner) -> Build:
-        return self.build(Kind.OWN_SCRIPT, Sources(source.absolute()), runner)
+        return self.build(Kind.SOLVER, Sources(source, bundle), runner)
 
     def empty_program(self, language_id: str, runner: Runner) -> Program | None:
         """A solver that does nothing, if the language's row has its source."""
-        sources = self._empty(self.languages[language_id], runner)
+        sources = _empty_program(self.languages[language_id])
         return sources and self.build(Kind.SOLVER, sources, runner).program
 
     def build(self, kind: Kind, sources: Sources, runner: Runner) -> Build:
@@ -91,7 +89,7 @@ class Builder:
                 raise CompileError(f"{display_path(sources.path)}: {error.strerror}") from None
         checks = language.sanitize if self.sanitize and kind is Kind.SOLVER else ()
         compilation = Compilation(sources, toolchain, language.flags + checks, sandbox)
-        program, dependencies = compilation.program(self._cache, runner, cold=self.cold)
+        program, dependencies = compilation.program(self.cache, runner, cold=self.cold)
         if checks:
             program = program._replace(environment=program.environment + _SANITIZER_ENVIRONMENT)
         allowance = SANITIZER_ALLOWANCE if checks else Allowance()
@@ -116,22 +114,25 @@ class Builder:
     def _toolchain(
         self, language: Language, sandbox: "Sandbox | None", runner: Runner
     ) -> Toolchain:
-        with self._locks[language.id]:
-            if (key := (language.id, bool(sandbox))) not in self._toolchains:
-                found = find_toolchain(language)
-                self._toolchains[key] = self._tried(found, sandbox, runner) if sandbox else found
-            return self._toolchains[key]
+        def find() -> Toolchain:
+            found = find_toolchain(language)
+            _log.debug("the toolchain for %s is %s", language.name, found.version or "not needed")
+            return self._checked_in_sandbox(found, sandbox, runner) if sandbox else found
 
-    def _tried(self, toolchain: Toolchain, sandbox: "Sandbox", runner: Runner) -> Toolchain:
+        return self._memo.get((language, bool(sandbox), os.environ.get("PATH")), find)
+
+    def _checked_in_sandbox(
+        self, toolchain: Toolchain, sandbox: "Sandbox", runner: Runner
+    ) -> Toolchain:
         """A toolchain that misses its files in the sandbox would fail right solvers."""
         toolchain, limits = sandbox.adapted(toolchain), Limits(seconds=30, memory_mb=2048)
         language = toolchain.language
-        if self._cache.get(key := ("works in the sandbox", toolchain)):
+        if self.cache.get(key := Key("check of a toolchain in the sandbox", toolchain)):
             return toolchain
         try:
-            if sources := self._empty(language, runner):
+            if sources := _empty_program(language):
                 compilation = Compilation(sources, toolchain, language.flags, sandbox)
-                program, _ = compilation.program(self._cache, runner, cold=True)
+                program, _ = compilation.program(self.cache, runner, cold=True)
             elif language.version:
                 policy = sandbox.policy(toolchain, None, compiles=False)
                 command = (language.compile or language.run)[0], *language.version
@@ -144,12 +145,12 @@ class Builder:
             raise MissingToolchain(
                 f"{language.name} does not work in the sandbox: {error}"
             ) from None
-        self._cache.put(key, True)
+        self.cache.put(key, True)
         return toolchain
 
-    def _empty(self, language: Language, runner: Runner) -> Sources | None:
-        if not language.empty:
-            return None
-        name, text = f"empty{language.extensions[0]}", f"{language.empty}\n".encode()
-        file = write_chunks(runner.folder / name, [text])
-        return Sources(Path(name), Bundle(((name, file),), language.id, (name,)))
+
+def _empty_program(language: Language) -> Sources | None:
+    if not language.empty:
+        return None
+    name, text = f"empty{language.extensions[0]}", f"{language.empty}\n".encode()
+    return Sources(Path(name), Bundle(((name, text),), language.id, (name,)))

@@ -15,7 +15,7 @@ from judge.model.limits import MB, Limits
 from judge.runtime.program import Program, SandboxPolicy, fill
 from judge.runtime.runner import Runner
 from judge.storage.blobs import digest, digest_of_values, read_at
-from judge.storage.cache import Cache
+from judge.storage.cache import Cache, Key
 from judge.storage.files import display_path, new_folder, write_chunks
 from judge.storage.text import clean
 
@@ -45,7 +45,8 @@ class Compilation(NamedTuple):
             content = str(sources.path), sources.digests()
         except OSError as error:
             raise CompileError(f"{display_path(Path(error.filename))}: {error.strerror}") from None
-        key = "build", self.toolchain, self.flags, search_paths, bool(self.sandbox), content
+        recipe = self.toolchain, self.flags, search_paths, bool(self.sandbox), content
+        key = Key(f"build of {sources.path.name}", recipe)  # its manifest is checked on use
         folder = self._folder(key, cache, runner)
         driver = self._driver(folder)
         program = Program(
@@ -70,7 +71,7 @@ class Compilation(NamedTuple):
     def _driver(self, folder: Path) -> Driver:
         return driver_for(self.toolchain, *self.sources.to_compile(folder))
 
-    def _folder(self, key: object, cache: Cache, runner: Runner) -> Path:
+    def _folder(self, key: Key, cache: Cache, runner: Runner) -> Path:
         is_compiled = bool(driver_for(self.toolchain, self.sources.path).compile_command())
         folder = cache.restore(key) if is_compiled else None
         if folder is None or not _is_current(folder):

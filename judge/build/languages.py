@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from judge.model.errors import JudgeError
 from judge.storage.files import is_executable
-from judge.storage.schema import Table, read_toml
+from judge.storage.schema import Table, did_you_mean, read_toml
 
 DRIVERS = ("plain", "python", "java", "executable", "scripts")
 _BUILT_IN = Path(__file__).with_name("languages.toml")
+_PATTERNS = ("out_of_memory", "crash", "local_import")
 _PLACEHOLDERS = (
     *("source", "sources", "binary", "build", "depfile", "flags", "main", "support"),
     *("memory_mb", "heap_mb", "stack_kb"),
@@ -39,7 +42,7 @@ class Language(NamedTuple):
 class Languages:
     def __init__(self, config: Path | None = None) -> None:
         self._rows: dict[str, Language] = {}
-        self._overlay(read_toml(_BUILT_IN))
+        self._overlay(_built_in())
         if config:
             self._overlay(read_toml(config))
 
@@ -49,6 +52,16 @@ class Languages:
 
     def __getitem__(self, language_id: str) -> Language:
         return self._rows[language_id]
+
+    def named(self, name: str) -> Language:
+        """By its id, its name or one of its file endings."""
+        for row in reversed(self._rows.values()):
+            if (
+                name.lower() in (row.id, row.name.lower())
+                or f".{name.lstrip('.')}" in row.extensions
+            ):
+                return row
+        raise JudgeError(f"'{name}' is not a known language; {did_you_mean(name, self.ids)}")
 
     def of(self, source: Path) -> Language | None:
         """The language of a file. Where rows compete, the one that was written last wins."""
@@ -75,20 +88,15 @@ class Languages:
             self._rows[language_id] = row
 
 
+@cache
+def _built_in() -> Table:
+    return read_toml(_BUILT_IN)
+
+
 def _read_row(table: Table) -> dict[str, Any]:
     table.allow_only(Language._fields[1:])
-    row: dict[str, Any] = {}
-    for key in (
-        "name",
-        "shebang",
-        "copy_as",
-        "out_of_memory",
-        "crash",
-        "local_import",
-        "empty",
-        "install",
-    ):
-        row[key] = table.text(key)
+    texts = "name", "shebang", "copy_as", "empty", "install", *_PATTERNS
+    row: dict[str, Any] = {key: table.text(key) for key in texts}
     for key in ("extensions", "compile", "flags", "sanitize", "run", "version"):
         row[key] = table.texts(key)
         for name in re.findall(r"\{(\w+)\}", " ".join(row[key] or ())):
@@ -99,7 +107,7 @@ def _read_row(table: Table) -> dict[str, Any]:
         row["extensions"] = tuple("." + suffix.lstrip(".") for suffix in row["extensions"])
     if (variables := table.table("environment")).values:
         row["environment"] = tuple((name, variables.text(name)) for name in variables.values)
-    for key in ("out_of_memory", "crash", "local_import"):
+    for key in _PATTERNS:
         try:
             re.compile(table.values.get(key, "").encode())
         except re.error as error:

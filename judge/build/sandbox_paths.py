@@ -10,6 +10,7 @@ from pathlib import Path
 from judge.build.drivers import SUPPORT
 from judge.build.toolchain import Toolchain
 from judge.runtime.environment import base_environment
+from judge.storage.memo import Memo
 
 _PACKAGE = Path(__file__).parents[1]
 SYSTEM = (
@@ -45,20 +46,21 @@ def without_launcher(toolchain: Toolchain) -> Toolchain:
     return toolchain
 
 
-def toolchain_paths(toolchain: Toolchain, private: Iterable[str]) -> Iterator[str]:
+def toolchain_paths(toolchain: Toolchain, private: Iterable[str], memo: Memo) -> Iterator[str]:
     language = toolchain.language
     programs = [one[0] for one in (language.compile, language.run) if one and "{" not in one[0]]
     links = [path for program in programs for path in _links_from(program)]
     yield from links
     if language.driver == "python":
-        *prefixes, user_packages = _ask(programs[0], "-c", _ASK_PYTHON) or [""]
+        command = programs[0], "-c", _ASK_PYTHON
+        *prefixes, user_packages = memo.get(command, lambda: _ask(*command)) or [""]
         yield from (path for prefix in prefixes for path in _python_paths(prefix))
         yield from filter(None, [user_packages])
         return
-    shared = [*private, os.path.expanduser("~/.local/share"), "/etc"]
+    shared = [f"{path}/" for path in (*private, os.path.expanduser("~/.local/share"), "/etc")]
     for folder in (Path(path).parent for path in links):
         root = folder.parent if folder.name == "bin" else folder
-        if not any(Path(path).is_relative_to(root) for path in shared):
+        if not any(path.startswith(os.path.join(root, "")) for path in shared):
             yield str(root)
 
 

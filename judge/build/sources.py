@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.model.problem import Bundle
-from judge.storage.blobs import digest
+from judge.storage.blobs import digest, read_all
 from judge.storage.files import display_path, is_ignored, write_chunks
 
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inc")
@@ -26,12 +26,13 @@ class Sources(NamedTuple):
         return files, self.bundle._replace(files=())
 
     def originals(self) -> list[Path]:
-        return [file for _, file in self.bundle.files] if self.bundle else [self.path]
+        files = [file for _, file in self.bundle.files] if self.bundle else [self.path]
+        return [file for file in files if isinstance(file, Path)]
 
     def lay_out(self, folder: Path) -> None:
         for name, file in self.bundle.files if self.bundle else ():
             (copy := folder / _COPY / name).parent.mkdir(parents=True, exist_ok=True)
-            write_chunks(copy, [self._with_constants(file.read_bytes())]).chmod(0o700)
+            write_chunks(copy, [self._with_constants(read_all(file))]).chmod(0o700)
 
     def to_compile(self, folder: Path) -> list[Path]:
         """The one to start from is first."""
@@ -53,9 +54,8 @@ class Sources(NamedTuple):
 
     def with_original_paths(self, message: str, folder: Path, compiled: str) -> str:
         """Name the user's files as they would, also where the compiler saw copies of them."""
-        own = self.path
-        if self.bundle:
-            own = dict(self.bundle.files).get(self.bundle.sources[0], self.path)
+        file = self.bundle and dict(self.bundle.files).get(self.bundle.sources[0])
+        own = file if isinstance(file, Path) else self.path
         copies, home = self.alias(folder)
         for seen, name in ((compiled, display_path(own)), (copies, f"{display_path(Path(home))}/")):
             nearby = "../.." + seen.removeprefix(str(folder.parent))  # from the compiler's folder

@@ -10,7 +10,8 @@ from judge.build.languages import Language
 from judge.runtime.environment import base_environment
 
 _ASK_PYTHON = (
-    "import sys; print(sys.executable); print(sys.implementation.name, *sys.version_info[:3])"
+    "import importlib.util, sys; has_ctypes = bool(importlib.util.find_spec('_ctypes')); "
+    "print(sys.executable); print(sys.implementation.name, has_ctypes, *sys.version_info[:3])"
 )
 _OLDEST_WARM_PYTHON = (3, 11)
 
@@ -50,12 +51,14 @@ def _find_python(language: Language) -> Toolchain:
         return own_python(language)
     program, *options = _located(language.run, language)
     *_, executable, identity = _ask([program, "-I", "-S", "-c", _ASK_PYTHON], language)
-    implementation, *numbers = identity.split()
+    implementation, has_ctypes, *numbers = identity.split()  # a worker needs ctypes
     is_plain_cpython = implementation == "cpython" and set(options) <= {"{source}", "{flags}"}
     return Toolchain(
         language._replace(run=(executable, *options)),
         f"{executable} ({implementation} {'.'.join(numbers)})",
-        is_plain_cpython and tuple(map(int, numbers)) >= _OLDEST_WARM_PYTHON,
+        is_plain_cpython
+        and has_ctypes == "True"
+        and tuple(map(int, numbers)) >= _OLDEST_WARM_PYTHON,
     )
 
 

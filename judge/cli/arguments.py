@@ -9,9 +9,8 @@ from typing import NoReturn
 
 from judge import __version__
 from judge.cli.status import Status
-
-_MAX_NUMBER = 1_000_000
-_MAX_JOBS = 256
+from judge.model.limits import MAX_JOBS, MAX_NUMBER
+from judge.reporting.writers import WRITERS
 
 # Each command's purpose, operands and examples.
 _COMMANDS = {
@@ -86,9 +85,8 @@ def build_parser() -> argparse.ArgumentParser:
         )
 
     run, fuzz, bench, exhaust = judging = list(map(command, ("run", "fuzz", "bench", "exhaust")))
-    for one in judging:
-        one.set_defaults(cases=None, case=[], against=None, gen=None, validator=None)
-        _add_common_options(one)
+    for subparser in judging:
+        _add_common_options(subparser)
 
     _add_case_options(run)
     run.add_argument("--all-cases", action="store_true", help="go on after repeated timeouts")
@@ -158,10 +156,8 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("--solver", action="append", default=[], metavar="PATTERN", help="only these solvers")
 
     add = parser.add_argument_group("reports (as FILE, - is standard output)").add_argument
-    add("--html", metavar="FILE", help="one page to look at and share")
-    add("--json", metavar="FILE", help="for scripts")
-    add("--junit", metavar="FILE", help="for CI")
-    add("--csv", metavar="FILE", help="for spreadsheets: a row for each solver")
+    for name, writer in WRITERS.items():
+        add(f"--{name}", metavar="FILE", help=writer.purpose)
 
     add = parser.add_argument_group(
         "limits (used as given, with no language's allowance)"
@@ -174,14 +170,14 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("--compare", choices=("tokens", "lines", "exact"), help="(default: tokens)")
     add("--tolerance", type=_number(may_be_zero=True), metavar="E", help="absolute or relative")
     add("--checker", metavar="FILE", help="a program that decides, in place of comparing")
-    add("--interactor", metavar="FILE", help="a program that converses with the solver")
-    add("--protocol", choices=("testlib", "kattis", "oj"), help="theirs (default: testlib)")
+    add("--interactor", metavar="FILE", help="a program that talks with the solver")
+    add("--protocol", choices=("testlib", "kattis", "oj"), help="of either (default: testlib)")
 
     add = parser.add_argument_group("running").add_argument
     add(
         "-j",
         "--jobs",
-        type=_whole(1, _MAX_JOBS),
+        type=_whole(1, MAX_JOBS),
         metavar="N",
         help="runs at once (default: one per core)",
     )
@@ -189,7 +185,8 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("--sanitize", action="store_true", help="build C and C++ with ASan and UBSan")
     add("--sandbox", action="store_true", help="confine solvers and compilers with bubblewrap")
     add("--cluster", metavar="ADDRESS", help="for run and exhaust: a Dask scheduler's, HOST:PORT")
-    add("--no-cache", action="store_true", help="reuse no results of earlier runs")
+    add("--no-cache", action="store_true", help="reuse nothing of earlier runs but builds")
+    add("-v", "--verbose", action="store_true", help="log commands, cache hits and choices")
 
 
 def _add_case_options(parser: argparse.ArgumentParser) -> None:
@@ -210,10 +207,10 @@ def _number(*, may_be_zero: bool = False) -> Callable[[str], float]:
             value = float(text)
         except ValueError:
             value = math.nan
-        if not (0 <= value <= _MAX_NUMBER and (value or may_be_zero)):
+        if not (0 <= value <= MAX_NUMBER and (value or may_be_zero)):
             least = "from 0" if may_be_zero else "above 0, up"
             raise argparse.ArgumentTypeError(
-                f"{text!r} is not a plain number {least} to {_MAX_NUMBER:,}"
+                f"{text!r} is not a plain number {least} to {MAX_NUMBER:,}"
             )
         return value
 

@@ -26,7 +26,7 @@ def complete(parser: ArgumentParser) -> None:
 
 def _values(prefix: str, action: Action, **_: object) -> list[str]:
     root = find_workspace(Path.cwd())
-    problems = [home.name for home in problem_dirs_in(root)] if root else []
+    problems = [problem_dir.name for problem_dir in problem_dirs_in(root)] if root else []
     if action.dest == "problem":
         return problems
     if action.metavar not in ("TARGET", "FILE", "DIR", "SOLVER", "PROGRAM"):

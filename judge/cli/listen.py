@@ -4,9 +4,9 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
-from judge.cli.command_line import command
-from judge.cli.status import Status, complain, say, stop_on_signals
+from judge.cli.status import Status, print_error, print_line, stop_on_signals
 from judge.formats.workspace import find_workspace
+from judge.reporting.command_line import command
 from judge.reporting.formatting import pluralize
 from judge.scaffold.companion import CompanionPayload, Template, store
 from judge.scaffold.listener import PORTS, listen_on
@@ -20,30 +20,35 @@ def execute(arguments: Namespace) -> Status:
     template = Template(f"main{source.suffix}", source.read_bytes())
     arrived: Counter[str] = Counter()
 
-    def take(payload: CompanionPayload) -> None:
-        home, is_new = store(payload, root, template)
+    def on_problem(payload: CompanionPayload) -> None:
+        problem_dir, is_new = store(payload, root, template)
         arrived[payload.batch] += 1
         place = f"[{arrived[payload.batch]}/{payload.batch_size}] " * (payload.batch_size > 1)
         if not is_new:
-            say(f"{place}{home.name}: already here, and left as it is")
+            print_line(f"{place}{problem_dir.name}: already here, and left as it is")
             return
-        say(f"{place}{home.name}: {pluralize(len(payload.samples), 'sample')}")
-        say(f"  edit {display_path(home.solutions / template.name)}")
+        print_line(f"{place}{problem_dir.name}: {pluralize(len(payload.samples), 'sample')}")
+        print_line(f"  edit {display_path(problem_dir.solutions / template.name)}")
         if payload.is_interactive:
-            say(f"  and, since it is interactive, {display_path(home.cases / 'interactor.py')}")
+            print_line(
+                "  and, since it is interactive, "
+                + display_path(problem_dir.cases / "interactor.py")
+            )
         if payload.file_names:
-            say(f"  the site uses {' and '.join(payload.file_names)}; here it is stdin and stdout")
-        say(f"  then {command('run', home.name)}")
+            print_line(
+                f"  the site uses {' and '.join(payload.file_names)}; here it is stdin and stdout"
+            )
+        print_line(f"  then {command('run', problem_dir.name)}")
 
-    def refuse(reason: str) -> None:
-        complain(f"refused a request: {reason}")
+    def on_error(reason: str) -> None:
+        print_error(f"refused a request: {reason}")
 
     stop_on_signals()
-    with listen_on(arguments.port, take, refuse) as listener:
+    with listen_on(arguments.port, on_problem, on_error) as listener:
         port = listener.server_address[1]
-        say(f"Listening on 127.0.0.1:{port} for Competitive Companion; Ctrl-C stops.")
+        print_line(f"Listening on 127.0.0.1:{port} for Competitive Companion; Ctrl-C stops.")
         if port not in PORTS:
-            say(f"Add {port} to the custom ports in the extension's options.")
+            print_line(f"Add {port} to the custom ports in the extension's options.")
         try:
             listener.serve_forever()
         finally:

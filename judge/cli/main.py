@@ -7,7 +7,7 @@ import os
 import sys
 
 from judge.cli.arguments import parse
-from judge.cli.status import Status, complain
+from judge.cli.status import Status, print_error
 from judge.model.errors import Interrupted, JudgeError
 
 
@@ -18,19 +18,20 @@ def command_line() -> None:
 
 def main(words: list[str] | None = None) -> int:
     if os.name != "posix":
-        return complain("this needs Linux or macOS; on Windows, run it in WSL (wsl --install)")
+        return print_error("this needs Linux or macOS; on Windows, run it in WSL (wsl --install)")
     _prepare_streams()
     try:
         arguments = parse(words)
         gc.disable()  # importing makes many objects and no garbage
-        command = importlib.import_module(f"judge.cli.{arguments.command}")
+        module = "workflow" if "targets" in arguments else arguments.command
+        command = importlib.import_module(f"judge.cli.{module}")
         gc.freeze()
         gc.enable()
         return int(command.execute(arguments))
     except (KeyboardInterrupt, Interrupted):
         return Status.INTERRUPTED
     except (JudgeError, OSError) as error:
-        return complain(error)
+        return print_error(error)
     finally:
         _drop_unwritable_output()
 

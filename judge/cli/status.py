@@ -4,6 +4,8 @@ import sys
 from contextlib import suppress
 from enum import IntEnum
 
+from judge.model.errors import describe_error
+
 
 class Status(IntEnum):
     AS_EXPECTED = 0
@@ -20,19 +22,16 @@ def stop_on_signals() -> None:
         signal.signal(number, signal.default_int_handler)
 
 
-def say(line: str) -> None:
+def print_line(line: str) -> None:
     from judge.reporting.formatting import escape_control
 
     with suppress(BrokenPipeError):
         print(escape_control(line), flush=True)
 
 
-def complain(error: Exception | str) -> Status:
+def print_error(error: Exception | str) -> Status:
     from judge.reporting.formatting import escape_lines
 
-    message = str(error)
-    if isinstance(error, OSError) and error.strerror:
-        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     with suppress(OSError):
-        print("judge:", "\n".join(escape_lines(message)), file=sys.stderr)
+        print("judge:", "\n".join(escape_lines(describe_error(error))), file=sys.stderr)
     return Status.NOT_JUDGED

@@ -3,26 +3,27 @@
 import os
 import sys
 import threading
-from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
 import watchfiles
 
+from judge.api.session import Session
 from judge.build.languages import Languages
 from judge.build.sources import HEADER_SUFFIXES
-from judge.cli.conduct import conduct
-from judge.cli.problems import load_languages, load_problems
-from judge.cli.status import Status, complain, stop_on_signals
+from judge.cli.status import Status, print_error, stop_on_signals
+from judge.cli.workflow import print_events
 from judge.formats.layouts import FOLDER_PAIRS, role_of
 from judge.formats.workspace import find_config
 from judge.model.errors import JudgeError
-from judge.model.problem import Problem, Solver
-from judge.model.results import Event, ProblemResult
+from judge.model.events import Event, Finished, Started
+from judge.model.options import Options
+from judge.model.plan import Plan
+from judge.model.problem import Solver
+from judge.model.results import ProblemResult
 from judge.storage.files import is_ignored
-from judge.workflows.context import Resources
-from judge.workflows.run.workflow import run
+from judge.workflows.planning.plans import load_languages, make_plans
 
 # Beside sources and cases; a solver's own log must not start another run.
 _SUFFIXES_THAT_MATTER = (".toml", ".yaml", *HEADER_SUFFIXES)
@@ -70,7 +71,7 @@ class _Watcher:
                     self.changed.set()
                     self.on_change()
         except (OSError, RuntimeError) as error:
-            complain(f"cannot watch for changes: {error}")
+            print_error(f"cannot watch for changes: {error}")
         finally:
             ready.set()
 
@@ -85,58 +86,53 @@ class _Watcher:
         )
 
 
-def watch(arguments: Namespace) -> Status:
+def watch(options: Options) -> Status:
     stop_on_signals()
-    languages = load_languages(arguments)
-    problems = load_problems(arguments, languages)  # at first, wrong usage ends the command
+    make_plans(options, load_languages(options))  # at first, wrong usage ends the command
     failures: dict[Solver, str] = {}
 
-    def workflow(resources: Resources) -> Iterator[Event]:
-        watcher.on_change = resources.pool.interrupt
-        for event in run(problems, resources, all_cases=arguments.all_cases, first=dict(failures)):
-            if watcher.changed.is_set():
-                break
-            if isinstance(event, ProblemResult):
-                for result in event.solvers:
+    def events(session: Session) -> Generator[Event, None, None]:
+        with closing(session.events(options._replace(run_first=dict(failures)))) as stream:
+            for event in stream:
+                if isinstance(event, Started):
+                    watcher.add(_folders(event.plans, options))
+                elif isinstance(event, Finished):
+                    watcher.add(file.parent for file in event.dependencies)
+                if watcher.changed.is_set():
+                    raise _Superseded
+                for result in event.solvers if isinstance(event, ProblemResult) else ():
                     if case := result.first_unexpected:
                         failures[result.solver] = case.name
                     elif result.cases:
                         failures.pop(result.solver, None)
-            yield event
-        watcher.on_change = lambda: None
-        builds = resources.builder.builds.values()
-        watcher.add(Path(file).parent for build in builds for file in build.dependencies)
-        if watcher.changed.is_set():
-            raise _Superseded
+                yield event
 
     with closing(_Watcher()) as watcher:
         while True:
             watcher.changed.clear()
             try:
-                watcher.languages = languages = load_languages(arguments)
-                problems = load_problems(arguments, languages)
-                watcher.add(_folders(problems, arguments))
-                if conduct(workflow, arguments, languages) is Status.INTERRUPTED:
-                    return Status.INTERRUPTED
+                watcher.languages = load_languages(options)
+                with Session(jobs=options.jobs) as session:
+                    watcher.on_change = session.interrupt
+                    status = print_events(events(session), options, session.interrupt)
+                if status is Status.INTERRUPTED:
+                    return status
             except _Superseded:
                 continue
             except (JudgeError, OSError) as error:
-                complain(error)
+                print_error(error)
             print("Watching for changes; Ctrl-C stops.\n", file=sys.stderr, flush=True)
             watcher.changed.wait()
 
 
-def _folders(problems: Sequence[Problem], arguments: Namespace) -> Iterator[Path]:
+def _folders(plans: Sequence[Plan], options: Options) -> Iterator[Path]:
     config = find_config(Path.cwd())
-    for problem in problems:
-        files = [config, *problem.checkers, problem.interactor, problem.reference]
-        files += [one.path for one in problem.solvers]
+    for plan in plans:
+        problem = plan.problem
+        files = [config, *plan.checking.programs, plan.reference]
+        files += [solver.path for solver in plan.solvers]
         yield from (file.parent for file in files if file)
-        trees = [
-            problem.folder,
-            problem.package,
-            arguments.cases and os.path.abspath(arguments.cases),
-        ]
+        trees = [problem.folder, problem.package, options.cases_folder]
         trees += [problem.folder.parents[1] / "solutions" / problem.name] if problem.folder else []
         for tree in filter(None, trees):
             for parent, folders, _ in os.walk(tree):

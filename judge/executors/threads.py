@@ -1,18 +1,14 @@
-"""Do units of work in parallel, each on a runner of its own."""
+"""Do units of work on this machine: a thread for each job, each with a runner of its own."""
 
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sized
 from pathlib import Path
-from typing import Protocol, TypeVar
 
+from judge.executors.base import TICK_SECONDS, Executor, Outcome, Unit
 from judge.model.errors import Interrupted
 from judge.runtime.runner import Runner
 
-Unit = TypeVar("Unit")
-Outcome = TypeVar("Outcome")
-
-_TICK_SECONDS = 0.1
 _MAX_WORKERS_PER_JOB = 64
 
 
@@ -22,91 +18,88 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
-class Crew(Protocol):
-    """Whoever does the bulk of the work: this machine's pool, or a cluster."""
+class JobSlots:
+    """A fair semaphore that bounds how many units run at once, over several executors."""
 
-    @property
-    def address(self) -> str: ...
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._semaphore = threading.Semaphore(count)
+        self._turnstile = threading.Lock()  # or a thread could retake its slot before a waiter
 
-    def drive(
-        self,
-        work: Callable[[Unit, Runner], Outcome],
-        units: Iterable[Unit],
-        record: Callable[[Unit, Outcome], None],
-        is_wanted: Callable[[Unit], bool],
-    ) -> Iterator[int]:
-        """As the pool's. `work`, the units and the outcomes must be picklable."""
-        ...
+    def __enter__(self) -> None:
+        with self._turnstile:
+            self._semaphore.acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self._semaphore.release()
 
 
-class Pool:
+class ThreadExecutor(Executor):
     """Its threads mostly wait: the work happens in their runners' processes."""
 
-    address = ""
-
-    def __init__(self, jobs: int, scratch: Path) -> None:
-        self.jobs = jobs
+    def __init__(self, slots: JobSlots, scratch: Path, jobs: int | None = None) -> None:
+        self.jobs = min(jobs or slots.count, slots.count)
         self.is_interrupted = False
-        self._runners = [Runner(scratch) for _ in range(jobs)]
+        self._slots = slots
+        self._runners = [Runner(scratch) for _ in range(self.jobs)]
         self._threads: list[threading.Thread] = []
 
-    def drive(
+    def map_unordered(
         self,
         work: Callable[[Unit, Runner], Outcome],
         units: Iterable[Unit],
         record: Callable[[Unit, Outcome], None] = lambda unit, outcome: None,
         is_wanted: Callable[[Unit], bool] = lambda unit: True,
     ) -> Iterator[int]:
-        """Do all the units, yielding now and then how many are done.
-
-        `units` is drawn from, and the other two are called, under one lock. So what is done next
-        can depend on what was recorded.
-        """
-        remaining = filter(is_wanted, units)
-        if isinstance(units, Sized) and not units:
-            return
+        remaining = iter(units)
         lock = threading.Lock()
         errors: list[BaseException] = []
         done = 0
 
+        def draw() -> list[Unit]:
+            """A list, so that no exception has to mean that the units have ended."""
+            with lock:
+                return next(([unit] for unit in remaining if is_wanted(unit)), [])
+
         def serve(runner: Runner) -> None:
             nonlocal done
             try:
-                while not errors:
+                while not errors and (drawn := draw()):
+                    with self._slots:
+                        if self.is_interrupted:
+                            raise Interrupted
+                        outcome = work(drawn[0], runner)
                     with lock:
-                        unit = next(remaining)
-                    if self.is_interrupted:
-                        raise Interrupted
-                    outcome = work(unit, runner)
-                    with lock:
-                        record(unit, outcome)
+                        record(drawn[0], outcome)
                         done += 1
-            except StopIteration:
-                pass
             except BaseException as error:
                 errors.append(error)
 
-        self._threads = [threading.Thread(target=serve, args=[runner]) for runner in self._runners]
+        runners = self._runners[: len(units) if isinstance(units, Sized) else None]
+        self._threads = [threading.Thread(target=serve, args=[runner]) for runner in runners]
         for thread in self._threads:
             thread.start()
         for thread in self._threads:
-            thread.join(_TICK_SECONDS)
+            thread.join(TICK_SECONDS)
             while thread.is_alive():
                 yield done
-                thread.join(_TICK_SECONDS)
+                thread.join(TICK_SECONDS)
         if errors:
             raise errors[0]
 
     def map(self, work: Callable[[Unit, Runner], Outcome], units: Iterable[Unit]) -> list[Outcome]:
         """The outcomes in the order of the units, for work too short to need a progress bar."""
         outcomes: dict[int, Outcome] = {}
-        for _ in self.drive(
+        for _ in self.map_unordered(
             lambda numbered, runner: work(numbered[1], runner),
-            enumerate(units),
+            list(enumerate(units)),
             lambda numbered, outcome: outcomes.update({numbered[0]: outcome}),
         ):
             pass
         return [outcomes[index] for index in sorted(outcomes)]
+
+    def call(self, work: Callable[[Runner], Outcome]) -> Outcome:
+        return self.map(lambda _, runner: work(runner), [None])[0]
 
     def keep_workers_for(self, programs: int) -> None:
         """Say how many programs each runner is about to take turns with."""
@@ -114,7 +107,7 @@ class Pool:
             runner.max_workers = min(max(programs, 4), _MAX_WORKERS_PER_JOB)
 
     def interrupt(self) -> None:
-        """Kill what is running; `drive` then raises Interrupted. Safe in a signal handler."""
+        """Kill what is running, which then raises Interrupted. Safe in a signal handler."""
         self.is_interrupted = True
         for runner in self._runners:
             runner.interrupt()
@@ -122,6 +115,7 @@ class Pool:
     def close(self) -> None:
         self.interrupt()
         for thread in self._threads:
-            thread.join()
+            if thread.ident:  # Ctrl-C may come before all have started
+                thread.join()
         for runner in self._runners:
             runner.close()

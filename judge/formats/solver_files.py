@@ -32,6 +32,14 @@ OTHER_LANGUAGES = {
 class FoundSolvers:
     solvers: list[Solver] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    submissions: list[Path] = field(default_factory=list)  # paths in a package, not yet read
+    bundles: dict[Path, Bundle] = field(default_factory=dict)  # of solvers held as strings
+
+    def add(self, other: "FoundSolvers") -> None:
+        self.solvers += other.solvers
+        self.warnings += other.warnings
+        self.submissions += other.submissions
+        self.bundles |= other.bundles
 
 
 def solver_at(path: Path) -> Solver:
@@ -45,9 +53,7 @@ def find_solvers(folder: Path, languages: Languages) -> FoundSolvers:
     found = FoundSolvers()
     for path in _entries(folder):
         if path.is_dir() and path.name in EXPECTATION_BY_FOLDER:
-            inner = find_solvers(path, languages)
-            found.solvers += inner.solvers
-            found.warnings += inner.warnings
+            found.add(find_solvers(path, languages))
         elif path.is_dir():
             if any(languages.of(inner) for inner in _entries(path)):
                 hint = did_you_mean(path.name, EXPECTATION_BY_FOLDER)

@@ -1,16 +1,23 @@
-"""Where problems are kept: in a workspace's solutions/ and cases/, or in a Kattis package."""
+"""Where problems are kept: in a workspace's solutions/ and cases/, or in a package."""
 
-import os
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.formats.registry import format_of
 from judge.storage.files import is_ignored, natural_order
 
 CONFIG_NAME = "judge.toml"
 
 
+class ProblemSource(NamedTuple):
+    """Where to read a problem from."""
+
+    folder: Path
+    solutions: Path | None = None  # in a workspace, the folder of its solvers
+
+
 class ProblemDir(NamedTuple):
-    """Where one problem of a workspace is kept."""
+    """The two folders of a workspace's problem."""
 
     root: Path
     name: str
@@ -23,36 +30,29 @@ class ProblemDir(NamedTuple):
     def cases(self) -> Path:
         return self.root / "cases" / self.name
 
+    @property
+    def source(self) -> ProblemSource:
+        return ProblemSource(self.cases, self.solutions)
 
-class Package(NamedTuple):
-    folder: Path
+
+def is_package(folder: Path) -> bool:
+    return format_of(folder).is_package
 
 
-def package_of(path: Path) -> Package | None:
+def package_of(path: Path) -> ProblemSource | None:
     """The package in which this path lies."""
     for folder in (path, *path.parents):
-        if _is_package(folder):
-            return Package(folder)
+        if is_package(folder):
+            return ProblemSource(folder)
         if is_workspace(folder):
             break
     return None
 
 
-def packages_in(folder: Path) -> list[Package]:
+def packages_in(folder: Path) -> list[ProblemSource]:
     """Those of a contest's folder."""
-    inner = sorted(folder.iterdir(), key=lambda path: natural_order(path.name))
-    return [Package(one) for one in inner if _is_package(one) and not is_ignored(one.name)]
-
-
-def _is_package(folder: Path) -> bool:
-    """Two of the three signs will do: an old package may have no problem.yaml."""
-    has_cases = os.path.isdir(folder / "data/secret") or os.path.isdir(folder / "data/sample")
-    signs = (
-        has_cases,
-        os.path.isdir(folder / "submissions"),
-        os.path.isfile(folder / "problem.yaml"),
-    )
-    return sum(signs) >= 2
+    paths = sorted(folder.iterdir(), key=lambda path: natural_order(path.name))
+    return [ProblemSource(path) for path in paths if is_package(path) and not is_ignored(path.name)]
 
 
 def find_workspace(start: Path) -> Path | None:
@@ -81,7 +81,7 @@ def problem_dir_of(path: Path) -> ProblemDir | None:
         return None
     match path.relative_to(root).parts:
         case ("solutions" | "cases" as side, name, *_) if (root / side / name).is_dir():
-            home = ProblemDir(root, name)
+            problem_dir = ProblemDir(root, name)
             # Any project may have folders of these two names; a problem has a folder in cases/.
-            return home if home.cases.is_dir() else None
+            return problem_dir if problem_dir.cases.is_dir() else None
     return None

@@ -1,12 +1,12 @@
-"""Judge inputs that are made on the spot, and so have no stored answer."""
+"""The test oracle: judge generated inputs, which have no stored answer."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from judge.checking.checker import Check
 from judge.checking.compare import compare
-from judge.grading.differential import compare_peers
-from judge.grading.task import Task, fingerprint_of, grade
+from judge.grading.differential import compare_outputs
+from judge.grading.task import Capture, Task, grade
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
 from judge.model.problem import Blob, Case, CaseSettings, Comparison, Solver
@@ -48,12 +48,12 @@ class Trial(NamedTuple):
     result: CaseResult
 
     @property
-    def is_fault(self) -> bool:
+    def is_failure(self) -> bool:
         return self.result.verdict.is_failure or self.result.disputed
 
     @property
     def output(self) -> bytes:
-        return read_all(self.result.output or b"")
+        return read_all(self.result.full_output or b"")
 
 
 class Oracle(NamedTuple):
@@ -61,14 +61,13 @@ class Oracle(NamedTuple):
 
     check: Check
     reference: Reference | None
-    peers: tuple[BuiltSolver, ...] = ()  # who is asked if there is neither reference nor checker
+    voters: tuple[BuiltSolver, ...] = ()  # for differential testing, with no reference or checker
     settings: CaseSettings = CaseSettings()
 
     @property
-    def fingerprint(self) -> object:
-        """Changes whenever its decisions could."""
-        deciders = [one.program.fingerprint for one in (self.reference, *self.peers) if one]
-        return fingerprint_of(self.check), deciders
+    def programs(self) -> list[Program]:
+        """Those that its decisions depend on, apart from checkers."""
+        return [decider.program for decider in (self.reference, *self.voters) if decider]
 
     def case(self, text: bytes, runner: Runner) -> Case:
         case = Case("a generated input", text, settings=self.settings)
@@ -78,7 +77,7 @@ class Oracle(NamedTuple):
             raise _with_input(str(error), text) from None
         return case._replace(answer=answer)
 
-    def refuse_erratic_reference(self, case: Case, earlier_answer: bytes | None) -> None:
+    def require_same_answer(self, case: Case, earlier_answer: bytes | None) -> None:
         flags = case.settings.check_flags
         if (
             self.reference
@@ -88,25 +87,25 @@ class Oracle(NamedTuple):
             message = f"the reference {self.reference.name} is nondeterministic"
             raise _with_input(message, read_all(case.input))
 
-    def trial(self, entrant: BuiltSolver, text: bytes, runner: Runner) -> Trial:
-        return self.trials([entrant], self.case(text, runner), runner)[0]
+    def trial(self, solver: BuiltSolver, text: bytes, runner: Runner) -> Trial:
+        return self.trials([solver], self.case(text, runner), runner)[0]
 
-    def trials(self, entrants: Sequence[BuiltSolver], case: Case, runner: Runner) -> list[Trial]:
+    def trials(self, solvers: Sequence[BuiltSolver], case: Case, runner: Runner) -> list[Trial]:
         text = read_all(case.input)
-        everyone = {one.solver: one for one in (*self.peers, *entrants)}
-        results = {
-            solver: grade(Task(one.program, one.setup.limits, case, self.check, True), runner)
-            for solver, one in everyone.items()
+        tasks = {
+            built.solver: Task(built.program, built.setup.limits, case, self.check, Capture(), True)
+            for built in (*self.voters, *solvers)
         }
+        results = {solver: grade(task, runner) for solver, task in tasks.items()}
         for result in results.values():
             if result.verdict is Verdict.JE:
                 raise _with_input(result.detail, text)
         answer = None if case.answer is None else read_all(case.answer)
         trials = {solver: Trial(text, answer, result) for solver, result in results.items()}
-        if self.peers and isinstance(self.check, Comparison):
-            for solver, result, other in compare_peers(results, case, self.check):
+        if self.voters and isinstance(self.check, Comparison):
+            for solver, result, other in compare_outputs(results, case, self.check):
                 trials[solver] = Trial(text, read_all(other), result)
-        return [trials[entrant.solver] for entrant in entrants]
+        return [trials[built.solver] for built in solvers]
 
 
 def _with_input(message: str, text: bytes) -> BrokenProblem:

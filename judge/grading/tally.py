@@ -1,4 +1,4 @@
-"""Gather a solver's case results into its verdict, and hold that against what was expected."""
+"""Gather a solver's case results into its verdict, and compare that with its expectation."""
 
 from collections.abc import Sequence
 

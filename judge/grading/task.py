@@ -2,23 +2,53 @@
 
 from typing import NamedTuple
 
-from judge.checking.checker import Check, Checker, CheckResult, checkers_in
+from judge.checking.checker import Check, Checker, CheckResult
 from judge.checking.compare import compare
 from judge.checking.excerpt import both_ends, excerpt
 from judge.checking.rejection import Rejection
 from judge.grading.failures import FLOOD_BYTES, failure_of
 from judge.model.errors import BrokenProblem
-from judge.model.limits import Limits
+from judge.model.limits import MB, Limits
 from judge.model.problem import Blob, Case
-from judge.model.results import CaseResult, Evidence
+from judge.model.results import CaseResult, Evidence, Streams
 from judge.model.verdict import Verdict
 from judge.runtime.program import Call, InteractiveRun, Program, Run, Stop
 from judge.runtime.runner import Runner, WorkerLost
-from judge.storage.blobs import chunks, read_all, read_at
+from judge.storage.blobs import chunks, read_all, read_at, size_of
 from judge.storage.files import new_folder, write_chunks
 
 _UNFLUSHED = "each side waited for the other: is the output flushed after every line?"
 _REPLIES_UNREAD = "it did not read the interactor's replies, so their pipe filled up"
+
+
+MAX_OUTPUT_BYTES = 16 * 1024
+_MIN_OUTPUT_BYTES = 256
+_OUTPUT_BUDGET = 32 * MB  # for one solver, over all its cases
+
+
+class Capture(NamedTuple):
+    """How much of a run's output and stderr its result keeps."""
+
+    max_bytes: int = MAX_OUTPUT_BYTES
+    if_accepted: bool = False
+
+    @staticmethod
+    def for_cases(count: int, *, if_accepted: bool) -> "Capture":
+        share = _OUTPUT_BUDGET // max(1, count)
+        return Capture(max(_MIN_OUTPUT_BYTES, min(share, MAX_OUTPUT_BYTES)), if_accepted)
+
+    def streams(self, run: Run, verdict: Verdict) -> Streams | None:
+        if verdict is Verdict.AC and not self.if_accepted:
+            return None
+        output, stderr = read_at(run.stdout, 0, self.max_bytes), run.stderr
+        if len(stderr) > self.max_bytes:
+            stderr = stderr[: self.max_bytes // 2] + b"\n...\n" + stderr[-(self.max_bytes // 2) :]
+        return Streams(output, stderr, max(size_of(run.stdout), run.stdout_bytes) > len(output))
+
+    def is_met_by(self, verdict: Verdict, streams: Streams | None) -> bool:
+        if streams is None:
+            return verdict is Verdict.AC and not self.if_accepted
+        return not streams.is_output_cut or len(streams.output) >= self.max_bytes
 
 
 class Task(NamedTuple):
@@ -28,18 +58,14 @@ class Task(NamedTuple):
     limits: Limits
     case: Case
     check: Check
-    keeps_output: bool = False  # in memory, unless it is accepted
+    capture: Capture = Capture()
+    keeps_full_output: bool = False  # in memory, unless it is accepted
 
 
 class _Finding(NamedTuple):
     verdict: Verdict
     detail: str
     rejection: Rejection | None = None
-
-
-def fingerprint_of(check: Check) -> object:
-    checkers = checkers_in(check)
-    return [(one.program.fingerprint, one.protocol, one.interacts) for one in checkers] or check
 
 
 def grade(task: Task, runner: Runner) -> CaseResult:
@@ -74,7 +100,8 @@ def grade(task: Task, runner: Runner) -> CaseResult:
         memory_kib=run.memory_kib,
         host=runner.host,
         evidence=evidence,
-        output=_kept_output(run, verdict, task, runner),
+        streams=task.capture.streams(run, verdict),
+        full_output=_full_output(run, verdict, task, runner),
     )
 
 
@@ -94,7 +121,7 @@ def _judge_output(run: Run, task: Task, runner: Runner) -> _Finding:
 def _judge_interaction(
     interaction: InteractiveRun, interactor: Checker, task: Task, runner: Runner
 ) -> _Finding:
-    """Whichever side failed of its own accord is blamed, not the one that failed in its wake."""
+    """Blame the side that failed first, not the one that failed as a result."""
     run = interaction.solver
     failure = failure_of(run, task.program, task.limits, task.case)
     if failure and run.stopped is Stop.WALL:
@@ -115,11 +142,11 @@ def _from_check(result: CheckResult) -> _Finding:
     return _Finding(Verdict.AC if result.accepts else Verdict.WA, result.message)
 
 
-def _kept_output(run: Run, verdict: Verdict, task: Task, runner: Runner) -> Blob | None:
-    if task.keeps_output and verdict is not Verdict.AC:
-        has_all_cases = verdict in (Verdict.WA, Verdict.SKIP)
-        return read_all(run.stdout) if has_all_cases else read_at(run.stdout, 0, FLOOD_BYTES)
-    if verdict is Verdict.SKIP:  # for comparing with the other solvers' later
+def _full_output(run: Run, verdict: Verdict, task: Task, runner: Runner) -> Blob | None:
+    if task.keeps_full_output and verdict is not Verdict.AC:
+        has_finished = verdict in (Verdict.WA, Verdict.SKIP)
+        return read_all(run.stdout) if has_finished else read_at(run.stdout, 0, FLOOD_BYTES)
+    if verdict is Verdict.SKIP:  # for differential testing
         return write_chunks(new_folder(runner.folder) / "output", chunks(run.stdout))
     return None
 

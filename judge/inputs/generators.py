@@ -1,22 +1,27 @@
-"""Where the fuzzer's inputs come from: a function in inputs.py, or a program."""
+"""Make inputs for the fuzzer: by a function, a Hypothesis strategy or a program."""
 
 import marshal
 import os
 import re
-from collections.abc import Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.inputs.host import HOSTS, Inputs, unmarshal_all
+from judge.inputs.host import HOSTS, Host, unmarshal_all
 from judge.inputs.input_format import InputFormat
+from judge.inputs.remote_shrinker import RemoteShrinker
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
-from judge.runtime.program import Program
+from judge.runtime.program import Program, Run
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all
 from judge.storage.files import display_path, write_chunks
 from judge.storage.text import read_clean
+
+_EXAMPLES_PER_SEED = 100
 
 
 class Recipe(NamedTuple):
@@ -32,98 +37,139 @@ class Recipe(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """A legal input, and how it came about."""
+    """A generated input, and how to make it again."""
 
     text: bytes
     recipe: Recipe
-    tape: bytes = b""  # its choices, left packed since few are ever needed
+    packed_choices: bytes = b""  # few samples' choices are ever needed
 
     @property
     def choices(self) -> list[int]:
-        return marshal.loads(self.tape) if self.tape else []
+        return marshal.loads(self.packed_choices) if self.packed_choices else []
 
 
-class FunctionGenerator(NamedTuple):
-    inputs: Inputs
-    can_be_steered: bool = True
+class Generator(ABC):
+    name: str
+    can_be_steered = False
 
-    @property
-    def name(self) -> str:
-        return display_path(self.inputs.path)
+    @abstractmethod
+    def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
+        """Samples, not yet validated. Steered recipes that fail are left out, and so are the last
+        ones if it is slow."""
 
-    def samples(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[Sample]:
-        """One for each recipe, except steered ones that fail, and the last ones if it is slow."""
-        calls = [(recipe.seed, recipe.pattern, recipe.replay) for recipe in recipes]
-        results = self.inputs.call("sample", calls, runner, lambda at: f"seed {recipes[at].seed}")
-        for recipe, result in zip(recipes, results, strict=False):
-            if result:
-                text, tape, refusal = result
-                yield from if_legal(Sample(text, recipe, tape), refusal, self.name)
+    def samples(
+        self, recipes: Sequence[Recipe], input_format: InputFormat, runner: Runner
+    ) -> Iterator[Sample]:
+        """Legal samples. An illegal one is the generator's fault, unless it was steered."""
+        for batch in self.batches(recipes, runner):
+            errors = input_format.validation_errors([sample.text for sample in batch], runner)
+            for sample, error in zip(batch, errors, strict=True):
+                if error is None:
+                    yield sample
+                elif not sample.recipe.is_steered:
+                    raise BrokenProblem(
+                        f"{self.name} made an illegal input from seed {sample.recipe.seed}: "
+                        f"{error}\n{sample.text[:400].decode(errors='replace')}"
+                    )
+
+    def shrinker(self) -> "Shrink | None":
+        """Its own way to shrink a sample, if it has one."""
+        return None
 
 
-class ProgramGenerator(NamedTuple):
-    """`PROGRAM SEED`. A Python script runs on a tape; any other program runs as it is."""
+# It takes a sample, the test of a candidate, and a function that raises when it is time to stop.
+Shrink = Callable[[Sample, Callable[[bytes], bool], Callable[[], None], Runner], None]
 
-    source: Path
-    program: Program
-    limits: Limits
-    input_format: InputFormat
-    can_be_steered: bool = False
 
-    @property
-    def name(self) -> str:
-        return display_path(self.source)
+class FunctionGenerator(Generator):
+    """`generate(rng)` in inputs.py."""
 
-    def on_tape(self) -> "ProgramGenerator":
-        python, *rest = self.program.command
-        at = rest.index(str(self.source))
-        command = python, *rest[:at], str(HOSTS / "generator_host.py"), *rest[at:]
-        preload = "_judge_choices", *self.program.preload
-        if re.search(rb"^(import|from) [^#\n]*\bnumpy\b", self.source.read_bytes(), re.MULTILINE):
+    can_be_steered = True
+
+    def __init__(self, host: Host) -> None:
+        self.name, self._host = host.name, host
+
+    def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
+        calls = list(map(tuple, recipes))
+        results = self._host.call_each("sample", calls, runner, lambda at: f"seed {calls[at][0]}")
+        pairs = zip(recipes, results, strict=False)
+        yield [Sample(result[0], recipe, result[1]) for recipe, result in pairs if result]
+
+
+class StrategyGenerator(Generator):
+    """`strategy` in inputs.py. One seed gives many examples."""
+
+    def __init__(self, host: Host) -> None:
+        self.name, self._host = host.name, host
+
+    def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
+        recipe = Recipe(recipes[0].seed)
+        texts = self._host.call("examples", runner, recipe.seed, _EXAMPLES_PER_SEED)
+        yield [Sample(text, recipe) for text in texts]
+
+    def shrinker(self) -> Shrink:
+        return self._shrink
+
+    def _shrink(
+        self,
+        sample: Sample,
+        fails: Callable[[bytes], bool],
+        check_time: Callable[[], None],
+        runner: Runner,
+    ) -> None:
+        with closing(RemoteShrinker(self._host, check_time, runner.folder)) as shrinker:
+            arguments = sample.recipe.seed, _EXAMPLES_PER_SEED, sample.text
+            shrinker.shrink("shrink_example", arguments, fails)
+
+
+class ProgramGenerator(Generator):
+    """A program that is called as `PROGRAM SEED`."""
+
+    def __init__(self, source: Path, program: Program, limits: Limits) -> None:
+        self.name = display_path(source)
+        self._program = program
+        self._limits = limits
+
+    def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
+        for recipe in recipes:
+            run = runner.run(self._program, self._limits, arguments=[str(recipe.seed)])
+            self._require_success(run, recipe)
+            yield [Sample(read_clean(read_all(run.stdout), self.name), recipe)]
+
+    def _require_success(self, run: Run, recipe: Recipe) -> bool:
+        """Returns whether it succeeded. Only a steered run may fail."""
+        succeeded = run.succeeded and run.stdout_bytes <= self._limits.output_bytes
+        if succeeded or recipe.is_steered:
+            return succeeded
+        cause = run.failure_message(self._limits)
+        raise BrokenProblem(f"the generator {self.name} failed on seed {recipe.seed}: {cause}")
+
+
+class ScriptGenerator(ProgramGenerator):
+    """A Python program, run unchanged by hosts/generator_host.py, which records its choices."""
+
+    can_be_steered = True
+
+    def __init__(self, source: Path, program: Program, limits: Limits) -> None:
+        words = program.command
+        at = next(at for at in range(1, len(words)) if Path(words[at]).name == source.name)
+        command = *words[:at], str(HOSTS / "generator_host.py"), *words[at:]
+        preload = "_judge_choices", *program.preload
+        if re.search(rb"(?m)^(import|from) [^#\n]*\bnumpy\b", Path(words[at]).read_bytes()):
             preload += ("numpy.random",)  # importing it takes far longer than an input does
-        program = self.program._replace(command=command, preload=preload)
-        return self._replace(program=program, can_be_steered=True)
+        super().__init__(source, program._replace(command=command, preload=preload), limits)
 
-    def samples(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[Sample]:
+    def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
         while recipes:
-            count = len(recipes) if self.can_be_steered and self.program.is_pure else 1
-            made = self._run(recipes[:count], runner)
-            recipes = recipes[len(made) :]
-            for sample in filter(None, made):
-                refusal = self.input_format.refusal(sample.text, runner)
-                yield from if_legal(sample, refusal, self.name)
-
-    def _run(self, recipes: Sequence[Recipe], runner: Runner) -> list[Sample | None]:
-        """What one process makes of the first few recipes: at least of one."""
-        tapes = runner.folder / "tapes"
-        tapes.unlink(missing_ok=True)
-        separator = os.urandom(16).hex().encode()
-        if self.can_be_steered:
-            steering = [(recipe.seed, recipe.pattern, recipe.replay) for recipe in recipes]
-            arguments = [str(write_chunks(tapes, [marshal.dumps((separator, steering), 2)]))]
-        else:
-            arguments = [str(recipes[0].seed)]
-        run = runner.run(self.program, self.limits, arguments=arguments)
-        texts = read_all(run.stdout).split(separator)
-        choices = list(unmarshal_all(tapes))[1:] if self.can_be_steered else []
-        made: list[Sample | None] = [
-            Sample(read_clean(text, self.name), recipe, tape or b"")
-            for recipe, (text, tape) in zip(recipes, zip_longest(texts, choices), strict=False)
-        ]
-        if run.succeeded and run.stdout_bytes <= self.limits.output_bytes:
-            return made
-        if (last := recipes[len(made) - 1]).is_steered:
-            return [*made[:-1], None]
-        raise BrokenProblem(
-            f"the generator {self.name} failed on seed {last.seed}: {run.failure_message(self.limits)}"
-        )
-
-
-def if_legal(sample: Sample, refusal: str | None, generator: str) -> Iterator[Sample]:
-    if refusal is None:
-        yield sample
-    elif not sample.recipe.is_steered:
-        raise BrokenProblem(
-            f"{generator} made an illegal input from seed {sample.recipe.seed}: {refusal}\n"
-            + sample.text[:400].decode(errors="replace")
-        )
+            calls = list(map(tuple, recipes if self._program.is_pure else recipes[:1]))
+            separator = os.urandom(16).hex().encode()
+            file = write_chunks(runner.folder / "choices", [marshal.dumps((separator, calls), 2)])
+            run = runner.run(self._program, self._limits, arguments=[str(file)])
+            texts = read_all(run.stdout).split(separator)
+            outputs = zip_longest(texts, list(unmarshal_all(file))[1:], fillvalue=b"")
+            samples = [
+                Sample(read_clean(text, self.name), recipe, choices)
+                for recipe, (text, choices) in zip(recipes, outputs, strict=False)
+            ]
+            recipes = recipes[len(samples) :]
+            yield samples if self._require_success(run, samples[-1].recipe) else samples[:-1]

@@ -1,4 +1,4 @@
-"""The judge's side of a problem's inputs.py, which runs in hosts/inputs_host.py."""
+"""Call the functions of an inputs.py, which runs in a process of its own (hosts/inputs_host.py)."""
 
 import marshal
 import signal
@@ -9,56 +9,53 @@ from typing import Any, NamedTuple
 
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
-from judge.model.problem import Blob, Case, GeneratedGroup
+from judge.model.problem import Blob, Case, Generation
 from judge.runtime.program import Program
 from judge.runtime.runner import Runner
 from judge.storage.blobs import open_blob
-from judge.storage.files import display_path
 
 HOSTS = Path(__file__).with_name("hosts")
 _BACKSTOP_SECONDS = 86_400  # the host times each call itself
 
 
-class Inputs(NamedTuple):
-    path: Path
-    script: Program
-    host: Program
+class Host(NamedTuple):
+    name: str
+    program: Program
+    module: Program | None  # the inputs.py; a host without one only runs Hypothesis
     limits: Limits  # for one call
 
     @property
-    def fingerprint(self) -> str:
-        return self.script.fingerprint + self.host.fingerprint
+    def programs(self) -> list[Program]:
+        return [program for program in (self.program, self.module) if program]
 
-    def describe(self, runner: Runner) -> tuple[list[str], str]:
-        """The names that inputs.py defines, and the docstring of `every_input`."""
-        names, scope = self.call("describe", [()], runner)[0]
-        return names, " ".join(scope.split())
+    def describe(self, runner: Runner) -> tuple[frozenset[str], str]:
+        """The names that the module defines, and the docstring of `every_input`."""
+        names, scope = self.call("describe", runner)
+        return frozenset(names), " ".join(scope.split())
 
-    def generate(self, group: GeneratedGroup, cases: Sequence[Case], runner: Runner) -> None:
-        """Write and validate these cases' input files. Each depends on its name and the seed."""
-        calls = [(group.function, f"{group.seed}/{case.name}", str(case.input)) for case in cases]
-        self._call_for_cases("write_case", calls, cases, runner)
+    def generate(self, generation: Generation, cases: Sequence[Case], runner: Runner) -> None:
+        """Write these cases' input files. Each depends only on its name and the seed."""
+        function, seed = generation
+        calls = [(function, f"{seed}/{case.name}", str(case.input)) for case in cases]
+        self.call_each(
+            "write_case", calls, runner, lambda at: f"the generated case {cases[at].name}"
+        )
 
-    def validate(self, cases: Sequence[Case], runner: Runner) -> None:
-        contents = (case.input for case in cases)
-        calls = [(content if isinstance(content, bytes) else str(content),) for content in contents]
-        self._call_for_cases("refusal", calls, cases, runner)
+    def call(self, method: str, runner: Runner, *arguments: object) -> Any:
+        return self.call_each(method, [arguments], runner)[0]
 
-    def refusal(self, text: bytes, runner: Runner) -> str | None:
-        refusal: str | None = self.call("refusal", [(text,)], runner)[0]
-        return refusal
-
-    def call(
+    def call_each(
         self,
         method: str,
         calls: Sequence[tuple[Any, ...]],
         runner: Runner,
         subject: Callable[[int], str] | None = None,
     ) -> list[Any]:
-        """The results of some calls to a method of the host. `subject` names one that fails."""
-        request = marshal.dumps((self.script.command[1], self.limits.seconds, method, [*calls]))
+        """The results of several calls to one method. `subject` names a call that fails."""
+        path = self.module and self.module.command[1]
+        request = marshal.dumps((path, self.limits.seconds, method, [*calls]))
         limits = self.limits._replace(seconds=_BACKSTOP_SECONDS)
-        run = runner.run(self.host, limits, request)
+        run = runner.run(self.program, limits, request)
         results = list(unmarshal_all(run.stdout))
         if run.succeeded and (results or not calls):
             return results
@@ -69,24 +66,7 @@ class Inputs(NamedTuple):
         else:
             cause = run.failure_message(limits)
         where = f" on {subject(min(len(results), len(calls) - 1))}" if subject else ""
-        raise BrokenProblem(f"{display_path(self.path)} failed{where}: {cause}")
-
-    def _call_for_cases(
-        self,
-        method: str,
-        calls: Sequence[tuple[Any, ...]],
-        cases: Sequence[Case],
-        runner: Runner,
-    ) -> None:
-        def name(index: int) -> str:
-            case = cases[index]
-            return display_path(case.origin) if case.origin else f"the generated case {case.name}"
-
-        for index, refusal in enumerate(self.call(method, calls, runner, name)):
-            if refusal is not None:
-                raise BrokenProblem(
-                    f"{name(index)}: refused by {display_path(self.path)}: {refusal}"
-                )
+        raise BrokenProblem(f"{self.name} failed{where}: {cause}")
 
 
 def unmarshal_all(content: Blob) -> Iterator[Any]:

@@ -1,33 +1,28 @@
 """What is known of a problem's inputs: which are legal, and how a file divides into tests."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
-from judge.inputs.host import Inputs
+from judge.inputs.host import Host
+from judge.inputs.validators import Validator
 from judge.model.errors import BrokenProblem
-from judge.model.limits import Limits
-from judge.model.problem import Multitest
-from judge.runtime.program import Program
+from judge.model.problem import Case, CaseSettings, Multitest
 from judge.runtime.runner import Runner
 
 _MAX_PACK_BYTES = 65536
-
-Validator = Callable[[bytes, Runner], str | None]  # returns why an input is illegal
 
 
 class InputFormat(NamedTuple):
     validator: Validator | None = None
     multitest: Multitest | None = None
-    inputs: Inputs | None = None
+    host: Host | None = None  # of inputs.py
     names: frozenset[str] = frozenset()  # what inputs.py defines
-    scope: str = ""  # what its every_input() says that it yields
+    scope: str = ""  # the docstring of its every_input()
+    settings: CaseSettings = CaseSettings()
 
-    def inputs_with(self, *names: str) -> Inputs | None:
-        return self.inputs if self.names.issuperset(names) else None
-
-    @property
-    def splitter(self) -> Inputs | None:
-        return self.inputs_with("split", "join")
+    def host_with(self, *names: str) -> Host | None:
+        return self.host if self.names.issuperset(names) else None
 
     @property
     def max_tests(self) -> int:
@@ -36,22 +31,28 @@ class InputFormat(NamedTuple):
 
     @property
     def has_tests(self) -> bool:
-        return bool(self.splitter or self.multitest)
+        return bool(self.host_with("split", "join") or self.multitest)
 
-    def refusal(self, text: bytes, runner: Runner) -> str | None:
-        return self.validator(text, runner) if self.validator else None
+    def validation_errors(self, texts: Sequence[bytes], runner: Runner) -> Iterator[str | None]:
+        if self.validator is None or not texts:
+            return repeat(None, len(texts))
+        cases = [Case("a generated input", text, settings=self.settings) for text in texts]
+        return self.validator.errors(cases, runner)
+
+    def is_legal(self, text: bytes, runner: Runner) -> bool:
+        return not any(self.validation_errors([text], runner))
 
     def split(self, texts: Sequence[bytes], runner: Runner) -> list[list[bytes]]:
         """The tests of each file. Without a count T, a file is one test."""
-        if self.splitter:
-            return self.splitter.call("split", [(text,) for text in texts], runner)
+        if host := self.host_with("split", "join"):
+            return host.call_each("split", [(text,) for text in texts], runner)
         if self.multitest:
             return [_split_lines(text, self.multitest.lines_per_test) for text in texts]
         return [[text] for text in texts]
 
     def join(self, tests: Sequence[bytes], runner: Runner) -> bytes:
-        if self.splitter:
-            text: bytes = self.splitter.call("join", [(list(tests),)], runner)[0]
+        if host := self.host_with("split", "join"):
+            text: bytes = host.call("join", runner, list(tests))
             return text
         return b"%d\n%b" % (len(tests), b"".join(tests)) if self.multitest else tests[0]
 
@@ -59,32 +60,18 @@ class InputFormat(NamedTuple):
         self, tests: Sequence[bytes], runner: Runner
     ) -> Iterator[tuple[bytes, Sequence[bytes]]]:
         """Legal files that hold these legal tests, in order, each with the tests in it."""
-        if self.max_tests == 1:
+        if self.max_tests == 1 or len(tests) <= 1:
             yield from ((self.join([test], runner), [test]) for test in tests)
-        elif len(tests) <= 1:
-            yield from [(self.join(tests, runner), tests)] if tests else []
         elif (
             len(tests) <= self.max_tests
             and sum(map(len, tests)) <= _MAX_PACK_BYTES
             # A statement may also bound a sum over all the tests.
-            and self.refusal(text := self.join(tests, runner), runner) is None
+            and self.is_legal(text := self.join(tests, runner), runner)
         ):
             yield text, tests
         else:
             yield from self.pack(tests[: len(tests) // 2], runner)
             yield from self.pack(tests[len(tests) // 2 :], runner)
-
-
-def program_validator(name: str, program: Program, limits: Limits) -> Validator:
-    """One that reads the input, and exits with 0 (testlib) or 42 (Kattis) if it is legal."""
-
-    def refusal(text: bytes, runner: Runner) -> str | None:
-        run = runner.run(program, limits, text)
-        if run.stopped or run.exit_code < 0:
-            raise BrokenProblem(f"the validator {name} failed: {run.failure_message(limits)}")
-        return None if run.exit_code in (0, 42) else run.failure_message(limits)
-
-    return refusal
 
 
 def _split_lines(text: bytes, lines_per_test: int) -> list[bytes]:

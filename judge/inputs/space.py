@@ -2,15 +2,16 @@
 
 import marshal
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.inputs.host import Inputs, unmarshal_all
+from judge.inputs.host import Host, unmarshal_all
 from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem, Interrupted
 from judge.runtime.runner import Runner
-from judge.storage.cache import Cache
-from judge.storage.files import display_path, new_folder, write_chunks
+from judge.storage.cache import Cache, Key
+from judge.storage.files import new_folder, write_chunks
 
 MAX_INPUTS = 2_000_000
 _FILES_PER_CHUNK = 200
@@ -21,7 +22,7 @@ class Chunk(NamedTuple):
     """The unit that is run, cached and resumed."""
 
     path: Path
-    first: int  # the place of its first test in the whole space
+    first: int  # the index of its first test in the whole space
     size: int
 
     def tests(self) -> list[bytes]:
@@ -29,14 +30,12 @@ class Chunk(NamedTuple):
         return tests
 
 
-def list_space(
-    inputs: Inputs, input_format: InputFormat, cache: Cache, runner: Runner
-) -> list[Chunk]:
-    key = "space", inputs.fingerprint, input_format.multitest
+def list_space(host: Host, input_format: InputFormat, cache: Cache, runner: Runner) -> list[Chunk]:
+    key = Key("every input", input_format.multitest, host.programs)
     if (folder := cache.restore(key)) is None:
         folder = new_folder(runner.folder)
         first = 0
-        for tests in _chunks(inputs, input_format, runner):
+        for tests in _chunks(host, input_format, runner):
             write_chunks(folder / f"{first}-{len(tests)}", [marshal.dumps(tests, 2)])
             first += len(tests)
         cache.store(key, folder)
@@ -44,16 +43,21 @@ def list_space(
     return sorted(chunks, key=lambda chunk: chunk.first)
 
 
-def _chunks(inputs: Inputs, input_format: InputFormat, runner: Runner) -> Iterator[list[bytes]]:
+def _chunks(host: Host, input_format: InputFormat, runner: Runner) -> Iterator[list[bytes]]:
     listing = runner.folder / "every_input"
-    if fault := inputs.call("list_every_input", [(str(listing), MAX_INPUTS)], runner)[0]:
-        raise BrokenProblem(f"{display_path(inputs.path)}: {fault}")
+    if error := host.call("list_every_input", runner, str(listing), MAX_INPUTS):
+        raise BrokenProblem(f"{host.name}: {error}")
     size = min(_FILES_PER_CHUNK * input_format.max_tests, _MAX_TESTS_PER_CHUNK)
     seen: set[int] = set()
     chunk: list[bytes] = []
+    numbers = count(1)
     for texts in unmarshal_all(listing):
         if runner.is_interrupted:
             raise Interrupted
+        errors = input_format.validation_errors(texts, runner)
+        for error, number in zip(errors, numbers, strict=False):
+            if error:
+                raise BrokenProblem(f"input {number} of every_input(): {error}")
         for test in (test for tests in input_format.split(texts, runner) for test in tests):
             if hash(test) not in seen:
                 seen.add(hash(test))

@@ -1,40 +1,89 @@
-"""Run a package's input validators."""
+"""Decide whether inputs are legal, by a function in inputs.py or by programs."""
 
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from judge.inputs.host import Host
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
-from judge.model.problem import Blob, Case, CaseSettings
+from judge.model.problem import Case
 from judge.runtime.program import Program
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_at
 from judge.storage.files import display_path
 
-_VALID = 42
+_KATTIS_VALID = 42
 
 
-class InputValidator(NamedTuple):
-    name: str
-    program: Program
-    place: int  # among the package's, which is where a case keeps its flags for it
+class Validator(ABC):
+    batch_size = 1  # how many cases are worth validating in one call
+
+    @property
+    @abstractmethod
+    def programs(self) -> list[Program]: ...
+
+    @abstractmethod
+    def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[str | None]:
+        """For each case, why its input is illegal. Raises BrokenProblem if it cannot tell."""
+
+    def require_valid(self, cases: Sequence[Case], runner: Runner) -> None:
+        for case, error in zip(cases, self.errors(cases, runner), strict=True):
+            if error:
+                raise BrokenProblem(f"{_label(case)}: {error}")
 
 
-class InputValidators(NamedTuple):
-    members: tuple[InputValidator, ...]
+@dataclass
+class FunctionValidator(Validator):
+    """`validate(text)` in inputs.py. Without that function, every input is legal."""
+
+    host: Host
+    batch_size = 500
+
+    @property
+    def programs(self) -> list[Program]:
+        return self.host.programs
+
+    def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[str | None]:
+        contents = (case.input for case in cases)
+        calls = [(content if isinstance(content, bytes) else str(content),) for content in contents]
+        for reason in self.host.call_each("validate", calls, runner, lambda at: _label(cases[at])):
+            yield reason and f"refused by {self.host.name}: {reason}"
+
+
+@dataclass
+class ProgramValidator(Validator):
+    """Programs that each read the input, and exit with 0 (testlib) or 42 (Kattis) if it is legal.
+
+    In a package only 42 accepts, and a crash is a rejection.
+    """
+
+    members: dict[int, tuple[str, Program]]  # by their position in a case's `validator_flags`
     limits: Limits
+    is_package: bool = False
 
-    def refusal(self, content: Blob, runner: Runner, settings: CaseSettings) -> str | None:
-        for name, program, place in self.members:
-            arguments = settings.validator_flags[place] + settings.arguments
-            run = runner.run(program, self.limits, content, arguments, settings.files)
-            if run.stopped or run.exit_code != _VALID:
-                said = b"" if run.stderr else read_at(run.stdout, 0, 1000)
-                message = f"{run.failure_message(self.limits)}\n{said.decode(errors='replace')}"
-                return f"refused by {name}: {message.rstrip()}"
-        return None
+    @property
+    def programs(self) -> list[Program]:
+        return [program for _, program in self.members.values()]
 
-    def validate(self, case: Case, runner: Runner) -> None:
-        if refusal := self.refusal(case.input, runner, case.settings):
-            raise BrokenProblem(
-                f"{display_path(case.origin) if case.origin else case.name}: {refusal}"
-            )
+    def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[str | None]:
+        for case in cases:
+            errors = (self._error(position, case, runner) for position in self.members)
+            yield next(filter(None, errors), None)
+
+    def _error(self, position: int, case: Case, runner: Runner) -> str | None:
+        (name, program), settings = self.members[position], case.settings
+        flags = settings.validator_flags[position] + settings.arguments if self.is_package else ()
+        run = runner.run(program, self.limits, case.input, flags, settings.files)
+        valid_codes = (_KATTIS_VALID,) if self.is_package else (0, _KATTIS_VALID)
+        if not run.stopped and run.exit_code in valid_codes:
+            return None
+        message = run.failure_message(self.limits)
+        if not self.is_package and (run.stopped or run.exit_code < 0):
+            raise BrokenProblem(f"the validator {name} failed: {message}")
+        printed = b"" if run.stderr else read_at(run.stdout, 0, 1000)
+        return f"refused by {name}: {message}\n{printed.decode(errors='replace')}".rstrip()
+
+
+def _label(case: Case) -> str:
+    return display_path(case.origin) if case.origin else case.name

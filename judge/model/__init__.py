@@ -1,4 +1,4 @@
-"""The frozen records that every other part speaks in.
+"""The frozen records that all other parts share.
 
-They are named tuples: as many frozen dataclasses would add a sixth to the time of a short run.
+Most are named tuples, which are much quicker to define at start-up than dataclasses.
 """

@@ -5,8 +5,18 @@ class JudgeError(Exception):
     """Wrong usage, a bad file or a failing machine. The message is shown to the user as it is."""
 
 
+def describe_error(error: Exception | str) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
 class BrokenProblem(JudgeError):
     """The problem's own checker, generator, validator or reference failed: the verdict JE."""
+
+
+class NotApplicable(Exception):
+    """The problem lacks something that this command needs. Its message says what."""
 
 
 class Interrupted(Exception):

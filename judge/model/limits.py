@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 MB = 1024 * 1024
+MAX_JOBS = 256
 MAX_NUMBER = 1_000_000  # for any limit or other number that a user gives
 
 

@@ -1,21 +1,22 @@
-"""A problem, its cases and its solvers, whichever layout they were read from."""
+"""A problem as its folder describes it, in whichever format."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import StrEnum
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.model.expectation import Expectation
-from judge.model.limits import Allowance, Limits, Overrides
+from judge.model.limits import Allowance, Limits
 
-Blob = bytes | Path  # content that is at hand, or a file of any size that holds it
+Blob = bytes | Path  # content in memory, or a file of any size that holds it
 
 
 class Mode(StrEnum):
     TOKENS = "tokens"
     LINES = "lines"
     EXACT = "exact"
-    KATTIS = "kattis"  # a package's default validator, which each case's flags steer
+    KATTIS = "kattis"  # a package's default validator, with each case's flags
 
 
 class Protocol(StrEnum):
@@ -29,6 +30,19 @@ class Comparison(NamedTuple):
     tolerance: float | None = None
 
 
+class Checking(NamedTuple):
+    """How outputs are judged. A checker or an interactor replaces the comparison."""
+
+    comparison: Comparison = Comparison()
+    checkers: tuple[Path, ...] = ()  # all must accept
+    interactor: Path | None = None
+    protocol: Protocol = Protocol.TESTLIB
+
+    @property
+    def programs(self) -> list[Path]:
+        return [path for path in (self.interactor, *self.checkers) if path]
+
+
 class CaseSettings(NamedTuple):
     """What a Kattis package says of one case."""
 
@@ -40,11 +54,27 @@ class CaseSettings(NamedTuple):
 
 
 class Case(NamedTuple):
-    name: str  # such as "sample/1"
+    name: str  # its group's name comes first, as in "sample/1"
     input: Blob
     answer: Blob | None = None
-    origin: Path | None = None  # the user's own input file; a generated case has none
+    origin: Path | None = None  # the user's own input file, if there is one
     settings: CaseSettings = CaseSettings()
+
+
+class Generation(NamedTuple):
+    """How inputs.py makes a group's inputs."""
+
+    function: str = "generate"
+    seed: int = 0
+
+
+class Group(NamedTuple):
+    name: str  # empty for cases that lie in no folder
+    cases: tuple[Case, ...]
+    generation: Generation | None = None  # if set, the cases' inputs are still to be made
+
+
+Groups = tuple[Group, ...]
 
 
 def group_of(case_name: str) -> str:
@@ -52,14 +82,24 @@ def group_of(case_name: str) -> str:
     return group if slash else ""
 
 
-class GeneratedGroup(NamedTuple):
-    name: str
-    size: int
-    function: str = "generate"
-    seed: int = 0
+def grouped(cases: Iterable[Case]) -> Groups:
+    """The cases keep their order."""
+    runs = groupby(cases, lambda case: group_of(case.name))
+    return tuple(Group(name, tuple(members)) for name, members in runs)
 
-    def case_names(self) -> list[str]:
-        return [f"{self.name}/{number}" for number in range(1, self.size + 1)]
+
+def cases_in(groups: Iterable[Group], name: str | None = None) -> Iterator[Case]:
+    """The cases of all groups, or of the one with this name."""
+    return (case for group in groups if name in (None, group.name) for case in group.cases)
+
+
+def filter_cases(groups: Groups, is_kept: Callable[[str], bool]) -> Groups:
+    """Keep the cases with certain names, and drop the groups that become empty."""
+    narrowed = (
+        group._replace(cases=tuple(case for case in group.cases if is_kept(case.name)))
+        for group in groups
+    )
+    return tuple(group for group in narrowed if group.cases)
 
 
 class Multitest(NamedTuple):
@@ -78,73 +118,38 @@ class Solver(NamedTuple):
 class Bundle(NamedTuple):
     """A program's files, to be built in a folder that holds nothing else."""
 
-    files: tuple[tuple[str, Path], ...]  # each with its name in that folder
+    files: tuple[tuple[str, Blob], ...]  # each with its name in that folder
     language: str  # the id of its row, or a name for a language that has none
-    sources: tuple[str, ...]  # the files in that language; the one to start from is first
-    constants: tuple[tuple[str, str], ...] = ()  # what stands for each {{name}} in them
+    sources: tuple[str, ...]  # the files in that language; the entry point is first
+    constants: tuple[tuple[str, str], ...] = ()  # the value of each {{name}} in them
 
 
 class TimeRule(NamedTuple):
     """How a Kattis package's time limit relates to the times of its submissions."""
 
     is_stated: bool
-    lower_bound_submissions: tuple[
-        Solver, ...
-    ]  # those that bound it from below, whether or not they are judged
+    lower_bound_submissions: tuple[Solver, ...]  # whether or not they are to be judged
     factor: float  # the limit is at least this many times their slowest run
     resolution: float
-    margin: float  # one that must time out also does at this many times the limit
+    margin: float  # a submission that must time out also does at this many times the limit
 
 
 class Problem(NamedTuple):
     name: str
     folder: Path | None = None  # its folder under cases/, if it is a workspace's
-    package: Path | None = None  # its folder, if it is a Kattis package
-    solvers: tuple[Solver, ...] = ()
-    cases: tuple[Case, ...] = ()
-    generated: tuple[GeneratedGroup, ...] = ()
+    package: Path | None = None  # its folder, if it is a package
+    submissions: tuple[Solver, ...] = ()  # a package's
+    groups: Groups = ()
     limits: Limits = Limits()
     time_rule: TimeRule | None = None
     allowances: Mapping[str, Allowance] = {}  # by language
-    overrides: Overrides = Overrides()
     helper_seconds: float | None = None
     helper_memory_mb: float = 2048.0
-    comparison: Comparison = Comparison()
-    checkers: tuple[Path, ...] = ()  # all must accept
-    interactor: Path | None = None
-    protocol: Protocol = Protocol.TESTLIB
+    checking: Checking = Checking()
     reference: Path | None = None
     inputs: Path | None = None  # its inputs.py
     multitest: Multitest | None = None
-    generator: Path | None = None  # a program, in place of what inputs.py has
-    validator: Path | None = None  # likewise
-    input_validators: tuple[Path, ...] = ()  # a package's, which its cases must pass
-    settings: CaseSettings = CaseSettings()  # for inputs that are made on the spot
-    bundles: Mapping[Path, Bundle] = {}  # for each of its programs that is no plain file
-    selected: frozenset[str] | None = None  # the cases to run, if not all of them
-    has_all_cases: bool = True  # False if the cases are not the ones that the problem declares
-    warnings: tuple[str, ...] = ()
+    input_validators: tuple[Path, ...] = ()  # a package's
+    settings: CaseSettings = CaseSettings()  # for inputs that are not among its cases
+    bundles: Mapping[Path, Bundle] = {}  # for each of its programs that is not one plain file
     unsupported_reason: str = ""  # why it cannot be judged at all
-    notes: tuple[str, ...] = ()
-
-    def case_names(self) -> list[str]:
-        names = [case.name for case in self.cases]
-        names += [name for group in self.generated for name in group.case_names()]
-        return [name for name in names if self.is_selected(name)]
-
-    def is_selected(self, case_name: str) -> bool:
-        return self.selected is None or case_name in self.selected
-
-    def limits_for(self, language: str, build_allowance: Allowance) -> Limits:
-        allowed = self.allowances.get(language, Allowance()).apply(self.limits)
-        return self.overrides.apply(build_allowance.apply(allowed))
-
-    @property
-    def helper_limits(self) -> Limits:
-        """Roomy limits for the reference, the checker and inputs.py, on one case."""
-        asked = self.overrides.apply(self.limits)
-        return Limits(
-            self.helper_seconds or max(10.0, 5 * self.limits.seconds, 2 * asked.seconds),
-            max(self.helper_memory_mb, 2 * asked.memory_mb),
-            max(256.0, asked.output_mb),
-        )

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.model.limits import Limits
+from judge.model.plan import Plan
 from judge.model.problem import Blob, Problem, Solver
-from judge.model.search import Exhaustion, FailingInput, Fuzzing, SearchCounts
+from judge.model.search import Confirmation, Exhaustion, Fuzzing, Method, SearchCounts
 from judge.model.timing import Benchmark, Timing
 from judge.model.verdict import Verdict
 
@@ -40,6 +41,14 @@ class Evidence(NamedTuple):
     is_interactive: bool = False  # `actual` is the transcript: its first lines and its last
 
 
+class Streams(NamedTuple):
+    """What a run printed, cut to a bounded size."""
+
+    output: bytes  # its start
+    stderr: bytes  # its start and end
+    is_output_cut: bool
+
+
 class CaseResult(NamedTuple):
     name: str
     verdict: Verdict
@@ -48,8 +57,9 @@ class CaseResult(NamedTuple):
     wall_ms: float = 0.0
     memory_kib: int = 0
     host: str = ""  # the machine that ran it
+    streams: Streams | None = None  # of an accepted run only on request
     evidence: Evidence | None = None
-    output: Blob | None = None  # kept only if there was no answer, or on request
+    full_output: Blob | None = None  # only if there was no answer, or on request
     cached: bool = False  # from an earlier command
     agreed: bool = False  # there was no answer, and most solvers printed this
     disputed: bool = False  # there was no answer, and most solvers did not print this
@@ -67,6 +77,19 @@ class CaseResult(NamedTuple):
             "memory": self.memory_kib / limits.memory_kib,
         }
         return tuple(name for name, share in shares.items() if share > NEAR_LIMIT)
+
+
+class FailingInput(NamedTuple):
+    result: CaseResult
+    input: bytes
+    expected: bytes | None
+    actual: bytes
+    method: Method
+    confirmation: Confirmation
+    tests: int = 1  # how many it holds
+    is_final: bool = True  # False if the time for shrinking ran out
+    case_file: Path | None = None  # the regression case that now catches this solver
+    is_new_case: bool = False
 
 
 class Setup(NamedTuple):
@@ -88,7 +111,7 @@ class SolverResult(NamedTuple):
     setup: Setup | None = None
     timing: Timing | None = None  # by a benchmark
     tried: SearchCounts | None = None  # by a search, which has no cases
-    counterexample: tuple[CaseResult, FailingInput] | None = None
+    counterexample: FailingInput | None = None
 
     @property
     def first_unexpected(self) -> CaseResult | None:
@@ -120,11 +143,17 @@ class SolverResult(NamedTuple):
 
 
 class ProblemResult(NamedTuple):
-    problem: Problem
+    plan: Plan
     solvers: tuple[SolverResult, ...]
     error: str = ""  # why the problem itself is broken
     search: Fuzzing | Exhaustion | None = None
     benchmark: Benchmark | None = None
+    warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def problem(self) -> Problem:
+        return self.plan.problem
 
     @property
     def was_judged(self) -> bool:
@@ -137,28 +166,3 @@ class ProblemResult(NamedTuple):
             solver.tried and solver.tried.inputs for solver in self.solvers
         )
         return verdicts != {Verdict.SKIP} or were_compared
-
-
-class Recheck(NamedTuple):
-    """The first news of a rerun: how the case that failed last time does now."""
-
-    solver: Solver
-    result: CaseResult
-
-
-class Progress(NamedTuple):
-    """How far a stage of the work has come."""
-
-    stage: str
-    done: float = 0
-    total: float | None = None
-    # Of a search:
-    inputs: int | None = None
-    rate: float | None = None  # inputs a second
-    seconds_left: float | None = None
-    failing: int = 0  # solvers
-    # Of a benchmark:
-    rounds: int | None = None
-
-
-Event = Progress | Recheck | ProblemResult

@@ -1,7 +1,6 @@
 """What `fuzz` and `exhaust` find beyond a verdict."""
 
 from enum import StrEnum
-from pathlib import Path
 from typing import NamedTuple
 
 
@@ -13,7 +12,7 @@ class Method(StrEnum):
     CHOICES = "choices"  # by shrinking the generator's random choices
     STRATEGY = "strategy"  # by Hypothesis, within the problem's strategy
     SMALLEST_SEEN = "smallest_seen"  # the generator cannot be shrunk, and there is no validator
-    VALIDATOR = "validator"  # as text, with a validator vouching for each step
+    VALIDATOR = "validator"  # as text, with each step checked by a validator
     SIMPLEST = "simplest"  # the shortest of all that fail, and the first among those
 
 
@@ -24,18 +23,6 @@ class Confirmation(StrEnum):
     NONDETERMINISTIC = "nondeterministic"  # the solver did something else
     NEAR_LIMIT = "near_limit"  # it broke a limit once, but not again
     NOT_TRIED = "not_tried"
-
-
-class FailingInput(NamedTuple):
-    input: bytes
-    expected: bytes | None
-    actual: bytes
-    method: Method
-    confirmation: Confirmation
-    tests: int = 1  # how many it holds
-    is_final: bool = True  # False if the time for shrinking ran out
-    case_file: Path | None = None  # the regression case that now catches this solver
-    is_new_case: bool = False
 
 
 class SearchCounts(NamedTuple):
@@ -53,5 +40,5 @@ class Fuzzing(NamedTuple):
 
 class Exhaustion(NamedTuple):
     total: int
-    scope: str  # what every_input() says that it yields
+    scope: str  # the docstring of every_input()
     resumed: bool  # some results are from an earlier command

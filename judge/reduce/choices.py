@@ -5,22 +5,20 @@ import random
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from judge.reduce.ddmin import delete_blocks
 
 MAX_CHOICES = 500  # Hypothesis's budget is about 8 KB of them
-_COUNTS_PROBED_IN_A_LONG_TAPE = 8
+_COUNTS_PROBED_IF_LONG = 8
 _FEW_CHOICES = 12
-_LOW_COUNTS, _DEALS = 2, 20
-_PATIENCE = 100  # how many new inputs Hypothesis may try without finding a shorter one
+_LOW_COUNTS, _RESAMPLES = 2, 20
+_MAX_FRUITLESS = 100  # how many new inputs Hypothesis may try without finding a shorter one
 
 # Runs the generator on some choices. Gives its text and the choices that it used, unless it fails.
 Replay = Callable[[list[int]], tuple[bytes, list[int]] | None]
 
 
-class _Stalled(Exception):
-    pass
+Predicate = Callable[[list[int]], bool | None]  # whether they fail, or None to stop
 
 
 class ChoiceShrinker:
@@ -29,16 +27,13 @@ class ChoiceShrinker:
         self._replay = replay
         self._fails = fails
         self._shortest = math.inf
-        self._tried_in_vain: set[int] = set()
+        self._fruitless: set[int] = set()
 
-    def shrink(self, scratch: Path) -> None:
-        from judge.reduce import engine
-
+    def shrink(self, run_hypothesis: Callable[[list[int], Predicate], None]) -> None:
         self._lower_counts()
         while len(self.choices) <= MAX_CHOICES:
-            self._tried_in_vain.clear()
-            with suppress(_Stalled):
-                engine.shrink(self.choices, self._attempt_patiently, scratch)
+            self._fruitless.clear()
+            run_hypothesis(self.choices, self._attempt_unless_stalled)
             before = len(self.choices)
             self._lower_counts()
             if len(self.choices) == before:
@@ -49,7 +44,7 @@ class ChoiceShrinker:
                 self._move_towards_zero(at)
 
     def _lower_each(self) -> None:
-        """Finish what Hypothesis may have been stopped in the middle of."""
+        """Lower each choice by bisection, since Hypothesis may have been stopped early."""
         at = 0
         while at < len(self.choices):
             low = 0
@@ -84,19 +79,17 @@ class ChoiceShrinker:
                 return -int(changes[0][0])
         return None
 
-    def _attempt_patiently(self, choices: list[int]) -> bool:
-        if len(self._tried_in_vain) > _PATIENCE:
-            raise _Stalled
-        return self._attempt(choices)
+    def _attempt_unless_stalled(self, choices: list[int]) -> bool | None:
+        return None if len(self._fruitless) > _MAX_FRUITLESS else self._attempt(choices)
 
     def _attempt(self, choices: list[int]) -> bool:
         made = self._replay(choices)
-        self._tried_in_vain.add(hash(made[0] if made else tuple(choices)))
+        self._fruitless.add(hash(made[0] if made else tuple(choices)))
         if made is None or not self._fails(made[0]):
             return False
         if len(made[0]) < self._shortest:
             self._shortest = len(made[0])
-            self._tried_in_vain.clear()
+            self._fruitless.clear()
         self.choices = min(self.choices, made[1], key=lambda used: (len(used), used))
         return True
 
@@ -107,7 +100,7 @@ class ChoiceShrinker:
         """
         at = 0
         while at < len(self.choices):
-            if len(self.choices) > MAX_CHOICES and at == _COUNTS_PROBED_IN_A_LONG_TAPE:
+            if len(self.choices) > MAX_CHOICES and at == _COUNTS_PROBED_IF_LONG:
                 return
             if self.choices[at] and (made := self._replay(self._lowered(at, 1))):
                 stride = len(self.choices) - len(made[1])  # the choices in one item
@@ -118,14 +111,14 @@ class ChoiceShrinker:
                         places = (len(self.choices) - at - 1 + width - 1) // width
                         delete_blocks(places + 1, partial(self._without_items, at, width, arrays))
                 if stride > 0:
-                    self._deal_again(at)
+                    self._resample(at)
             at += 1
 
-    def _deal_again(self, at: int) -> None:
-        """Try the lowest counts with the later choices dealt anew, for items that lie scattered."""
+    def _resample(self, at: int) -> None:
+        """Try the lowest counts with the later choices resampled, for items that are scattered."""
         rng = random.Random(at)
         for count in range(_LOW_COUNTS):
-            for _ in range(_DEALS):
+            for _ in range(_RESAMPLES):
                 later = self.choices[at + 1 :]
                 if not later or count >= self.choices[at] or len(later) > MAX_CHOICES:
                     return

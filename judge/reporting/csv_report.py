@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
+from judge.model.events import Finished
 from judge.model.results import ProblemResult, SolverResult
 from judge.model.verdict import Verdict
 from judge.reporting.formatting import escape_control
@@ -25,7 +26,8 @@ _START_OF_A_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-+=@－＋＝＠])")
 Cell = str | float | None
 
 
-def csv_chunks(results: Sequence[ProblemResult]) -> Iterator[bytes]:
+def chunks(finished: Finished) -> Iterator[bytes]:
+    results = finished.results
     columns = list(_COLUMNS)
     columns += _SEARCH_COLUMNS * any(result.search for result in results)
     columns += _BENCH_COLUMNS * any(result.benchmark for result in results)
@@ -45,7 +47,7 @@ def csv_chunks(results: Sequence[ProblemResult]) -> Iterator[bytes]:
 
 
 def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
-    failure = solver.first_failure or (solver.counterexample and solver.counterexample[0])
+    failure = solver.first_failure or (solver.counterexample and solver.counterexample.result)
     fields: dict[str, Cell] = {
         "solver": solver.solver.name,
         "verdict": solver.verdict,
@@ -55,7 +57,7 @@ def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
     }
     if solver.tried:
         fields |= {"inputs": solver.tried.inputs, "failures": solver.tried.failures}
-    if not result.search and (total := len(solver.cases or result.problem.case_names())):
+    if not result.search and (total := len(solver.cases or result.plan.case_names())):
         # One that does not compile has failed every case. One that could not be run has not.
         not_judged = sum(case.verdict in (Verdict.SKIP, Verdict.JE) for case in solver.cases)
         not_judged = not_judged if solver.cases or solver.verdict is Verdict.CE else total

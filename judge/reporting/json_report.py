@@ -1,36 +1,36 @@
 """The JSON report. Scripts depend on it: fields may be added, never changed or removed."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from judge.model.results import CaseResult, ProblemResult, Setup, SolverResult
-from judge.model.search import Confirmation, Exhaustion, FailingInput, Fuzzing, SearchCounts
-from judge.model.timing import Benchmark, Timing
+from judge.model.events import Finished
+from judge.model.results import CaseResult, FailingInput, ProblemResult, Setup, SolverResult
+from judge.model.search import Confirmation, SearchCounts
 from judge.storage.files import display_path
 
 FORMAT = 1
 _RANKING_FIELDS = ("rank", "median_cpu_ms", "ratio", "ratio_interval")
 
+Fields = dict[str, Any]
 
-def json_chunks(results: Sequence[ProblemResult]) -> Iterator[bytes]:
+
+def chunks(finished: Finished) -> Iterator[bytes]:
     """The report in pieces, one case to a line, so that a large one is never held whole."""
     yield f'{{"format": {FORMAT}, "problems": ['.encode()
-    for position, result in enumerate(results):
-        problem = result.problem
-        fields = {"name": problem.name, "error": result.error, "warnings": problem.warnings}
-        fields |= {"notes": problem.notes} if problem.notes else {}
-        extra = result.search or result.benchmark
-        yield _opening(position, fields | (_fields_of(extra) if extra else {}), "solvers")
-        for place, solver in enumerate(result.solvers):
-            yield _opening(place, _solver_fields(solver, result), "cases")
+    for position, result in enumerate(finished.results):
+        yield _opening(position, problem_fields(result), "solvers")
+        for number, solver in enumerate(result.solvers):
+            yield _opening(number, solver_fields(solver, result), "cases")
             for index, case in enumerate(solver.cases):
-                yield _item(index, _case_fields(case, solver.setup))
+                has_failed = case.verdict.is_failure or case.disputed
+                yield _item(index, case_fields(case, solver.setup, with_output=has_failed))
             yield b"]}"
         yield b"]}"
     yield b"]}\n"
 
 
-def _item(position: int, fields: dict[str, object]) -> bytes:
+def _item(position: int, fields: Fields) -> bytes:
     return (b",\n" if position else b"\n") + json.dumps(fields).encode()
 
 
@@ -39,8 +39,23 @@ def _opening(position: int, fields: Mapping[str, object], list_name: str) -> byt
     return _item(position, {**fields, list_name: []}).removesuffix(b"]}")
 
 
-def _solver_fields(result: SolverResult, problem: ProblemResult) -> dict[str, object]:
-    fields: dict[str, object] = {
+def problem_fields(result: ProblemResult) -> Fields:
+    fields: Fields = {
+        "name": result.problem.name,
+        "error": result.error,
+        "warnings": result.warnings,
+    }
+    fields |= {"notes": result.notes} if result.notes else {}
+    fields |= result.search._asdict() if result.search else {}
+    if benchmark := result.benchmark:
+        fields |= benchmark._asdict() | {
+            "start_up": [cost._asdict() for cost in benchmark.start_up]
+        }
+    return fields
+
+
+def solver_fields(result: SolverResult, problem: ProblemResult) -> Fields:
+    fields: Fields = {
         "name": result.solver.name,
         "verdict": result.verdict,
         "as_expected": result.as_expected,
@@ -48,7 +63,7 @@ def _solver_fields(result: SolverResult, problem: ProblemResult) -> dict[str, ob
         "cached": any(case.cached for case in result.cases),
     }
     if problem.benchmark:
-        fields |= _fields_of(result.timing) if result.timing else dict.fromkeys(_RANKING_FIELDS)
+        fields |= result.timing._asdict() if result.timing else dict.fromkeys(_RANKING_FIELDS)
     if setup := result.setup:
         fields |= {
             "language": setup.language,
@@ -61,16 +76,16 @@ def _solver_fields(result: SolverResult, problem: ProblemResult) -> dict[str, ob
         tried = result.tried or SearchCounts(0, 0)
         fields |= {"inputs": tried.inputs, "failures": tried.failures, "counterexample": None}
         fields |= {"hosts": tried.hosts} if tried.hosts else {}
-    if result.counterexample:
-        failure, example = result.counterexample
-        fields["counterexample"] = _counterexample_fields(example, failure)
+    if example := result.counterexample:
+        fields["counterexample"] = _counterexample_fields(example)
         if problem.search:
-            is_erratic = example.confirmation is Confirmation.NONDETERMINISTIC
-            fields["detail"] = "nondeterministic; " * is_erratic + failure.detail
+            varies = example.confirmation is Confirmation.NONDETERMINISTIC
+            fields["detail"] = "nondeterministic; " * varies + example.result.detail
     return fields
 
 
-def _counterexample_fields(example: FailingInput, failure: CaseResult) -> dict[str, object]:
+def _counterexample_fields(example: FailingInput) -> Fields:
+    failure = example.result
     return {
         "input": _text(example.input),
         "expected": _text(example.expected or b""),
@@ -83,19 +98,12 @@ def _counterexample_fields(example: FailingInput, failure: CaseResult) -> dict[s
     }
 
 
-def _fields_of(record: Fuzzing | Exhaustion | Benchmark | Timing) -> dict[str, object]:
-    fields: dict[str, object] = record._asdict()
-    if isinstance(record, Benchmark):
-        fields["start_up"] = [cost._asdict() for cost in record.start_up]
-    return fields
-
-
 def _text(content: bytes) -> str:
     return content.decode(errors="backslashreplace")
 
 
-def _case_fields(case: CaseResult, setup: Setup | None) -> dict[str, object]:
-    fields: dict[str, object] = {
+def case_fields(case: CaseResult, setup: Setup | None, *, with_output: bool) -> Fields:
+    fields: Fields = {
         "name": case.name,
         "verdict": case.verdict,
         "cpu_ms": round(case.cpu_ms, 3),
@@ -109,8 +117,11 @@ def _case_fields(case: CaseResult, setup: Setup | None) -> dict[str, object]:
         fields["cached"] = True
     if setup and (near := case.near_limits(setup.limits)):
         fields["near_limit"] = near
-    if case.evidence and case.evidence.stderr:
-        fields["stderr"] = _text(case.evidence.stderr)
+    if with_output and (streams := case.streams):
+        stderr = (case.evidence and case.evidence.stderr) or streams.stderr
+        fields |= {"output": _text(streams.output), "stderr": _text(stderr)}
+        fields |= {"output_truncated": True} if streams.is_output_cut else {}
     if case.evidence and case.evidence.is_interactive:
-        fields["transcript"] = [[one.number, _text(one.text)] for one in case.evidence.actual.lines]
+        lines = case.evidence.actual.lines
+        fields["transcript"] = tuple((line.number, _text(line.text)) for line in lines)
     return fields

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from judge.model.events import Finished
 from judge.model.results import CaseResult, Evidence, ProblemResult, SolverResult
 from judge.model.verdict import Verdict
 from judge.reporting.formatting import escape_control, escape_lines
@@ -19,9 +20,9 @@ class _Test(NamedTuple):
     seconds: float = 0.0
 
 
-def junit_chunks(results: Sequence[ProblemResult], *, interrupted: bool) -> Iterator[bytes]:
-    suites = [(name, list(tests)) for result in results for name, tests in _suites(result)]
-    if interrupted:
+def chunks(finished: Finished) -> Iterator[bytes]:
+    suites = [(name, list(tests)) for result in finished.results for name, tests in _suites(result)]
+    if finished.interrupted:
         suites.append(("judge", [_Test("finished", "error", "", "interrupted")]))
     totals = _totals([test for _, tests in suites for test in tests])
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="judge"'
@@ -52,7 +53,7 @@ def _tests(solver: SolverResult) -> Iterator[_Test]:
         is_expected = permits(case.verdict, case.name) and not case.disputed
         yield _test(case.name, case, is_expected)
     if solver.tried and solver.counterexample:
-        yield _test("search", solver.counterexample[0], solver.as_expected)
+        yield _test("search", solver.counterexample.result, solver.as_expected)
     elif solver.detail or not solver.cases:
         name = (
             "builds" if solver.setup is None else "does as expected" if solver.detail else "search"

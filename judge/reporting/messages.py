@@ -1,19 +1,21 @@
 """What the reports say of results, in the same words in all of them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from judge.model.events import Finished
 from judge.model.expectation import any_of
 from judge.model.limits import Limits
 from judge.model.results import NEAR_LIMIT, CaseResult, ProblemResult, SolverResult
 from judge.model.search import Exhaustion, Fuzzing
 from judge.model.verdict import Verdict
 from judge.reporting.formatting import escape_control, pluralize
-from judge.reporting.terminal.search import failing_share, search_terms
+from judge.reporting.search_messages import failing_share, search_terms
 
 
-def conclusion(results: Sequence[ProblemResult], *, interrupted: bool) -> Iterator[tuple[str, str]]:
+def conclusion(finished: Finished) -> Iterator[tuple[str, str]]:
     """The closing lines, each with its colour."""
+    results, interrupted = finished.results, finished.interrupted
     solvers = [solver for result in results for solver in result.solvers]
     faulty = [result for result in results if not result.was_judged]
     unexpected = [one for one in solvers if not one.as_expected and one.verdict != Verdict.JE]
@@ -43,15 +45,11 @@ def instead_of(result: SolverResult) -> str:
 
 def terms(result: ProblemResult) -> str:
     """The cases and the limits, with each language's that differ from the problem's."""
-    problem = result.problem
-    limits = problem.overrides.apply(problem.limits)
     if result.error:
         return ""
-    work = (
-        search_terms(result.search)
-        if result.search
-        else pluralize(len(problem.case_names()), "case")
-    )
+    plan, search = result.plan, result.search
+    limits = plan.overrides.apply(plan.limits)
+    work = search_terms(search) if search else pluralize(len(plan.case_names()), "case")
     parts = [f"{work}; {_limits(limits)}"]
     for setup in (solver.setup for solver in result.solvers):
         if setup and setup.limits != limits:

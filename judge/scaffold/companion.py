@@ -66,12 +66,16 @@ def store(payload: CompanionPayload, root: Path, template: Template) -> tuple[Pr
     """Returns where the problem is, and whether it is new. One that is there is left alone."""
     make_workspace(root)
     name = folder_name(payload.title)
-    homes = (ProblemDir(root, name if number == 1 else f"{name}-{number}") for number in count(1))
-    home = next(one for one in homes if not is_taken(one) or _url_of(one) == payload.url)
-    if is_taken(home):
-        return home, False
-    write_problem(home, _files(payload), {template.name: template.content})
-    return home, True
+    candidates = (
+        ProblemDir(root, name if number == 1 else f"{name}-{number}") for number in count(1)
+    )
+    problem_dir = next(
+        one for one in candidates if not is_taken(one) or _url_of(one) == payload.url
+    )
+    if is_taken(problem_dir):
+        return problem_dir, False
+    write_problem(problem_dir, _files(payload), {template.name: template.content})
+    return problem_dir, True
 
 
 def _files(payload: CompanionPayload) -> dict[str, bytes]:
@@ -93,9 +97,9 @@ def _files(payload: CompanionPayload) -> dict[str, bytes]:
     return files | {"problem.toml": _as_file("\n".join(settings))}
 
 
-def _url_of(home: ProblemDir) -> str | None:
+def _url_of(problem_dir: ProblemDir) -> str | None:
     with suppress(JudgeError, OSError):
-        return read_toml(home.cases / "problem.toml").text("url")
+        return read_toml(problem_dir.cases / "problem.toml").text("url")
     return None
 
 

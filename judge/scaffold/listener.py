@@ -25,24 +25,29 @@ class Listener(socketserver.ThreadingTCPServer):
     request_queue_size = 128  # a whole contest comes at once
 
     def __init__(
-        self, port: int, take: Callable[[CompanionPayload], None], refuse: Callable[[str], None]
+        self,
+        port: int,
+        on_problem: Callable[[CompanionPayload], None],
+        on_error: Callable[[str], None],
     ) -> None:
-        """The two are called one at a time. `take` may raise JudgeError."""
-        self.take, self.refuse = take, refuse
+        """The two are called one at a time. `on_problem` may raise JudgeError."""
+        self.on_problem, self.on_error = on_problem, on_error
         self.lock = threading.Lock()
         super().__init__(("127.0.0.1", port), _Handler)
 
     def handle_error(self, request: object, client_address: object) -> None:
         with self.lock:
-            self.refuse("a request broke off")
+            self.on_error("a request broke off")
 
 
 def listen_on(
-    port: int | None, take: Callable[[CompanionPayload], None], refuse: Callable[[str], None]
+    port: int | None,
+    on_problem: Callable[[CompanionPayload], None],
+    on_error: Callable[[str], None],
 ) -> Listener:
     for candidate in PORTS if port is None else [port]:
         try:
-            return Listener(candidate, take, refuse)
+            return Listener(candidate, on_problem, on_error)
         except OSError as error:
             if port is not None or error.errno != errno.EADDRINUSE:
                 raise JudgeError(f"cannot listen on port {candidate}: {error.strerror}") from None
@@ -54,10 +59,10 @@ class _Handler(BaseHTTPRequestHandler):
     timeout = 10
 
     def do_POST(self) -> None:
-        if refusal := self._refusal() or self._deliver():
+        if error := self._check_headers() or self._deliver():
             with self.server.lock:
-                self.server.refuse(refusal[1])
-        status, words = refusal or (HTTPStatus.OK, "stored")
+                self.server.on_error(error[1])
+        status, words = error or (HTTPStatus.OK, "stored")
         body = f"{words}\n".encode(errors="replace")
         self.send_response(status)
         self.send_header("Content-Type", "text/plain; charset=utf-8")
@@ -68,7 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, format: str, *args: object) -> None:
         """The two callbacks say all that the user needs."""
 
-    def _refusal(self) -> tuple[HTTPStatus, str] | None:
+    def _check_headers(self) -> tuple[HTTPStatus, str] | None:
         # A browser names the page on every POST, and a page cannot forge that.
         origin = self.headers.get("Origin")
         is_from_a_page = not _EXTENSION.fullmatch(origin) if origin else self._is_from_a_page()
@@ -92,7 +97,7 @@ class _Handler(BaseHTTPRequestHandler):
             return HTTPStatus.BAD_REQUEST, f"it is not a problem: {error}"
         try:
             with self.server.lock:
-                self.server.take(payload)
+                self.server.on_problem(payload)
         except (JudgeError, OSError) as error:
             return HTTPStatus.INTERNAL_SERVER_ERROR, str(error)
         return None

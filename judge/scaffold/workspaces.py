@@ -27,22 +27,22 @@ def examples() -> list[ProblemDir]:
     return problem_dirs_in(next(root for root in _EXAMPLES if (root / "cases").is_dir()))
 
 
-def is_taken(home: ProblemDir) -> bool:
-    return os.path.lexists(home.cases) or os.path.lexists(home.solutions)
+def is_taken(problem_dir: ProblemDir) -> bool:
+    return os.path.lexists(problem_dir.cases) or os.path.lexists(problem_dir.solutions)
 
 
-def copy_problem(model: ProblemDir, home: ProblemDir) -> None:
-    write_problem(home, files_in(model.cases), files_in(model.solutions))
+def copy_problem(template_dir: ProblemDir, problem_dir: ProblemDir) -> None:
+    write_problem(problem_dir, files_in(template_dir.cases), files_in(template_dir.solutions))
 
 
-def write_problem(home: ProblemDir, cases: Files, solutions: Files) -> None:
+def write_problem(problem_dir: ProblemDir, cases: Files, solutions: Files) -> None:
     """Each of its two folders appears whole or not at all."""
-    if is_taken(home):
-        there = home.cases if os.path.lexists(home.cases) else home.solutions
+    if is_taken(problem_dir):
+        there = problem_dir.cases if os.path.lexists(problem_dir.cases) else problem_dir.solutions
         raise JudgeError(f"{display_path(there)}: already exists; choose another name")
     drafts = {
         folder: folder.with_name(f".judge-{os.urandom(6).hex()}.tmp")
-        for folder in (home.cases, home.solutions)
+        for folder in (problem_dir.cases, problem_dir.solutions)
     }
     try:
         for draft, files in zip(drafts.values(), (cases, solutions), strict=True):
@@ -53,7 +53,9 @@ def write_problem(home: ProblemDir, cases: Files, solutions: Files) -> None:
         for folder, draft in drafts.items():
             draft.rename(folder)  # fails if somebody has put a file there meanwhile
     except OSError as error:
-        raise JudgeError(f"cannot write {display_path(home.cases)}: {error.strerror}") from None
+        raise JudgeError(
+            f"cannot write {display_path(problem_dir.cases)}: {error.strerror}"
+        ) from None
     finally:
         for draft in drafts.values():
             remove_tree(draft)

@@ -94,6 +94,8 @@ def natural_order(name: str) -> tuple[list[str | int], str]:
 
 def display_path(path: Path) -> str:
     """The path as the user would type it here."""
+    if not path.is_absolute() and str(path).startswith("<"):  # a program with no file
+        return str(path)
     whole = os.path.abspath(path)
     relative = os.path.relpath(whole)
     return relative if len(relative) <= len(whole) else whole

@@ -70,10 +70,12 @@ class Table(NamedTuple):
         self._report(key, f"must be {least} and at most {maximum:,}, not {value}")
         return None
 
-    def integer(self, key: str, *, minimum: int) -> int | None:
+    def integer(self, key: str, *, minimum: int, maximum: int | None = None) -> int | None:
         value: int | None = self.get(key, int, "a whole number")
         if value is not None and value < minimum:
             self.refuse(key, f"must be at least {minimum}, not {value}")
+        if value is not None and maximum is not None and value > maximum:
+            self.refuse(key, f"must be at most {maximum}, not {value}")
         return value
 
     def text(self, key: str, choices: Collection[str] = ()) -> str | None:

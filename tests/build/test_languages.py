@@ -100,7 +100,7 @@ def test_each_verdict_in_awkward_paths(judge, tool):
         {f"{folder}/-{name} my_test{suffix}": frame % body for name, body in bodies.items()}
     )
     judge.write({"t/1.in": "1 2", "t/1.ans": "3"})
-    outcome = judge.run(folder, "--cases", "t", *LIMITS, "--output-limit=0.1")
+    outcome = judge.run(folder, "--cases", "t", *LIMITS)
     assert outcome.verdicts == {f"-{name} my_test{suffix}": name for name in bodies}, outcome.stdout
     assert f"-CE my_test{suffix}" in outcome.solvers[f"-CE my_test{suffix}"]["detail"]
     assert len(list((judge.folder / folder).iterdir())) == len(bodies)
@@ -225,7 +225,11 @@ def test_a_bad_language_row_is_refused(judge, config, message):
 @pytest.mark.parametrize(
     ("name", "body", "report"),
     [
-        ("a.c", "int a[9] = {0}, *p = a; volatile int x = p[8 + n];", "stack-buffer-overflow"),
+        (
+            "a.c",
+            "int a[9] = {0}, *volatile p = a; volatile int x = p[8 + n];",
+            "stack-buffer-overflow",
+        ),
         ("b.c", "volatile int x = n + 2147483647;", "signed integer overflow"),
         (
             "c.cpp",
@@ -242,7 +246,8 @@ def test_sanitizers_find_what_a_plain_build_lets_pass(judge, name, body, report)
     assert judge.one(source, name=name).solver["verdict"] == "AC"
     outcome = judge.one(source, "--sanitize", name=name)
     assert outcome.solver["verdict"] == ("RE" if report else "AC")
-    assert not report or report in outcome.text or "insufficient space" in outcome.text
+    if report:
+        assert report in outcome.case["stderr"]
 
 
 def edit_keeping_size_and_mtime(path):

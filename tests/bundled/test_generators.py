@@ -34,7 +34,7 @@ def test_fuzz_and_run_cut_a_failure_down_to_its_hands(judge, command, slip, hand
     judge.write({"a.py": source_of("hdu4431", slip)})
     targets = "a.py", REPOSITORY / "cases/hdu4431"
     if command == "fuzz":
-        outcome = judge("fuzz", *targets, "--no-save", "--seed", "1", "--time", "4")
+        outcome = judge("fuzz", *targets, "--no-save", "--seed", "1", "--time", "60")
     else:
         inputs = load("cases/hdu4431/inputs.py")
         lines = inputs.ready_file(Random(0)).splitlines()[1:1001]

@@ -23,22 +23,6 @@ def every_answer():
     return [single_suit_waits(hand) for hand in one_suit_hands()]
 
 
-def remembered(search):
-    """The hands share most of their searches. That is sound if a search puts its tiles back."""
-    known = {}
-
-    def contents(tiles):
-        return tuple(tiles.values() if isinstance(tiles, dict) else tiles)
-
-    def once(tiles, *rest):
-        if (key := (contents(tiles), rest)) not in known:
-            known[key] = search(tiles, *rest)
-            assert contents(tiles) == key[0]
-        return known[key]
-
-    return once
-
-
 def test_the_oracle_reproduces_the_published_table():
     assert len(one_suit_hands()) == 93_600
     assert sum(len(hand) == 14 for hand in built_from_melds(True)) == 13_259
@@ -47,10 +31,7 @@ def test_the_oracle_reproduces_the_published_table():
 
 @pytest.mark.parametrize("path", programs("single-suit"))
 def test_solver_is_right_on_every_hand(path):
-    module, rng = load(path), Random(0)
-    for name in {"splits", "wins"} & vars(module).keys():
-        setattr(module, name, remembered(getattr(module, name)))
-    solve = module.winning_tiles
+    solve, rng = load(path).winning_tiles, Random(0)
     for hand, answer in zip(one_suit_hands(), every_answer(), strict=True):
         assert solve(rng.sample(hand, 13)) == answer, hand
 

@@ -106,7 +106,7 @@ def test_tolerance_agrees_with_exact_arithmetic(wanted, share, tolerance, nudge)
 @pytest.mark.parametrize("unit", [b"x", b"7" * 99 + b" ", b"\n"], ids=["word", "words", "lines"])
 @pytest.mark.parametrize("comparison", ANY)
 def test_memory_is_bounded(tmp_path, unit, comparison):
-    size = 300_000 if unit == b"\n" else 6_000_000
+    size = 1_000_000 if unit == b"\n" else 12_000_000
     answer, output = tmp_path / "answer", tmp_path / "output"
     answer.write_bytes(unit * (size // len(unit)) + b"a")
     output.write_bytes(unit * (size // len(unit)) + b"b")

@@ -171,8 +171,16 @@ def test_a_worker_with_another_version_is_refused(judge, cluster):
     assert f"it has judge 0.0.1, and this command is judge {__version__}" in outcome.text
 
 
-def test_a_scheduler_that_dies_or_is_not_there_is_an_error(judge, cluster):
-    """It comes last, since it ends the cluster."""
+@pytest.fixture
+def own_cluster():
+    with tempfile.TemporaryDirectory() as folder, local_cluster(Path(folder)) as cluster:
+        cluster.add_workers("only")
+        cluster.option = f"--cluster={cluster.address}"
+        yield cluster
+
+
+def test_a_scheduler_that_dies_or_is_not_there_is_an_error(judge, own_cluster):
+    cluster = own_cluster
     pid = cluster.folder / "last"
     judge.workspace(
         {

@@ -2,7 +2,8 @@ import pytest
 
 from judge.build.languages import Languages
 from judge.formats.kattis.expectations import matches
-from judge.formats.kattis.package import read_package
+from judge.formats.registry import read_problem
+from judge.model.diagnostics import Diagnostics
 from judge.model.errors import JudgeError
 from tests.support.driver import ADD, needs
 from tests.support.guessing import INTERACTORS, SEARCH, STUBBORN
@@ -30,9 +31,9 @@ def run(judge, settings="", files=(), *words):
     return judge.run("p", *words)
 
 
-def read(judge, settings="", files=()):
+def read(judge, settings="", files=(), diagnostics=None):
     write(judge, settings, files)
-    return read_package(judge.folder / "p", Languages())
+    return read_problem(judge.folder / "p", Languages(), diagnostics or Diagnostics(), ())
 
 
 def as_expected(outcome):
@@ -322,7 +323,8 @@ def test_a_type_that_would_be_misjudged_is_refused_by_name(judge, kind):
     ],
 )
 def test_what_is_left_out_is_said_by_name(judge, settings, files, words):
-    (warning,) = read(judge, settings, files).warnings
+    read(judge, settings, files, diagnostics := Diagnostics())
+    (warning,) = diagnostics.warnings
     assert words in warning
 
 

@@ -134,8 +134,7 @@ def test_verdict_that_needs_the_whole_tree(judge, start, name):
         *("debugs to stderr", "shares memory with children", "exits with 3", "dies of a signal"),
     ],
 )
-def test_verdict_with_plain_posix(judge, name):
-    start = ["--cold"] * (len(name) % 2)  # some rows each way
+def test_verdict_with_plain_posix(judge, start, name):
     check(judge, ROWS[name], start, env={"JUDGE_PORTABLE": "1"})
 
 

@@ -1,10 +1,12 @@
 import pytest
 
+from judge.model.events import Finished
 from judge.model.limits import Limits
+from judge.model.plan import Plan
 from judge.model.problem import Problem, Solver
 from judge.model.results import CaseResult, ProblemResult, Setup, SolverResult
 from judge.model.verdict import Verdict
-from judge.reporting.html.page import html_chunks
+from judge.reporting.html.page import chunks
 from judge.reporting.html.plots import Axis
 from tests.support.browser import browser_page, needs_browser
 from tests.support.driver import ADD
@@ -71,7 +73,7 @@ def test_ten_thousand_results_make_a_small_page(tmp_path):
         SolverResult(Solver(f"{n}.c", tmp_path), Verdict.AC, True, cases, "", setup)
         for n in range(5)
     ]
-    page = b"".join(html_chunks([ProblemResult(Problem("p"), tuple(solvers))], interrupted=False))
+    page = b"".join(chunks(Finished((ProblemResult(Plan(Problem("p")), tuple(solvers)),))))
     assert page.count(b'<a class="AC"') == 10_000
     assert len(page) < 700_000 and page.count(b"<circle") <= 5 * 201
 

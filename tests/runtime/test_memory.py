@@ -12,7 +12,9 @@ from judge.build.languages import Languages
 from judge.model.limits import Limits
 from judge.runtime.environment import base_environment
 from judge.runtime.runner import Runner
+from judge.runtime.worker.footprint import resident_kib
 from judge.storage.cache import Cache
+from judge.storage.memo import Memo
 from tests.support.driver import linux_only, needs
 
 C = "#include <stdlib.h>\nint main() { volatile char *p = malloc(N + 1); for (int i = 0; i < N; i++) p[i] = 1; }"
@@ -44,10 +46,12 @@ def test_within_2_mib_or_a_tenth_however_large_the_judge_is(
     ballast = b"x" * 300_000_000
     (tmp_path / name).write_text(source)
     with closing(Runner(tmp_path)) as runner:
-        builder = Builder(Languages(), Cache(tmp_path / "cache", tmp_path), cold=cold)
+        builder = Builder(Languages(), Cache(tmp_path / "cache", tmp_path), Memo(), cold=cold)
         program = builder.solver(tmp_path / name, runner).program
         ours = runner.run(program, Limits()).memory_kib
+    own_kib = resident_kib()
+    del ballast
     timed = ["/usr/bin/time", "-f", "%M", *program.command]
     theirs = int(subprocess.run(timed, capture_output=True, env=base_environment()).stderr)
     assert abs(ours - theirs) <= max(2048, theirs / 10)
-    assert len(ballast) > ours * 1024
+    assert own_kib > 2 * theirs, "the judge must be much larger, or inherited memory cannot show"

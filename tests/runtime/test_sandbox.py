@@ -128,7 +128,7 @@ def test_a_compiler_sees_a_solvers_own_header_and_nothing_else(judge):
     assert "s/copy.c:1" in outcome.solvers["copy.c"]["detail"]
 
 
-def test_verdicts_times_and_memory_match(judge):
+def test_verdicts_times_and_memory_match(judge, start):
     sources = {
         "ac": "import numpy\n" + ADD,
         "wa": "print(4)",
@@ -145,7 +145,7 @@ def test_verdicts_times_and_memory_match(judge):
         {f"s/my_{name}.py": source for name, source in sources.items()}
         | {"t/1.in": "1 2", "t/1.ans": "3"}
     )
-    words = "s", "--cases=t", "--time-limit=0.8", "--memory-limit=128", "--output-limit=1"
+    words = "s", "--cases=t", "--time-limit=0.8", "--memory-limit=128", "--output-limit=1", *start
     outside, inside = judge.run(*words), judge.run(*words, "--sandbox")
     assert inside.verdicts == outside.verdicts and len(set(inside.verdicts.values())) == 7
     assert "SIGSEGV" in inside.text

@@ -15,6 +15,7 @@ from judge.model.limits import Limits
 from judge.runtime.environment import base_environment
 from judge.runtime.runner import Runner
 from judge.storage.cache import Cache
+from judge.storage.memo import Memo
 
 STDIN = "1 2\n三 4\n".encode()
 DEPTH = """
@@ -97,7 +98,7 @@ SOLVERS = {
         "The docstring."
         import __main__, pickle, sys
         class Point: pass
-        print(sorted(globals()), __name__, __doc__, __spec__, __package__, __cached__)
+        print(sorted(globals()), __name__, __doc__, __spec__, __package__, globals().get("__cached__", 0))
         print(vars(__main__) is globals() is locals(), type(__builtins__), type(__loader__))
         print(type(pickle.loads(pickle.dumps(Point()))))
     """,
@@ -141,7 +142,7 @@ def build(tmp_path, runner, monkeypatch):
         path = tmp_path / "solvers" / "solver.py"
         path.parent.mkdir(exist_ok=True)
         path.write_text(textwrap.dedent(source))
-        builder = Builder(Languages(), Cache(tmp_path / "cache", tmp_path), cold=cold)
+        builder = Builder(Languages(), Cache(tmp_path / "cache", tmp_path), Memo(), cold=cold)
         program = builder.solver(path, runner).program
         assert program.warm is not cold
         return program

@@ -1,6 +1,9 @@
 import os
 
-from judge.storage.cache import Cache
+import pytest
+
+from judge.runtime.program import Program
+from judge.storage.cache import Cache, Key
 
 
 def filled(tmp_path, keys):
@@ -9,7 +12,7 @@ def filled(tmp_path, keys):
         (tmp_path / "content" / name).write_text(name * 9)
     cache = Cache(tmp_path / "cache", tmp_path)
     for key in keys:
-        cache.store(key, tmp_path / "content")
+        cache.store(Key(key, ()), tmp_path / "content")
     return cache
 
 
@@ -21,7 +24,7 @@ def test_any_damage_is_a_miss_or_harmless(tmp_path):
     misses = 0
     for damaged in [*flips, *(whole[:size] for size in range(0, len(whole), 7))]:
         entry.write_bytes(damaged)
-        if folder := cache.restore("key"):
+        if folder := cache.restore(Key("key", ())):
             assert {p.name: p.read_text() for p in folder.iterdir()} == {"a": "a" * 9, "b": "b" * 9}
         else:
             misses += 1
@@ -32,13 +35,43 @@ def test_an_entry_under_anothers_name_is_a_miss(tmp_path):
     cache = filled(tmp_path, "xy")
     one, other = cache.folder.iterdir()
     one.write_bytes(other.read_bytes())
-    assert [cache.restore(key) for key in "xy"].count(None) == 1
+    assert [cache.restore(Key(key, ())) for key in "xy"].count(None) == 1
+
+
+@pytest.mark.parametrize(
+    ("tracked", "is_resumable", "reuse", "is_reused"),
+    [
+        ([], False, False, True),
+        ([True, True], False, True, True),
+        ([True, True], False, False, False),
+        ([True, False], False, True, False),
+        ([False], True, True, True),
+        ([False], True, False, False),
+    ],
+)
+def test_one_rule_says_what_is_reused(tmp_path, tracked, is_resumable, reuse, is_reused):
+    programs = [Program((), fingerprint="f", is_tracked=is_tracked) for is_tracked in tracked]
+    value, folder = (Key(kind, 1, programs, is_resumable) for kind in ("value", "folder"))
+    cache = filled(tmp_path, [])
+    cache.put(value, "old")
+    cache.store(folder, tmp_path / "content")
+    later = Cache(cache.folder, tmp_path, reuse=reuse)
+    assert (later.get(value) == "old", later.restore(folder) is not None) == (is_reused, is_reused)
+
+
+def test_what_is_not_reused_is_replaced(tmp_path):
+    key = Key("value", 1, [Program((), fingerprint="f", is_tracked=True)])
+    Cache(tmp_path, tmp_path).put(key, "old")
+    Cache(tmp_path, tmp_path, reuse=False).put(key, "new")
+    assert Cache(tmp_path, tmp_path).get(key) == "new"
+    other = key._replace(programs=[key.programs[0]._replace(fingerprint="g")])
+    assert Cache(tmp_path, tmp_path).get(other) is None
 
 
 def test_trimming_keeps_what_was_used_last(tmp_path):
     cache = filled(tmp_path, "xyz")
     for entry in cache.folder.iterdir():
         os.utime(entry, (1, 1))
-    cache.restore("y")
+    cache.restore(Key("y", ()))
     cache.trim(max_bytes=5000)
-    assert [key for key in "xyz" if cache.restore(key)] == ["y"]
+    assert [key for key in "xyz" if cache.restore(Key(key, ()))] == ["y"]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.storage import blobs
-from judge.storage.text import is_clean
+from judge.storage.text import clean, is_clean
 
 
 @given(

@@ -13,8 +13,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.forked import Forked
-
 REPOSITORY = Path(__file__).parents[2]
 COMMAND = str(Path(sys.executable).with_name("judge"))
 ADD = "a, b = map(int, input().split())\nprint(a + b)\n"
@@ -117,11 +115,7 @@ class Judge:
     def __call__(self, command, *words, **options):
         report = self.root / "report.json"
         report.unlink(missing_ok=True)
-        words = command, "--json", report, *words
-        if options or self.command != COMMAND:
-            return self.finish(self.start(*words, **options), report)
-        process = Forked([COMMAND, *map(str, words)], self.folder, self.environment, self.root)
-        return self.finish(process, report)
+        return self.finish(self.start(command, "--json", report, *words, **options), report)
 
     def plain(self, *words, **options):
         """A command that writes no report."""

@@ -9,7 +9,6 @@ READ = "n = int(input())\na = list(map(int, input().split()))\nassert len(a) == 
 SUM = READ + "print(sum(a))\n"
 RISING = "any(x < y < z for x, y, z in zip(a, a[1:], a[2:]))"
 ARRAY = "n = R.randint(1, 200)\nprint(n)\nprint(*[R.randint(1, 1000) for _ in range(n)])\n"
-SHORT = ARRAY.replace("200", "6").replace("1000", "9")
 GENERATOR = "import random as R, sys\nR.seed(int(sys.argv[1]))\n" + ARRAY
 VALIDATOR = READ + "assert all(1 <= x <= 1000 for x in a)"
 PAIRS = {
@@ -32,9 +31,9 @@ def fuzz(judge, solver, generator=GENERATOR, *words, gen="gen.py", seconds=60):
     "generator",
     [
         GENERATOR,
-        "from random import *\n" + SHORT.replace("R.", ""),
-        "import random, sys\nR = random.Random(sys.argv[1])\n" + SHORT + "sys.exit()",
-        "import random as R, time\nR.seed(time.time())\n" + SHORT,
+        "from random import *\n" + ARRAY.replace("R.", ""),
+        "import random, sys\nR = random.Random(sys.argv[1])\n" + ARRAY + "sys.exit()",
+        "import random as R, time\nR.seed(time.time())\n" + ARRAY,
         "import random as R\nn = R.randint(1, 200)\nprint(n)\nprint(*R.choices(range(1, 1001), k=n))",
         GENERATOR.replace("200", "100_000"),
     ],
@@ -122,13 +121,13 @@ int main(int c, char **v) { srand(atoi(v[1])); int n = 1 + rand() % 200; printf(
 UNSHRINKABLE = [
     pytest.param("gen.c", C_GENERATOR, marks=needs("gcc"), id="compiled"),
     pytest.param("gen.py", "import random\nR = random.SystemRandom()\n" + ARRAY, id="other chance"),
-    pytest.param("gen.py", GENERATOR.replace("R.randint(1, 200)", "20_000"), id="20,000 draws"),
+    pytest.param("gen.py", GENERATOR.replace("R.randint(1, 200)", "200_000"), id="200,000 draws"),
 ]
 
 
 @pytest.mark.parametrize(("name", "generator"), UNSHRINKABLE)
 def test_what_cannot_be_shrunk_is_reduced_only_if_a_validator_vouches(judge, name, generator):
-    if "20_000" not in generator:  # its choices can be shrunk, though never to the end
+    if "200_000" not in generator:  # its choices can be shrunk, though never to the end
         example = fuzz(judge, wrong_if(RISING), generator, "-j1", gen=name, seconds=2).solver[
             "counterexample"
         ]

@@ -10,68 +10,71 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Generic
 
-from judge.executors.dask.connection import PATIENCE_SECONDS, connected
+from judge.build.builder import Builder
+from judge.executors.base import TICK_SECONDS, Executor, Outcome, Unit
+from judge.executors.dask.connection import TIMEOUT_SECONDS, connected
 from judge.executors.dask.identity import identity
-from judge.executors.dask.remote_worker import Job, do_chunk, end_job
+from judge.executors.dask.remote_worker import Job, end_job, run_chunk
 from judge.executors.dask.serialization import NotPortable, Packer
-from judge.executors.threads import Outcome, Unit
+from judge.executors.threads import ThreadExecutor
 from judge.model.errors import Interrupted, JudgeError
 from judge.runtime.runner import Runner
-from judge.workflows.context import Resources
 
 _CHUNK_SECONDS = 0.5
 _MAX_CHUNK = 500
-_MAX_CRATE_BYTES = 16 * 2**20  # or one case, if that is more
-_TICK_SECONDS = 0.1
+_MAX_PAYLOAD_BYTES = 16 * 2**20  # or one case, if that is more
 
 
 @contextmanager
-def cluster_at(address: str, resources: Resources) -> Iterator["Cluster"]:
+def open_cluster(address: str, builder: Builder, local: ThreadExecutor) -> Iterator[Executor]:
     with connected(address) as client:
-        cluster = Cluster(address, client, resources)
+        cluster = DaskExecutor(address, client, builder, local)
         try:
             yield cluster
         finally:
             cluster.end()
 
 
-class Cluster:
-    def __init__(self, address: str, client: Any, resources: Resources) -> None:
-        builder = resources.builder
-        options = builder.cold, builder.sanitize, bool(builder.sandbox)
+class DaskExecutor(Executor):
+    """Units that cannot be sent are done by `local`."""
+
+    def __init__(self, address: str, client: Any, builder: Builder, local: ThreadExecutor) -> None:
+        options = builder.cold, builder.sanitize, bool(builder.sandbox), builder.cache.reuse
         self.address = address
         self._client = client
-        self._pool = resources.pool
+        self._local = local
         self._job = Job(os.urandom(8).hex(), identity(), builder.languages, *options)
         self._packer = Packer(builder)
-        self._crate_of: dict[str, Any] = {}  # for each key, the future of the crate that holds it
+        self._payload_of: dict[
+            str, Any
+        ] = {}  # for each key, the future of the payload that holds it
         self._threads = 1
-        self._counted_at = self._manned_at = 0.0
+        self._counted_at = self._had_workers_at = 0.0
 
-    def drive(
+    def map_unordered(
         self,
         work: Callable[[Unit, Runner], Outcome],
         units: Iterable[Unit],
-        record: Callable[[Unit, Outcome], None],
-        is_wanted: Callable[[Unit], bool],
+        record: Callable[[Unit, Outcome], None] = lambda unit, outcome: None,
+        is_wanted: Callable[[Unit], bool] = lambda unit: True,
     ) -> Iterator[int]:
         backlog = _Backlog(iter(units), is_wanted)
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        under_way: dict[Any, list[Unit]] = {}
+        in_flight: dict[Any, list[Unit]] = {}
         done, size = 0, 1
         while True:
-            while len(under_way) < 2 * self._thread_count():
+            while len(in_flight) < 2 * self._thread_count():
                 if not (sent := self._send(work, backlog, size)):
                     break
-                under_way[sent[0]] = sent[1]
+                in_flight[sent[0]] = sent[1]
                 sent[0].add_done_callback(finished.put)
-            if not under_way:
+            if not in_flight:
                 break
-            if self._pool.is_interrupted:
+            if self._local.is_interrupted:
                 raise Interrupted
             with suppress(queue.Empty):
-                future = finished.get(timeout=_TICK_SECONDS)
-                chunk, (outcomes, seconds) = under_way.pop(future), self._result(future)
+                future = finished.get(timeout=TICK_SECONDS)
+                chunk, (outcomes, seconds) = in_flight.pop(future), self._result(future)
                 for unit, outcome in zip(chunk, outcomes, strict=False):
                     record(unit, outcome)
                 backlog.returned.extendleft(reversed(chunk[len(outcomes) :]))
@@ -85,11 +88,12 @@ class Cluster:
             return work(unit, runner)
 
         yield from (
-            done + more for more in self._pool.drive(do_here, backlog.local, record, is_wanted)
+            done + more
+            for more in self._local.map_unordered(do_here, backlog.local, record, is_wanted)
         )
 
     def end(self) -> None:
-        with suppress(Exception):  # a station that is not told closes by itself
+        with suppress(Exception):  # a worker that is not told closes by itself
             if self._client.status == "running":
                 self._client.run(end_job, self._job.id, on_error="ignore", callback_timeout=3)
 
@@ -112,17 +116,17 @@ class Cluster:
             chunk.append(unit)
             packed.append(content)
             keys |= more_keys
-            if len(chunk) == size or self._packer.fresh_bytes > _MAX_CRATE_BYTES:
+            if len(chunk) == size or self._packer.fresh_bytes > _MAX_PAYLOAD_BYTES:
                 break
         if not chunk:
             return None
-        if crate := self._packer.take_crate():
+        if payload := self._packer.take_payload():
             # A task, not scattered data: the scheduler can make it again if its holder dies.
-            future = self._submit(pickle.loads, pickle.dumps(crate))
-            self._crate_of |= dict.fromkeys(crate, future)
-        crates = {self._crate_of[key].key: self._crate_of[key] for key in keys}
-        order = pickle.dumps((self._job, packed_work, packed))
-        return self._submit(do_chunk, order, *crates.values()), chunk
+            future = self._submit(pickle.loads, pickle.dumps(payload))
+            self._payload_of |= dict.fromkeys(payload, future)
+        payloads = {self._payload_of[key].key: self._payload_of[key] for key in keys}
+        request = pickle.dumps((self._job, packed_work, packed))
+        return self._submit(run_chunk, request, *payloads.values()), chunk
 
     def _submit(self, *call: object) -> Any:
         if self._client.status != "running":
@@ -145,12 +149,12 @@ class Cluster:
         """Workers come and go. If none is left, one may yet be restarted."""
         if (now := time.monotonic()) > self._counted_at + 1:
             try:
-                threads = sum(self._client.nthreads(callback_timeout=PATIENCE_SECONDS).values())
+                threads = sum(self._client.nthreads(callback_timeout=TIMEOUT_SECONDS).values())
             except Exception:
                 raise self._lost("the scheduler has gone") from None
-            if threads or now > self._counted_at + PATIENCE_SECONDS:
-                self._manned_at = now
-            elif now > self._manned_at + 3 * PATIENCE_SECONDS:
+            if threads or now > self._counted_at + TIMEOUT_SECONDS:
+                self._had_workers_at = now
+            elif now > self._had_workers_at + 3 * TIMEOUT_SECONDS:
                 raise self._lost("all of its workers have gone")
             self._threads, self._counted_at = max(1, threads), now
         return self._threads

@@ -1,11 +1,10 @@
-"""The judge inside a Dask worker: it unpacks cargo, builds programs and does units of work."""
+"""The judge inside a Dask worker: it unpacks payloads, builds programs and does units of work."""
 
 import io
 import pickle
 import socket
 import threading
 import time
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -16,10 +15,9 @@ from distributed import get_worker
 from judge.build.builder import Builder
 from judge.build.compiling import CompileError
 from judge.build.languages import Languages
-from judge.build.sources import Sources
 from judge.build.toolchain import MissingToolchain
 from judge.executors.dask.identity import identity, mismatch
-from judge.executors.dask.serialization import CACHE_KEY, Cargo, Folder, Payload, Source
+from judge.executors.dask.serialization import CACHE_KEY, Folder, Payload, PayloadItem, ProgramSpec
 from judge.model.errors import BrokenProblem, Interrupted, JudgeError
 from judge.model.results import CaseResult
 from judge.runtime.program import Program
@@ -27,14 +25,15 @@ from judge.runtime.runner import Runner, WorkerLost
 from judge.storage.blobs import read_all
 from judge.storage.cache import Cache, user_cache_folder
 from judge.storage.files import new_folder, remove_tree, write_chunks
+from judge.storage.memo import Memo
 
 _MAX_CHUNK_SECONDS = 1.0  # the rest goes back, so that it can be dropped or shared out
-_ABANDONED_SECONDS = 60.0  # a station can be set up again from any chunk
+_ABANDONED_SECONDS = 60.0  # a worker can be set up again from any chunk
 _MAX_WORKERS_PER_THREAD = 64
 
 
 class Job(NamedTuple):
-    """One command's terms."""
+    """The settings of one request."""
 
     id: str
     identity: tuple[str, str]
@@ -42,9 +41,10 @@ class Job(NamedTuple):
     cold: bool
     sanitize: bool
     sandbox: bool
+    reuses_cache: bool
 
 
-class Done(NamedTuple):
+class ChunkOutcome(NamedTuple):
     outcomes: list[Any]  # of a chunk's first units
     seconds: float  # that they took, without building
 
@@ -55,34 +55,33 @@ class RemoteWorker:
         self.used_at = time.monotonic()
         self._host = socket.gethostname()
         self._scratch = new_folder(folder).resolve()
-        self._cache = Cache(user_cache_folder(), self._scratch)
+        self._cache = Cache(user_cache_folder(), self._scratch, reuse=job.reuses_cache)
         self._runners: dict[int, Runner] = {}  # by thread
-        self._unpacked: dict[str, Any] = {CACHE_KEY: self._cache}
-        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._memo = memo = Memo()
         self._is_interrupted = False
         sandbox = None
         if job.sandbox:
             from judge.build.sandbox import Sandbox
 
             with closing(Runner(self._scratch)) as runner:
-                sandbox = Sandbox([folder, self._cache.folder], runner)
+                sandbox = Sandbox([folder, self._cache.folder], memo, runner)
         self._builder = Builder(
-            job.languages, self._cache, cold=job.cold, sanitize=job.sanitize, sandbox=sandbox
+            job.languages, self._cache, memo, cold=job.cold, sanitize=job.sanitize, sandbox=sandbox
         )
 
-    def do(self, work: bytes, units: Sequence[bytes], crates: Sequence[Payload]) -> Done:
+    def do(self, work: bytes, units: Sequence[bytes], payloads: Sequence[Payload]) -> ChunkOutcome:
         if (thread := threading.get_ident()) not in self._runners:
             self._runners[thread] = Runner(self._scratch, self._host)
         runner = self._runners[thread]
 
         def resolve(key: str) -> Any:
-            with self._locks[key]:
-                if key not in self._unpacked:
-                    cargo = next(crate[key] for crate in crates if key in crate)
-                    self._unpacked[key] = self._unpack(cargo, runner)
-            if isinstance(self._unpacked[key], Program):
+            if key == CACHE_KEY:
+                return self._cache
+            items = (payload[key] for payload in payloads if key in payload)
+            value = self._memo.get(key, lambda: self._unpack(next(items), runner))
+            if isinstance(value, Program):
                 programs.add(key)
-            return self._unpacked[key]
+            return value
 
         programs: set[str] = set()
         function = _load(work, resolve)
@@ -97,7 +96,7 @@ class RemoteWorker:
             outcomes.append(_without_files(function(unit, runner)))
             if (seconds := seconds + time.monotonic() - started) > _MAX_CHUNK_SECONDS:
                 break
-        return Done(outcomes, seconds)
+        return ChunkOutcome(outcomes, seconds)
 
     def interrupt(self) -> None:
         self._is_interrupted = True
@@ -110,19 +109,21 @@ class RemoteWorker:
         self._cache.trim()
         remove_tree(self._scratch)
 
-    def _unpack(self, cargo: Cargo, runner: Runner) -> Path | Program:
-        if isinstance(cargo, bytes):
-            return write_chunks(new_folder(self._scratch) / "content", [cargo])
-        folder = _written(cargo.files, new_folder(self._scratch))
-        return folder if isinstance(cargo, Folder) else self._build(cargo, folder, runner)
+    def _unpack(self, item: PayloadItem, runner: Runner) -> Path | Program:
+        if isinstance(item, bytes):
+            return write_chunks(new_folder(self._scratch) / "content", [item])
+        if isinstance(item, Folder):
+            return _written(item.files, new_folder(self._scratch))
+        return self._build(item, runner)
 
-    def _build(self, source: Source, folder: Path, runner: Runner) -> Program:
-        bundle = source.bundle._replace(files=tuple((name, folder / name) for name in source.files))
+    def _build(self, source: ProgramSpec, runner: Runner) -> Program:
         try:
-            program = self._builder.build(source.kind, Sources(source.path, bundle), runner).program
+            program = self._builder.build(source.kind, source.sources, runner).program
         except (CompileError, MissingToolchain, WorkerLost) as error:
             # It was built where the command runs, so this is the cluster's fault.
-            unavailable_reason = f"{source.path.name} cannot be built on {self._host}: {error}"
+            unavailable_reason = (
+                f"{source.sources.path.name} cannot be built on {self._host}: {error}"
+            )
             return Program(
                 ("", ""), fingerprint=source.fingerprint, unavailable_reason=unavailable_reason
             )
@@ -133,30 +134,30 @@ class RemoteWorker:
         )
 
 
-_stations: dict[str, RemoteWorker] = {}
+_workers: dict[str, RemoteWorker] = {}
 _ended: set[str] = set()
 _lock = threading.Lock()
 
 
-def do_chunk(order: bytes, *crates: Payload) -> Done | Exception:
+def run_chunk(request: bytes, *payloads: Payload) -> ChunkOutcome | Exception:
     """An error is returned, not raised: Dask would log it as a fault of its own."""
     try:
-        job, work, units = pickle.loads(order)
+        job, work, units = pickle.loads(request)
         if message := mismatch(identity(), job.identity):
             raise JudgeError(message)
         with _lock:
             if job.id in _ended:
                 raise Interrupted
-            if job.id not in _stations:
-                _stations[job.id] = RemoteWorker(job, Path(get_worker().local_directory))
+            if job.id not in _workers:
+                _workers[job.id] = RemoteWorker(job, Path(get_worker().local_directory))
                 threading.Thread(target=_close_when_over, args=[job.id], daemon=True).start()
-            (station := _stations[job.id]).users += 1
+            (worker := _workers[job.id]).users += 1
         try:
-            return station.do(work, units, crates)
+            return worker.do(work, units, payloads)
         finally:
             with _lock:
-                station.users -= 1
-                station.used_at = time.monotonic()
+                worker.users -= 1
+                worker.used_at = time.monotonic()
     except (BrokenProblem, Interrupted) as error:
         return error
     except (JudgeError, OSError) as error:
@@ -166,8 +167,8 @@ def do_chunk(order: bytes, *crates: Payload) -> Done | Exception:
 def end_job(job_id: str) -> None:
     with _lock:
         _ended.add(job_id)
-        if station := _stations.get(job_id):
-            station.interrupt()
+        if worker := _workers.get(job_id):
+            worker.interrupt()
 
 
 def _close_when_over(job_id: str) -> None:
@@ -175,12 +176,12 @@ def _close_when_over(job_id: str) -> None:
     while True:
         time.sleep(0.1)
         with _lock:
-            station = _stations[job_id]
-            is_over = job_id in _ended or time.monotonic() > station.used_at + _ABANDONED_SECONDS
-            if is_over and not station.users:
-                del _stations[job_id]
+            worker = _workers[job_id]
+            is_over = job_id in _ended or time.monotonic() > worker.used_at + _ABANDONED_SECONDS
+            if is_over and not worker.users:
+                del _workers[job_id]
                 break
-    station.close()
+    worker.close()
 
 
 def _load(packed: bytes, resolve: Callable[[str], Any]) -> Any:
@@ -199,7 +200,7 @@ def _written(files: Mapping[str, bytes], folder: Path) -> Path:
 
 
 def _without_files(outcome: object) -> object:
-    if isinstance(outcome, CaseResult) and isinstance(file := outcome.output, Path):
-        outcome = outcome._replace(output=read_all(file))
+    if isinstance(outcome, CaseResult) and isinstance(file := outcome.full_output, Path):
+        outcome = outcome._replace(full_output=read_all(file))
         remove_tree(file.parent)
     return outcome

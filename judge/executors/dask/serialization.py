@@ -1,7 +1,7 @@
 """Pack units of work for a machine that has none of this one's files.
 
 In a packed unit, a program or a large content is only a key. What the key stands for goes into a
-crate, once, and each worker fetches the crates that its units need.
+payload, once, and each worker fetches the payloads that its units need.
 """
 
 import io
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from judge.build.builder import Build, Builder, Kind
 from judge.build.compiling import SEARCH_PATHS
-from judge.inputs.host import HOSTS
+from judge.build.sources import Sources
 from judge.inputs.space import Chunk
 from judge.model.problem import Blob, Bundle, Case
 from judge.runtime.program import Program
@@ -27,20 +27,18 @@ class Folder(NamedTuple):
     files: dict[str, bytes]
 
 
-class Source(NamedTuple):
+class ProgramSpec(NamedTuple):
     """What it takes to build a program again."""
 
     kind: Kind
-    path: Path  # for messages
-    bundle: Bundle  # with no files
-    files: dict[str, bytes]
+    sources: Sources  # with all of its files in memory
     fingerprint: str
     is_warm: bool
     preload: tuple[str, ...]
 
 
-Cargo = bytes | Folder | Source
-Payload = dict[str, Cargo]
+PayloadItem = bytes | Folder | ProgramSpec
+Payload = dict[str, PayloadItem]
 CACHE_KEY = "cache"  # stands for the worker's own
 
 
@@ -53,43 +51,43 @@ class _Key(str):
 
 
 class _Pickler(pickle.Pickler):
-    def __init__(self, stream: io.BytesIO, stand_in: Callable[[Any], Any]) -> None:
+    def __init__(self, stream: io.BytesIO, substitute: Callable[[Any], Any]) -> None:
         super().__init__(stream)
         self.keys: set[str] = set()
-        self._stand_in = stand_in
+        self._substitute = substitute
 
     def persistent_id(self, value: object) -> str | None:
         if isinstance(value, Program | _Key):
             self.keys.add(
-                key := str(self._stand_in(value) if isinstance(value, Program) else value)
+                key := str(self._substitute(value) if isinstance(value, Program) else value)
             )
             return key
         return CACHE_KEY if isinstance(value, Cache) else None
 
     def reducer_override(self, value: object) -> Any:
         is_record = isinstance(value, Case | Chunk)
-        return (type(value), self._stand_in(value)) if is_record else NotImplemented
+        return (type(value), self._substitute(value)) if is_record else NotImplemented
 
 
 class Packer:
     def __init__(self, builder: Builder) -> None:
         self.fresh_bytes = 0
-        self._fresh: Payload = {}  # what is in no crate yet
+        self._fresh: Payload = {}  # what is in no payload yet
         self._builder = builder
         self._shipped: set[str] = set()
         self._keys: dict[object, _Key] = {}
 
     def pack(self, value: object) -> tuple[bytes, set[str]]:
         """The value, and the keys in it. Raises NotPortable."""
-        pickler = _Pickler(stream := io.BytesIO(), self._stand_in)
+        pickler = _Pickler(stream := io.BytesIO(), self._substitute)
         pickler.dump(value)
         return stream.getvalue(), pickler.keys
 
-    def take_crate(self) -> Payload:
-        crate, self._fresh, self.fresh_bytes = self._fresh, {}, 0
-        return crate
+    def take_payload(self) -> Payload:
+        payload, self._fresh, self.fresh_bytes = self._fresh, {}, 0
+        return payload
 
-    def _stand_in(self, value: Program | Case | Chunk) -> Any:
+    def _substitute(self, value: Program | Case | Chunk) -> Any:
         """A program's key, or a record's fields with keys for its files."""
         if isinstance(value, Program):
             return self._program_key(value)
@@ -119,23 +117,23 @@ class Packer:
             self._add(identity, digest_of_values(identity), source)
         return self._keys[identity]
 
-    def _add(self, identity: object, key: str, cargo: Cargo) -> None:
+    def _add(self, identity: object, key: str, item: PayloadItem) -> None:
         self._keys[identity] = _Key(key)
         if key not in self._shipped:  # two cases may have the same content
             self._shipped.add(key)
-            self._fresh[key] = cargo
-            self.fresh_bytes += len(cargo) if isinstance(cargo, bytes) else 0
+            self._fresh[key] = item
+            self.fresh_bytes += len(item) if isinstance(item, bytes) else 0
 
 
-def _source(build: Build, program: Program) -> Source:
+def _source(build: Build, program: Program) -> ProgramSpec:
     path, bundle = build.sources
-    if not (program.is_tracked or path.parent == HOSTS):
+    if not program.is_tracked:
         raise NotPortable
     if bundle is None:
         # A library on a search path is each machine's own, as the system's are.
-        folders = (one for name in SEARCH_PATHS for one in os.environ.get(name, "").split(":"))
-        libraries = [Path(folder).resolve() for folder in folders if folder]
-        libraries = [one for one in libraries if not path.resolve().is_relative_to(one)]
+        entries = (entry for name in SEARCH_PATHS for entry in os.environ.get(name, "").split(":"))
+        folders = [Path(entry).resolve() for entry in entries if entry]
+        libraries = [folder for folder in folders if not path.resolve().is_relative_to(folder)]
         own = {Path(os.path.normpath(name)) for name in (str(path), *build.dependencies)}
         own = {
             file
@@ -146,11 +144,9 @@ def _source(build: Build, program: Program) -> Source:
         root = Path(os.path.commonpath([file.parent for file in own]))
         named = tuple((str(file.relative_to(root)), file) for file in sorted(own))
         bundle = Bundle(named, build.toolchain.language.id, (str(path.relative_to(root)),))
-    files = {name: file.read_bytes() for name, file in bundle.files}
-    bundle = bundle._replace(files=())
-    return Source(
-        build.kind, path, bundle, files, program.fingerprint, program.warm, program.preload
-    )
+    files = tuple((name, read_all(file)) for name, file in bundle.files)
+    sources = Sources(path, bundle._replace(files=files))
+    return ProgramSpec(build.kind, sources, program.fingerprint, program.warm, program.preload)
 
 
 def _files_in(folder: Path) -> Iterator[tuple[str, bytes]]:

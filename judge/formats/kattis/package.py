@@ -1,6 +1,6 @@
-"""Read a package into a Problem, and say by name what of it is not judged."""
+"""Read a package into a Problem, with a warning for each part that is not supported."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from judge.build.languages import Languages
@@ -8,9 +8,19 @@ from judge.formats.kattis.data_folder import DataFolder
 from judge.formats.kattis.expectations import Expectations, matches
 from judge.formats.kattis.metadata import read_metadata
 from judge.formats.kattis.programs import Programs
+from judge.model.diagnostics import Diagnostics
 from judge.model.errors import JudgeError
 from judge.model.expectation import EXPECTATION_BY_FOLDER
-from judge.model.problem import Bundle, Comparison, Mode, Problem, Protocol, Solver
+from judge.model.problem import (
+    Bundle,
+    Checking,
+    Comparison,
+    Mode,
+    Problem,
+    Protocol,
+    Solver,
+    grouped,
+)
 from judge.storage.files import display_path, is_ignored, natural_order
 
 _REFUSED_TYPES = ("multi-pass", "submit-answer")
@@ -21,8 +31,10 @@ _PASSED_OVER = {
 }
 
 
-def read_package(folder: Path, languages: Languages) -> Problem:
-    return _Reader(folder, languages).problem()
+def read_problem(
+    folder: Path, languages: Languages, diagnostics: Diagnostics, solver_stems: Collection[str]
+) -> Problem:
+    return _Reader(folder, languages).problem(diagnostics)
 
 
 class _Reader:
@@ -34,7 +46,7 @@ class _Reader:
         self._bundles: dict[Path, Bundle] = {}
         self._warnings = [*self._unsupported(), *self._metadata.warnings]
 
-    def problem(self) -> Problem:
+    def problem(self, diagnostics: Diagnostics) -> Problem:
         metadata, folder = self._metadata, self._folder
         problem = Problem(folder.resolve().name, package=folder)
         for kind in metadata.types.intersection(_REFUSED_TYPES):
@@ -42,36 +54,37 @@ class _Reader:
         checkers = self._checkers()
         validators = list(self._input_validators())
         data = DataFolder(folder / "data", metadata, validators, has_checker=bool(checkers))
-        expectations = Expectations(folder / "submissions", metadata, [c.name for c in data.cases])
+        case_names = [case.name for case in data.cases]
+        expectations = Expectations(folder / "submissions", metadata, case_names)
         solvers = list(self._submissions(expectations))
-        lower_bound_submissions = [
-            one
-            for one in solvers
-            if any("lower" in rule.bounds_time_limit for rule in one.expectation.rules)
-        ]
+        lower_bounds = tuple(
+            solver
+            for solver in solvers
+            if any("lower" in rule.bounds_time_limit for rule in solver.expectation.rules)
+        )
         is_interactive = "interactive" in metadata.types
         if is_interactive and len(checkers) > 1:
             raise JudgeError(
                 f"{display_path(checkers[0].parent)}: an interactive problem takes one program"
             )
+        diagnostics.warn(*self._warnings, *data.warnings)
         return problem._replace(
-            solvers=tuple(solvers),
-            cases=tuple(data.cases),
+            submissions=tuple(solvers),
+            groups=grouped(data.cases),
             limits=metadata.limits,
-            time_rule=metadata.time_rule._replace(
-                lower_bound_submissions=tuple(lower_bound_submissions)
-            ),
+            time_rule=metadata.time_rule._replace(lower_bound_submissions=lower_bounds),
             helper_seconds=metadata.validation_seconds,
             helper_memory_mb=metadata.validation_memory_mb,
-            comparison=Comparison(Mode.KATTIS),
-            checkers=() if is_interactive else tuple(checkers),
-            interactor=checkers[0] if is_interactive else None,
-            protocol=Protocol.KATTIS,
+            checking=Checking(
+                comparison=Comparison(Mode.KATTIS),
+                checkers=() if is_interactive else tuple(checkers),
+                interactor=checkers[0] if is_interactive else None,
+                protocol=Protocol.KATTIS,
+            ),
             reference=self._reference(solvers, expectations),
             input_validators=tuple(validators),
             settings=data.settings,
             bundles=self._bundles,
-            warnings=(*self._warnings, *data.warnings),
         )
 
     def _unsupported(self) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+import threading
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from judge.storage.files import is_ignored
 _ID_OF_CODE = {"python3": "python", "python3numpy": "python", "cgmp": "c", "cppgmp": "cpp"}
 _CODE_OF_ID = {"python": "python3", "pypy": "python3"}
 _PYTHON_2_NAMES = {"raw_input", "xrange"}
+_WARNINGS_LOCK = threading.Lock()  # two threads in catch_warnings could leave the filters changed
 _STARTS_FROM_ANY_FILE = ("c", "cpp", "go")
 _SIGN_OF_MAIN = re.compile(rb"\b(void|fn) +main *\(|__name__ *== *.__main__.")
 
@@ -125,7 +127,7 @@ def _is_python_2(file: Path) -> bool:
     if re.match(rb"#!.*(python3|pypy3)", source):
         return False
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with _WARNINGS_LOCK, warnings.catch_warnings(action="ignore"):
             nodes = list(ast.walk(ast.parse(source)))
     except SyntaxError as error:
         return "call to 'print'" in error.msg

@@ -23,7 +23,7 @@ class Overrun(BaseException):
     """A replay needs far more choices than it has, as a loop that rejects zeros would."""
 
 
-class Tape:
+class Recorder:
     """The choices of one run.
 
     With `pattern`, the first draws repeat those values, where -1 means the largest. With
@@ -53,23 +53,23 @@ class Tape:
         return self._seed + ((self._seeds_given - 1) << 64)
 
 
-_tape = Tape(0)
+_recorder = Recorder(0)
 
 
-class TapedRandom(_Random):
+class RecordedRandom(_Random):
     """Unsteered, it gives just what `random.Random` gives for the same seed."""
 
     def seed(self, a: "Any" = None, version: int = 2) -> None:
-        super().seed(_tape.fresh_seed() if a is None else a, version)
+        super().seed(_recorder.fresh_seed() if a is None else a, version)
 
     def _randbelow(self, bound: int) -> int:
         bits = bound.bit_length()
         choice = _real_bits(self, bits)
         while choice >= bound > 0:
             choice = _real_bits(self, bits)
-        if _tape.is_steered:
-            choice = _tape.steer(choice, bound)
-        _tape.made.append(choice)
+        if _recorder.is_steered:
+            choice = _recorder.steer(choice, bound)
+        _recorder.made.append(choice)
         return choice
 
     def getrandbits(self, k: int) -> int:
@@ -80,24 +80,24 @@ class TapedRandom(_Random):
 
 
 def _chosen(choice: int, bound: int) -> int:
-    if _tape.is_steered:
-        choice = _tape.steer(choice, bound)
-    _tape.made.append(choice)
+    if _recorder.is_steered:
+        choice = _recorder.steer(choice, bound)
+    _recorder.made.append(choice)
     return choice
 
 
-_shared = TapedRandom()
+_shared = RecordedRandom()
 
 
-def play(tape: Tape) -> "random.Random":
-    """Route all of the `random` module through this tape, and return its shared generator."""
-    global _tape
-    _tape = tape
+def install(recorder: Recorder) -> "random.Random":
+    """Route all of the `random` module through this recorder, and return its shared generator."""
+    global _recorder
+    _recorder = recorder
     if random.Random is _Random:
         functions = vars(random)
         for name in random.__all__:
             if isinstance(getattr(functions[name], "__self__", None), _Random):
                 functions[name] = getattr(_shared, name)
-        functions["Random"] = TapedRandom
+        functions["Random"] = RecordedRandom
     _shared.seed()
     return _shared

@@ -1,28 +1,30 @@
 """Fill the page's template."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import jinja2
 
 from judge import __version__
+from judge.model.events import Finished
 from judge.model.results import CaseResult, Line, ProblemResult, SolverResult
 from judge.reporting import formatting, messages
+from judge.reporting import search_messages as search
 from judge.reporting.html import plots
 from judge.reporting.order import ranked
-from judge.reporting.terminal import search
 
 _MAX_FAILURES_SHOWN = 1000  # of a problem, shared among its solvers
 
 
-class Row(NamedTuple):
+class SolverRow(NamedTuple):
     id: str
     rank: int | None
     result: SolverResult
     failures: dict[str, tuple[str, CaseResult]]  # those that open, with their ids, by case
 
 
-def html_chunks(results: Sequence[ProblemResult], *, interrupted: bool) -> Iterator[bytes]:
+def chunks(finished: Finished) -> Iterator[bytes]:
+    results = finished.results
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "templates"),
         autoescape=True,
@@ -35,7 +37,7 @@ def html_chunks(results: Sequence[ProblemResult], *, interrupted: bool) -> Itera
     environment.globals["pieces"] = _pieces
     stream = environment.get_template("page.html").stream(
         version=__version__,
-        conclusion=list(messages.conclusion(results, interrupted=interrupted)),
+        conclusion=list(messages.conclusion(finished)),
         problems=[(result, _rows(result, f"p{number}")) for number, result in enumerate(results)],
     )
     stream.enable_buffering(1000)
@@ -52,7 +54,7 @@ def _escape_control(value: object) -> object:
     )
 
 
-def _rows(result: ProblemResult, prefix: str) -> list[Row]:
+def _rows(result: ProblemResult, prefix: str) -> list[SolverRow]:
     rows = []
     for number, (rank, solver) in enumerate(ranked(result.solvers)):
         shown = [case for case in solver.cases if case.evidence]
@@ -61,7 +63,7 @@ def _rows(result: ProblemResult, prefix: str) -> list[Row]:
         shown = shown[: max(1, _MAX_FAILURES_SHOWN // len(result.solvers))]
         row_id = f"{prefix}-{number}"
         failures = {case.name: (f"{row_id}-{at}", case) for at, case in enumerate(shown)}
-        rows.append(Row(row_id, rank, solver, failures))
+        rows.append(SolverRow(row_id, rank, solver, failures))
     return rows
 
 

@@ -11,7 +11,7 @@ from judge.model.verdict import Verdict
 from judge.reporting.formatting import duration, escape_control, megabytes
 from judge.reporting.order import ranked
 from judge.reporting.terminal.style import bar, verdict_text
-from judge.reporting.terminal.table import Column, print_table
+from judge.reporting.terminal.table import Column, print_table, solver_column
 
 _BAR_WIDTH = 8
 
@@ -33,8 +33,7 @@ def print_comparison(console: Console, solvers: Sequence[SolverResult]) -> None:
     ]
     if sum(map(_passed, solvers)) > 1:
         totals.append(Column("vs fastest", _bars(solvers, console), align_right=False))
-    names = Column("solver", [Text(escape_control(one.solver.name)) for one in solvers])
-    print_table(console, names, totals, _group_columns(solvers))
+    print_table(console, solver_column(solvers), totals, _group_columns(solvers))
 
 
 def _verdict(solver: SolverResult) -> Text:
@@ -57,7 +56,7 @@ def _peak(solver: SolverResult, limit: str, figure: str) -> Text:
 
 
 def _bars(solvers: Sequence[SolverResult], console: Console) -> list[Text]:
-    """A solver that failed gets none: being wrong quickly is not being fast."""
+    """A solver that failed gets none."""
     times = [max(one.total_cpu_ms, 0.001) for one in solvers if _passed(one)]
     ratios = [time / times[0] for time in times]
     cells = [

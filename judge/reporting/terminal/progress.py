@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from judge.model.results import Progress
+from judge.model.events import Progress
 from judge.reporting.formatting import escape_control, pluralize
 
 if TYPE_CHECKING:
@@ -12,13 +12,13 @@ if TYPE_CHECKING:
 
 
 class ProgressBar:
-    def __init__(self, console: Console) -> None:
+    def __init__(self, console: Console | None) -> None:
         self._console = console
         self._display: rich.progress.Progress | None = None
         self._stage = ""
 
     def show(self, progress: Progress) -> None:
-        if not self._console.is_terminal or self._console.is_dumb_terminal:
+        if not self._console or not self._console.is_terminal or self._console.is_dumb_terminal:
             return
         if self._display is None:
             self._display = self._open()

@@ -10,7 +10,7 @@ from judge.model.timing import Benchmark, StartUp, Timing
 from judge.reporting.formatting import duration, escape_control, megabytes, pluralize
 from judge.reporting.order import ranked
 from judge.reporting.terminal.style import bar, print_wrapped, verdict_text
-from judge.reporting.terminal.table import Column, print_table
+from judge.reporting.terminal.table import Column, print_table, solver_column
 
 _BAR_WIDTH = 8
 
@@ -43,11 +43,7 @@ def print_ranking(console: Console, solvers: Sequence[SolverResult], benchmark: 
             return Text.assemble(bar(timing.ratio / slowest, _BAR_WIDTH, console), words)
 
         columns.append(column("vs fastest, 99% interval", ratio, right=False))
-    print_table(
-        console,
-        Column("solver", [Text(escape_control(one.solver.name)) for one in solvers]),
-        columns,
-    )
+    print_table(console, solver_column(solvers), columns)
     cases = pluralize(len(solvers[0].cases), "case")
     notes = [f"CPU time over {cases}, in {pluralize(benchmark.rounds, 'round')}."]
     notes += ["= cannot be told apart."] if len(set(ranks)) < len(ranks) else []

@@ -1,18 +1,14 @@
 """The report in a terminal or a pipe."""
 
-from collections.abc import Callable, Sequence
 from typing import TextIO
 
 from rich.text import Text
 
-from judge.model.problem import Problem, Solver
-from judge.model.results import (
-    CaseResult,
-    ProblemResult,
-    Progress,
-    Recheck,
-    SolverResult,
-)
+from judge.model.events import Event, Finished, Progress, Recheck
+from judge.model.options import Options
+from judge.model.plan import Plan
+from judge.model.problem import Solver
+from judge.model.results import CaseResult, ProblemResult, SolverResult
 from judge.model.search import Exhaustion
 from judge.model.verdict import Verdict
 from judge.reporting.formatting import escape_control, escape_lines
@@ -24,77 +20,72 @@ from judge.reporting.messages import (
     terms,
     timed_on,
 )
+from judge.reporting.repeat import repeat_command
+from judge.reporting.search_messages import coverage_lines, provenance
 from judge.reporting.terminal.comparison import print_comparison
 from judge.reporting.terminal.failure import print_evidence, print_message
 from judge.reporting.terminal.progress import ProgressBar
 from judge.reporting.terminal.ranking import print_ranking
-from judge.reporting.terminal.search import (
-    coverage_lines,
-    print_search_table,
-    provenance,
-)
+from judge.reporting.terminal.search_table import print_search_table
 from judge.reporting.terminal.style import open_console, print_wrapped, verdict_text
+from judge.reporting.terminal.summary_table import listing, print_failure_groups, print_scores
 
 _MAX_WARNINGS = 10
 _MAX_ROWS, _MAX_FAILURES_IN_FULL = 40, 3
 
-RepeatCommand = Callable[[Problem, Solver, str], str]
-
 
 class TerminalReport:
-    def __init__(self, stream: TextIO, status_stream: TextIO, repeat: RepeatCommand) -> None:
+    def __init__(
+        self, options: Options, stream: TextIO, progress_stream: TextIO | None = None
+    ) -> None:
+        self._options = options
         self._console = open_console(stream)
-        self._bar = ProgressBar(open_console(status_stream))
-        self._repeat = repeat
+        self._bar = ProgressBar(open_console(progress_stream) if progress_stream else None)
 
-    def progress(self, progress: Progress) -> None:
-        self._bar.show(progress)
-
-    def recheck(self, news: Recheck) -> None:
+    def show(self, event: Event) -> None:
+        if isinstance(event, Progress):
+            self._bar.show(event)
+            return
         self._bar.hide()
-        line = f" {news.solver.name} on {news.result.name}, which failed last time"
-        self._say(Text.assemble(verdict_text(news.result.verdict), escape_control(line)))
+        if isinstance(event, Recheck):
+            line = f" {event.solver.name} on {event.result.name}, which failed last time"
+            self._say(Text.assemble(verdict_text(event.result.verdict), escape_control(line)))
+        elif isinstance(event, ProblemResult):
+            self._problem(event)
+        elif isinstance(event, Finished):
+            self._summary(event)
 
     def close(self) -> None:
         self._bar.hide()
 
-    def problem(self, result: ProblemResult) -> None:
-        self._bar.hide()
-        problem = result.problem
-        self._say(Text.assemble((escape_control(problem.name), "bold"), "  ", terms(result)))
-        for warning in problem.warnings[:_MAX_WARNINGS]:
+    def _problem(self, result: ProblemResult) -> None:
+        self._say(Text.assemble((escape_control(result.problem.name), "bold"), "  ", terms(result)))
+        for warning in result.warnings[:_MAX_WARNINGS]:
             self._say(Text(f"warning: {escape_control(warning)}", "yellow"))
-        if (more := len(problem.warnings) - _MAX_WARNINGS) > 0:
+        if (more := len(result.warnings) - _MAX_WARNINGS) > 0:
             self._say(Text(f"warning: and {more:,} more", "yellow"))
-        for note in (*problem.notes, *timed_on(result)):
+        for note in (*result.notes, *timed_on(result)):
             self._say(Text(escape_control(note), "dim"))
         if result.error:
             label = verdict_text(Verdict.JE) if result.solvers else Text("error:", "bold red")
             self._headline(label, result.error)
         elif len(result.solvers) > _MAX_ROWS and not (result.search or result.benchmark):
-            self._crowd(result)
+            self._many_solvers(result)
         else:
             self._solvers(result)
         self._console.print()
 
-    def summary(self, results: Sequence[ProblemResult], *, interrupted: bool) -> None:
-        self._bar.hide()
-        solvers = [solver for result in results for solver in result.solvers]
+    def _summary(self, finished: Finished) -> None:
+        solvers = [solver for result in finished.results for solver in result.solvers]
         if any(one.cases and not one.timing and one.setup and one.setup.warm for one in solvers):
             note = "Times are CPU. Warm Python times leave out interpreter start-up (see --cold)."
             self._say(Text(note, "dim"))
         if any(case.cached for solver in solvers for case in solver.cases):
             self._say(Text("* cached: unchanged since an earlier run (see --no-cache).", "dim"))
-        for line, colour in conclusion(results, interrupted=interrupted):
+        for line, colour in conclusion(finished):
             self._say(Text(line, f"bold {colour}"))
 
-    def _crowd(self, result: ProblemResult) -> None:
-        from judge.reporting.terminal.summary_table import (
-            listing,
-            print_failure_groups,
-            print_scores,
-        )
-
+    def _many_solvers(self, result: ProblemResult) -> None:
         print_scores(self._console, result.solvers)
         noted: dict[str, list[SolverResult]] = {}
         for solver in result.solvers:
@@ -109,7 +100,7 @@ class TerminalReport:
         else:
             for solver in surprising:
                 self._console.print()
-                self._failure(result.problem, solver)
+                self._failure(result.plan, solver)
         self._console.print()
         hint = "--solver NAME shows one solver in full; --csv and --html list them all."
         self._say(Text(hint, "dim"))
@@ -138,9 +129,9 @@ class TerminalReport:
         for solver in rest:
             if solver.counterexample or not solver.as_expected:
                 self._console.print()
-                self._failure(result.problem, solver)
+                self._failure(result.plan, solver)
 
-    def _failure(self, problem: Problem, result: SolverResult) -> None:
+    def _failure(self, plan: Plan, result: SolverResult) -> None:
         solver = result.solver
         instead = instead_of(result)
         if result.verdict is Verdict.CE:
@@ -149,20 +140,20 @@ class TerminalReport:
         elif case := result.first_unexpected:
             self._case(case, f"{solver.name} on {case.name}{instead}")
             if result.counterexample:
-                failure, example = result.counterexample
-                tests = "the one test" if example.tests == 1 else f"{example.tests} tests together"
+                failure, count = result.counterexample.result, result.counterexample.tests
+                tests = "the one test" if count == 1 else f"{count} tests together"
                 self._say(Text(f"Cut down to {tests} to blame:"), indent=2)
                 self._evidence(failure)
             else:
                 self._evidence(case)
-            self._repeat_command(problem, solver, case.name)
-        elif result.counterexample:
-            failure, example = result.counterexample
+            self._repeat_command(plan, solver, case.name)
+        elif example := result.counterexample:
+            failure = example.result
             self._case(failure, solver.name + instead)
             self._evidence(failure)
             self._say(Text(escape_control(provenance(example))), indent=2)
             if file := example.case_file:
-                self._repeat_command(problem, solver, f"{file.parent.name}/{file.stem}")
+                self._repeat_command(plan, solver, f"{file.parent.name}/{file.stem}")
         else:
             how = "" if result.verdict.is_failure else " never failed"
             self._headline(Text(result.verdict, "bold red"), f"{solver.name}{how}: {result.detail}")
@@ -177,10 +168,10 @@ class TerminalReport:
         if case.evidence and case.verdict is not Verdict.JE:
             print_evidence(self._console, case.evidence, "other" if case.disputed else "expected")
 
-    def _repeat_command(self, problem: Problem, solver: Solver, case_name: str) -> None:
-        self._console.print(Text("  repeat", "bold"))
-        command = escape_control(self._repeat(problem, solver, case_name))
-        self._console.print(Text(f"    {command}"), soft_wrap=True)
+    def _repeat_command(self, plan: Plan, solver: Solver, case_name: str) -> None:
+        if command := repeat_command(self._options, plan, solver, case_name):
+            self._console.print(Text("  repeat", "bold"))
+            self._console.print(Text(f"    {escape_control(command)}"), soft_wrap=True)
 
     def _headline(self, label: Text, message: str) -> None:
         first, *rest = escape_lines(message)

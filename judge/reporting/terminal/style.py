@@ -1,6 +1,8 @@
 """The look that all terminal reports share."""
 
+import io
 from collections.abc import Iterable
+from functools import partial
 from typing import TextIO
 
 from rich.cells import cell_len
@@ -20,7 +22,11 @@ class _Console(Console):
 
 
 def open_console(stream: TextIO) -> Console:
-    return _Console(file=stream, markup=False, highlight=False, emoji=False)
+    """A string gets plain text of a fixed width, whatever the environment asks for."""
+    console = partial(_Console, file=stream, markup=False, highlight=False, emoji=False)
+    if isinstance(stream, io.StringIO):
+        return console(width=80, color_system=None, force_jupyter=False)
+    return console()
 
 
 def verdict_text(verdict: Verdict) -> Text:

@@ -15,7 +15,7 @@ from judge.reporting.order import ranked
 from judge.reporting.terminal.style import print_wrapped, verdict_text
 from judge.reporting.terminal.table import Column, print_table
 
-_MAX_SCORES, _MAX_GROUPS, _LINES_OF_NAMES = 10, 12, 3
+_MAX_SCORE_ROWS, _MAX_GROUPS, _LINES_OF_NAMES = 10, 12, 3
 _INDENT = 2
 
 
@@ -27,9 +27,9 @@ def print_scores(console: Console, solvers: Sequence[SolverResult]) -> None:
     tiers = [(rank, [one for _, one in tier]) for rank, tier in groupby(judged, lambda it: it[0])]
     if not tiers:
         return
-    if len(tiers) > _MAX_SCORES:
-        rest = [one for _, tier in tiers[_MAX_SCORES - 1 :] for one in tier]
-        tiers[_MAX_SCORES - 1 :] = [(tiers[_MAX_SCORES - 1][0], rest)]
+    if len(tiers) > _MAX_SCORE_ROWS:
+        rest = [one for _, tier in tiers[_MAX_SCORE_ROWS - 1 :] for one in tier]
+        tiers[_MAX_SCORE_ROWS - 1 :] = [(tiers[_MAX_SCORE_ROWS - 1][0], rest)]
     total = max(len(one.cases) for one in solvers)
     spans = (dict.fromkeys([tier[-1].passed, tier[0].passed]) for _, tier in tiers)
     ranks = Column("rank", [Text(str(rank)) for rank, _ in tiers])

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.text import Text
 
+from judge.model.results import SolverResult
+from judge.reporting.formatting import escape_control
+
 _GAP = 2
 _NARROWEST_NAME = 20
 
@@ -24,6 +27,10 @@ class Column(NamedTuple):
         for text in (Text(self.title, "dim"), *self.cells):
             padding = Text(" " * (width - text.cell_len))
             yield padding + text if self.align_right else text + padding
+
+
+def solver_column(results: Sequence[SolverResult]) -> Column:
+    return Column("solver", [Text(escape_control(result.solver.name)) for result in results])
 
 
 def print_table(console: Console, names: Column, *sections: Sequence[Column]) -> None:

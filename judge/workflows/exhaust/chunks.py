@@ -1,4 +1,4 @@
-"""Run solvers on one chunk of an input space, and count the tests that each one fails."""
+"""Run solvers on one chunk of an input space, and count the tests that each fails."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,44 +6,52 @@ from typing import NamedTuple
 
 from judge.checking.compare import compare
 from judge.grading.oracle import BuiltSolver, Oracle, Trial
+from judge.grading.result_cache import grading_key
 from judge.grading.tally import MAX_TIMEOUTS
 from judge.inputs.input_format import InputFormat
 from judge.inputs.space import Chunk
 from judge.model.problem import Case, Comparison
 from judge.model.search import SearchCounts
 from judge.model.verdict import Verdict
+from judge.reduce.bisection import Tests, bisect_tests
 from judge.runtime.runner import Runner
 from judge.storage.blobs import digest
-from judge.storage.cache import Cache
+from judge.storage.cache import Cache, Key
+
+Unit = tuple[Chunk, Sequence[BuiltSolver]]
 
 
 @dataclass
-class Count:
-    """One solver's results over part of the space."""
+class ChunkResult:
+    """One solver's results on a chunk, or on several."""
 
     inputs: int = 0
     failures: int = 0
     timeouts: int = 0
     hosts: frozenset[str] = frozenset()
-    # For each verdict, the simplest failure: by its length, then by its place in the space.
+    # For each verdict, the simplest failure: by its length, then by its index in the space.
     simplest: dict[Verdict, tuple[tuple[int, int], Trial]] = field(default_factory=dict)
 
     @property
-    def tried(self) -> SearchCounts:
+    def counts(self) -> SearchCounts:
         return SearchCounts(self.inputs, self.failures, tuple(sorted(self.hosts)))
 
-    def note(self, trial: Trial, place: int) -> None:
-        rank, verdict = (len(trial.input), place), trial.result.verdict
+    @property
+    def has_given_up(self) -> bool:
+        return self.timeouts >= MAX_TIMEOUTS
+
+    def offer(self, trial: Trial, index: int) -> None:
+        rank, verdict = (len(trial.input), index), trial.result.verdict
         if verdict not in self.simplest or rank < self.simplest[verdict][0]:
             self.simplest[verdict] = rank, trial
 
-    def add(self, other: "Count") -> None:
+    def add(self, other: "ChunkResult") -> None:
         self.inputs += other.inputs
         self.failures += other.failures
         self.timeouts += other.timeouts
         self.hosts |= other.hosts
-        for (_, place), trial in other.simplest.values():
-            self.note(trial, place)
+        for (_, index), trial in other.simplest.values():
+            self.offer(trial, index)
 
 
 class ChunkRunner(NamedTuple):
@@ -51,82 +59,64 @@ class ChunkRunner(NamedTuple):
     input_format: InputFormat
     cache: Cache
 
-    def earlier(self, entrant: BuiltSolver, chunk: Chunk) -> Count | None:
-        count: Count | None = self.cache.get(self._key(entrant, chunk))
-        return count
+    def key(self, built: BuiltSolver, chunk: Chunk) -> Key:
+        host, multitest = self.input_format.host, self.input_format.multitest
+        programs = [built.program, *self.oracle.programs, *(host.programs if host else ())]
+        values = built.program.warm, built.setup.limits, multitest, chunk.first, digest(chunk.path)
+        key = grading_key("exhausted chunk", programs, self.oracle.check, values)
+        return key._replace(is_resumable=True)
 
-    def remember(self, entrant: BuiltSolver, chunk: Chunk, count: Count) -> None:
-        if not count.timeouts:  # a timeout may be the machine's doing
-            self.cache.put(self._key(entrant, chunk), count)
-
-    def take(self, unit: tuple[Chunk, Sequence[BuiltSolver]], runner: Runner) -> list[Count]:
-        chunk, entrants = unit
+    def run(self, unit: Unit, runner: Runner) -> list[ChunkResult]:
+        chunk, solvers = unit
         files = list(self.input_format.pack(chunk.tests(), runner))
-        counts = [Count(hosts=frozenset(filter(None, [runner.host]))) for _ in entrants]
-        place = chunk.first
-        for (_, tests), case in zip(
-            files, self._cases([text for text, _ in files], runner), strict=True
-        ):
-            active = [at for at, count in enumerate(counts) if count.timeouts < MAX_TIMEOUTS]
-            trials = self.oracle.trials([entrants[at] for at in active], case, runner)
-            for at, trial in zip(active, trials, strict=True):
-                counts[at].inputs += len(tests)
-                if trial.is_fault:
-                    self._count_faults(entrants[at], trial, tests, place, counts[at], runner)
-            place += len(tests)
-        return counts
-
-    def _key(self, entrant: BuiltSolver, chunk: Chunk) -> object:
-        program, multitest = entrant.program, self.input_format.multitest
-        how = program.warm, entrant.setup.limits, self.oracle.fingerprint, multitest
-        inputs = self.input_format.inputs
-        return "census", program.fingerprint, how, inputs and inputs.fingerprint, chunk.first
+        cases = self._cases([text for text, _ in files], runner)
+        results = {built: ChunkResult(hosts=frozenset({runner.host} - {""})) for built in solvers}
+        first = chunk.first
+        for (_, tests), case in zip(files, cases, strict=True):
+            active = [built for built, result in results.items() if not result.has_given_up]
+            for built, trial in zip(active, self.oracle.trials(active, case, runner), strict=True):
+                results[built].inputs += len(tests)
+                if trial.is_failure:
+                    results[built].add(self._count_failures(built, trial, tests, first, runner))
+            first += len(tests)
+        return list(results.values())
 
     def _cases(self, texts: list[bytes], runner: Runner) -> list[Case]:
-        reference = self.oracle.reference
-        key = "answers", reference and reference.program.fingerprint, list(map(digest, texts))
+        key = Key("answers of a chunk", list(map(digest, texts)), self.oracle.programs)
         if (answers := self.cache.get(key)) is None:
             answers = [self.oracle.case(text, runner).answer for text in texts]
             self.cache.put(key, answers)
         return [Case("an input", *pair) for pair in zip(texts, answers, strict=True)]
 
-    def _count_faults(
-        self,
-        entrant: BuiltSolver,
-        trial: Trial,
-        tests: Sequence[bytes],
-        place: int,
-        count: Count,
-        runner: Runner,
-    ) -> None:
-        def run(part: Sequence[bytes]) -> Trial:
-            return self.oracle.trial(entrant, self.input_format.join(part, runner), runner)
+    def _count_failures(
+        self, built: BuiltSolver, trial: Trial, tests: Tests, first: int, runner: Runner
+    ) -> ChunkResult:
+        def run(part: Tests) -> Trial | None:
+            again = self.oracle.trial(built, self.input_format.join(part, runner), runner)
+            return again if again.is_failure else None
 
-        if len(tests) == 1 or trial.result.verdict is Verdict.TLE:  # halving that would take long
-            count.failures += 1
-            count.timeouts += trial.result.verdict is Verdict.TLE
-            count.note(trial, place)
-        elif wrong := self._wrong_lines(trial, len(tests)):
-            count.failures += len(wrong)
-            at = min(wrong, key=lambda at: len(tests[at]))
-            alone = run(tests[at : at + 1])
-            count.note(alone if alone.is_fault else trial, place + at)
-        else:
-            before, middle = count.failures, len(tests) // 2
-            for part, offset in ((tests[:middle], 0), (tests[middle:], middle)):
-                if (half := run(part)).is_fault:
-                    self._count_faults(entrant, half, part, place + offset, count, runner)
-            if count.failures == before:  # it takes tests from both halves
-                count.failures += 1
-                count.note(trial, place)
+        def is_final(part: Tests, failure: Trial) -> bool:
+            """Bisecting a timeout would take long, and wrong lines need no bisection."""
+            return failure.result.verdict is Verdict.TLE or bool(self._wrong_lines(failure, part))
 
-    def _wrong_lines(self, trial: Trial, tests: int) -> list[int]:
+        result = ChunkResult()
+        for index, part, failure in bisect_tests(tests, trial, run, is_final, first):
+            wrong = self._wrong_lines(failure, part) if part[1:] else []
+            result.failures += len(wrong) or 1
+            result.timeouts += failure.result.verdict is Verdict.TLE
+            if wrong:
+                _, shortest = min((len(part[at]), at) for at in wrong)
+                index, failure = index + shortest, run([part[shortest]]) or failure
+            result.offer(failure, index)
+        return result
+
+    def _wrong_lines(self, trial: Trial, tests: Tests) -> list[int]:
         """Which tests are wrong, where both outputs have exactly one line for each test."""
         check = self.oracle.check
         if trial.result.verdict is not Verdict.WA or not isinstance(check, Comparison):
             return []
         expected, actual = (trial.answer or b"").splitlines(), trial.output.splitlines()
-        if not len(expected) == len(actual) == tests:
+        if not len(expected) == len(actual) == len(tests):
             return []
         pairs = enumerate(zip(expected, actual, strict=True))
-        return [at for at, (one, other) in pairs if one != other and compare(one, other, check)]
+        return [at for at, (wanted, got) in pairs if compare(wanted, got, check)]

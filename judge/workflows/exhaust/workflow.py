@@ -1,139 +1,132 @@
-"""`judge exhaust`: every solver on every input of a finite space."""
+"""Run the space chunk by chunk. Finished chunks are cached, so an interrupted command resumes."""
 
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import suppress
-from functools import partial
 
 from judge.grading.oracle import BuiltSolver
-from judge.grading.tally import MAX_TIMEOUTS
 from judge.inputs.space import Chunk, list_space
-from judge.model.errors import Interrupted
-from judge.model.problem import Problem
-from judge.model.results import Event, ProblemResult, Progress
+from judge.model.errors import Interrupted, NotApplicable
+from judge.model.events import Event, Progress
+from judge.model.plan import Plan
+from judge.model.results import ProblemResult
 from judge.model.search import Exhaustion, Method
+from judge.reduce.passes import remove_tests
 from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
-from judge.workflows.context import Resources
-from judge.workflows.exhaust.chunks import ChunkRunner, Count
-from judge.workflows.findings import Findings
-from judge.workflows.search_tools import build_format, build_oracle
-from judge.workflows.solvers import NotApplicable, build_solvers, each_problem
+from judge.workflows.common.findings import Findings
+from judge.workflows.common.search import build_format, build_oracle
+from judge.workflows.common.solvers import build_solvers
+from judge.workflows.context import Context
+from judge.workflows.exhaust.chunks import ChunkResult, ChunkRunner, Unit
 
-_CUTTING_SECONDS = 30
+_REDUCING_SECONDS = 30
 
-
-def exhaust(problems: Sequence[Problem], resources: Resources, *, save: bool) -> Iterator[Event]:
-    """Each finished chunk is cached, so the same command resumes after an interruption."""
-    return each_problem(partial(_exhaust, save=save), problems, resources)
+_Totals = dict[BuiltSolver, ChunkResult]
+_Todo = dict[Chunk, list[BuiltSolver]]
 
 
-def _exhaust(
-    problem: Problem, resources: Resources, *, save: bool
-) -> Generator[Event, None, ProblemResult]:
-    pool = resources.pool
-    lineup = yield from build_solvers(problem, resources)
-    input_format = build_format(problem, resources)
-    if (inputs := input_format.inputs_with("every_input")) is None:
+def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResult]:
+    name = plan.problem.name
+    builds = yield from build_solvers(plan, context)
+    input_format = build_format(plan, context)
+    if (host := input_format.host_with("every_input")) is None:
         raise NotApplicable("nothing to exhaust: write every_input() in its inputs.py")
-    oracle = build_oracle(problem, lineup.entrants, resources)
+    oracle = build_oracle(plan, builds.solvers, context)
     chunks: list[Chunk] = []
-    listing = partial(list_space, input_format=input_format, cache=resources.cache)
-    for _ in pool.drive(lambda one, runner: chunks.extend(listing(one, runner=runner)), [inputs]):
-        yield Progress(f"{problem.name}: listing every input")
+    for _ in context.local.map_unordered(
+        lambda host, runner: chunks.extend(list_space(host, input_format, context.cache, runner)),
+        [host],
+    ):
+        yield Progress(f"{name}: listing every input")
     if not chunks:
         raise NotApplicable("nothing to exhaust: every_input() yields nothing")
-    census = ChunkRunner(oracle, input_format, resources.cache)
-    counts = {entrant: Count() for entrant in lineup.entrants}
-    todo = _left_to_do(census, chunks, counts, reuse=resources.reuses_results)
-    search = Exhaustion(
-        total=sum(chunk.size for chunk in chunks),
-        scope=input_format.scope,
-        resumed=any(count.inputs for count in counts.values()),
-    )
-    reducers: dict[BuiltSolver, Reducer] = {}
+    chunk_runner = ChunkRunner(oracle, input_format, context.cache)
+    totals, todo = _resume(chunk_runner, chunks, builds.solvers)
+    size = sum(chunk.size for chunk in chunks)
+    search = Exhaustion(size, input_format.scope, any(total.inputs for total in totals.values()))
     with suppress(Interrupted):
-        try:
-            yield from _count(problem, census, todo, counts, search.total, resources)
-        finally:
-            reducers = {one: _reducer(one, n, census) for one, n in counts.items() if n.failures}
-        pool.map(_settle, reducers.values())
-    findings = Findings(problem, oracle, resources, save=save)
+        yield from _run_chunks(f"{name}: exhausting", chunk_runner, todo, totals, size, context)
+    reducers = {
+        built: _reducer(built, total, chunk_runner)
+        for built, total in totals.items()
+        if total.failures
+    }
+    with suppress(Interrupted):
+        context.local.map(_reduce, reducers.values())
+    findings = Findings(plan.problem, oracle, context)
     results = [
-        findings.with_fault(entrant, count.tried, reducers[entrant])
-        if count.failures
-        else findings.without_fault(entrant, count.tried, is_complete=count.inputs == search.total)
-        for entrant, count in counts.items()
+        findings.with_failure(built, total.counts, reducers[built].failing_input())
+        if total.failures
+        else findings.without_failure(built, total.counts, is_complete=total.inputs == size)
+        for built, total in totals.items()
     ]
-    problem = problem._replace(warnings=(*problem.warnings, *findings.warnings))
-    return ProblemResult(problem, lineup.in_order(results), search=search)
+    return ProblemResult(plan, builds.merged(results), search=search)
 
 
-def _left_to_do(
-    census: ChunkRunner, chunks: list[Chunk], counts: dict[BuiltSolver, Count], *, reuse: bool
-) -> dict[Chunk, list[BuiltSolver]]:
-    """Add what earlier commands found to the counts."""
-    todo: dict[Chunk, list[BuiltSolver]] = {chunk: [] for chunk in chunks}
-    for entrant, count in counts.items():
-        earlier = [census.earlier(entrant, chunk) if reuse else None for chunk in chunks]
-        # A solver that may have changed unseen resumes a run, but does not skip a whole one.
-        is_trusted = entrant.program.is_tracked or not all(earlier)
+def _resume(
+    chunk_runner: ChunkRunner, chunks: list[Chunk], solvers: list[BuiltSolver]
+) -> tuple[_Totals, _Todo]:
+    """What earlier commands found, and what is left to do."""
+    totals = {built: ChunkResult() for built in solvers}
+    todo: _Todo = {chunk: [] for chunk in chunks}
+    for built in solvers:
+        keys = [chunk_runner.key(built, chunk) for chunk in chunks]
+        earlier = list(map(chunk_runner.cache.get, keys))
+        # With untracked dependencies, reuse chunks only to resume an unfinished run.
+        is_reusable = keys[0].is_tracked or not all(earlier)
         for chunk, found in zip(chunks, earlier, strict=True):
-            if found and is_trusted:
-                count.add(found)
+            if found and is_reusable:
+                totals[built].add(found)
             else:
-                todo[chunk].append(entrant)
-    return {chunk: entrants for chunk, entrants in todo.items() if entrants}
+                todo[chunk].append(built)
+    return totals, {chunk: left for chunk, left in todo.items() if left}
 
 
-def _count(
-    problem: Problem,
-    census: ChunkRunner,
-    todo: dict[Chunk, list[BuiltSolver]],
-    counts: dict[BuiltSolver, Count],
-    total: int,
-    resources: Resources,
+def _run_chunks(
+    stage: str, chunk_runner: ChunkRunner, todo: _Todo, totals: _Totals, size: int, context: Context
 ) -> Iterator[Progress]:
-    done = done_before = total - sum(chunk.size for chunk in todo)
+    done = done_before = size - sum(chunk.size for chunk in todo)
 
-    def units() -> Iterator[tuple[Chunk, list[BuiltSolver]]]:
-        for chunk, entrants in todo.items():
-            if running := [one for one in entrants if counts[one].timeouts < MAX_TIMEOUTS]:
-                yield chunk, running
+    def units() -> Iterator[Unit]:
+        for chunk, solvers in todo.items():
+            yield chunk, [built for built in solvers if not totals[built].has_given_up]
 
-    def is_wanted(unit: tuple[Chunk, list[BuiltSolver]]) -> bool:
-        return any(counts[one].timeouts < MAX_TIMEOUTS for one in unit[1])
+    def is_wanted(unit: Unit) -> bool:
+        return not all(totals[built].has_given_up for built in unit[1])
 
-    def record(unit: tuple[Chunk, list[BuiltSolver]], found: list[Count]) -> None:
+    def record(unit: Unit, results: list[ChunkResult]) -> None:
         nonlocal done
         done += unit[0].size
-        for entrant, count in zip(unit[1], found, strict=True):
-            counts[entrant].add(count)
-            census.remember(entrant, unit[0], count)
+        for built, result in zip(unit[1], results, strict=True):
+            totals[built].add(result)
+            if not result.timeouts:  # a timeout may be due to the machine
+                context.cache.put(chunk_runner.key(built, unit[0]), result)
 
-    resources.pool.keep_workers_for(len(counts) + 4)
+    context.local.keep_workers_for(len(totals) + 4)
     started = time.monotonic()
-    for _ in resources.crew.drive(census.take, units(), record, is_wanted):
+    for _ in context.executor.map_unordered(chunk_runner.run, units(), record, is_wanted):
         rate = (done - done_before) / (time.monotonic() - started)
         yield Progress(
-            f"{problem.name}: exhausting",
+            stage,
             done,
-            total,
+            size,
             inputs=done,
-            seconds_left=(total - done) / rate if rate else None,
-            failing=sum(count.failures > 0 for count in counts.values()),
+            seconds_left=(size - done) / rate if rate else None,
+            failing=sum(total.failures > 0 for total in totals.values()),
         )
 
 
-def _reducer(entrant: BuiltSolver, count: Count, census: ChunkRunner) -> Reducer:
-    """The simplest failure, or the simplest that this solver was not meant to show."""
-    permits = entrant.solver.expectation.permits
-    verdict = min(count.simplest, key=lambda one: (permits(one), count.simplest[one][0]))
-    reducer = Reducer(entrant, count.simplest[verdict][1], census.oracle, census.input_format)
+def _reducer(built: BuiltSolver, total: ChunkResult, chunk_runner: ChunkRunner) -> Reducer:
+    """For the simplest failure, preferring a verdict that this solver is not meant to get."""
+    permits = built.solver.expectation.permits
+    verdict = min(total.simplest, key=lambda seen: (permits(seen), total.simplest[seen][0]))
+    _, trial = total.simplest[verdict]
+    reducer = Reducer(built, trial, chunk_runner.oracle, chunk_runner.input_format)
     reducer.method = Method.SIMPLEST
     return reducer
 
 
-def _settle(reducer: Reducer, runner: Runner) -> None:
-    reducer.cut_tests(time.monotonic() + _CUTTING_SECONDS, runner)
+def _reduce(reducer: Reducer, runner: Runner) -> None:
+    reducer.apply(remove_tests, time.monotonic() + _REDUCING_SECONDS, runner)
     reducer.confirm(runner)

@@ -1,4 +1,4 @@
-"""The state of one problem's fuzzing: what to do next, and what has been found."""
+"""The state of target problem's fuzzing: what to do next, and what has been found."""
 
 import time
 from collections import deque
@@ -8,12 +8,16 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
+from judge.executors.threads import ThreadExecutor
 from judge.grading.oracle import BuiltSolver, Oracle, Trial
-from judge.inputs.generators import Recipe, Sample
+from judge.inputs.generators import Generator, Recipe, Sample
+from judge.inputs.host import Host
 from judge.inputs.input_format import InputFormat
+from judge.model.diagnostics import Diagnostics
 from judge.model.errors import BrokenProblem
 from judge.model.search import Method
-from judge.reduce.reducer import Generator, Reducer
+from judge.reduce.passes import ShrinkSample, remove_tests
+from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
 
 _MAX_REMEMBERED = 2_000_000
@@ -26,20 +30,20 @@ _SAME_INPUTS_TO_GIVE_UP, _SECONDS_TO_GIVE_UP = 20, 2
 
 @dataclass(eq=False)
 class FuzzTarget:
-    """One solver's part of the hunt."""
+    """One solver, and what has been found of it."""
 
-    entrant: BuiltSolver
+    solver: BuiltSolver
     inputs: int = 0
     failures: int = 0
     reducer: Reducer | None = None
-    is_hunted: bool = True
+    is_active: bool = True
 
     def wants(self, text: bytes) -> bool:
         """After a failure that cannot be shrunk, only a smaller input is worth a run."""
-        return self.is_hunted and (not self.reducer or len(text) < len(self.reducer.best.input))
+        return self.is_active and (not self.reducer or len(text) < len(self.reducer.best.input))
 
 
-class _File(NamedTuple):
+class _FileRun(NamedTuple):
     """One file that was run: the hashes of its tests, and how each solver did."""
 
     tests: set[int]
@@ -53,12 +57,14 @@ Step = Callable[[Runner], Callable[[], None]]  # does some work; returns how to 
 
 @dataclass
 class FuzzCampaign:
-    """An iterator of steps for a pool, which draws and records them under one lock."""
+    """An iterator of steps for an executor, which draws and records them under one lock."""
 
-    quarries: list[FuzzTarget]
+    targets: list[FuzzTarget]
     generators: Sequence[Generator]
     oracle: Oracle
     input_format: InputFormat
+    hypothesis: Host
+    diagnostics: Diagnostics
     seed: int
     deadline: float
     jobs: int
@@ -76,6 +82,11 @@ class FuzzCampaign:
     def generator_is_constant(self) -> bool:
         return len(self._texts_made) == 1 and self.samples_made > 1
 
+    def run(self, executor: ThreadExecutor) -> Iterator[int]:
+        return executor.map_unordered(
+            lambda step, runner: step(runner), self, lambda _, record: record()
+        )
+
     def __iter__(self) -> Iterator[Step]:
         return self
 
@@ -87,8 +98,8 @@ class FuzzCampaign:
             and now > self._started + _SECONDS_TO_GIVE_UP
         )
         in_time = now < self.deadline or not self._recipes_given
-        can_search = in_time and not is_futile and any(one.is_hunted for one in self.quarries)
-        # Half of the pool goes on searching, so one failure does not hold up the others.
+        can_search = in_time and not is_futile and any(target.is_active for target in self.targets)
+        # Half of the jobs go on searching, so one failure does not hold up the others.
         if self._to_shrink and (not can_search or self._shrinking < max(1, self.jobs // 2)):
             self._shrinking += 1
             return self._to_shrink.popleft()
@@ -117,25 +128,24 @@ class FuzzCampaign:
     ) -> Callable[[], None]:
         recipes = list(map(Recipe, seeds))
         if is_steered:
-            from judge.reduce.engine import patterns
-
-            recipes = list(map(Recipe, seeds, patterns(seeds[0], len(seeds), runner.folder)))
+            patterns = self.hypothesis.call("patterns", runner, seeds[0], len(seeds))
+            recipes = list(map(Recipe, seeds, patterns))
         made: list[int] = []
-        files: list[_File] = []
+        files: list[_FileRun] = []
         until = min(self.deadline, time.monotonic() + _MAX_BATCH_SECONDS)
         for text, tests, samples in self._files(generator, recipes, made, until, runner):
-            quarries = [quarry for quarry in self.quarries if quarry.wants(text)]
+            targets = [target for target in self.targets if target.wants(text)]
             try:
-                trials = quarries and self.oracle.trials(
-                    [quarry.entrant for quarry in quarries], self.oracle.case(text, runner), runner
+                trials = targets and self.oracle.trials(
+                    [target.solver for target in targets], self.oracle.case(text, runner), runner
                 )
             except BrokenProblem:
                 if is_steered:  # a brute force need not cope with extremes that it never meets
                     break
                 raise
-            outcomes = list(zip(quarries, trials or [], strict=True))
-            files.append(_File(set(map(hash, tests)), outcomes, samples, generator))
-            if any(trial.is_fault for _, trial in outcomes):
+            outcomes = list(zip(targets, trials or [], strict=True))
+            files.append(_FileRun(set(map(hash, tests)), outcomes, samples, generator))
+            if any(trial.is_failure for _, trial in outcomes):
                 break
         return partial(self._record, made, files)
 
@@ -149,7 +159,7 @@ class FuzzCampaign:
     ) -> Iterator[tuple[bytes, Sequence[bytes], Sequence[Sample]]]:
         """Files with tests that have not been run yet, each with its tests and samples."""
         gathered: list[Sample] = []
-        for sample in generator.samples(recipes, runner):
+        for sample in generator.samples(recipes, self.input_format, runner):
             made.append(hash(sample.text))
             if self.input_format.max_tests > 1:
                 gathered.append(sample)
@@ -171,7 +181,7 @@ class FuzzCampaign:
             for text, packed in self.input_format.pack(fresh, runner):
                 yield text, packed, gathered
 
-    def _record(self, made: list[int], files: list[_File]) -> None:
+    def _record(self, made: list[int], files: list[_FileRun]) -> None:
         self.samples_made += len(made)
         if len(self._texts_made) < _PLAIN_BEFORE_STEERING:
             self._texts_made.update(made)
@@ -180,37 +190,38 @@ class FuzzCampaign:
             self.distinct += len(fresh)
             if len(self._seen) < _MAX_REMEMBERED:
                 self._seen |= fresh
-            for quarry, trial in file.trials:
-                quarry.inputs += len(fresh)
-                if trial.is_fault:
-                    self._record_fault(quarry, trial, file, is_fresh=bool(fresh))
+            for target, trial in file.trials:
+                target.inputs += len(fresh)
+                if trial.is_failure:
+                    self._record_failure(target, trial, file, is_fresh=bool(fresh))
 
-    def _record_fault(
-        self, quarry: FuzzTarget, trial: Trial, file: _File, *, is_fresh: bool
+    def _record_failure(
+        self, target: FuzzTarget, trial: Trial, file: _FileRun, *, is_fresh: bool
     ) -> None:
-        quarry.failures += is_fresh or not quarry.failures
-        if quarry.reducer is None:
+        target.failures += is_fresh or not target.failures
+        if target.reducer is None:
             if not trial.result.disputed:  # a solver that crashes or hangs is no longer asked
-                peers = tuple(peer for peer in self.oracle.peers if peer is not quarry.entrant)
-                self.oracle = self.oracle._replace(peers=peers or self.oracle.peers)
-            quarry.reducer = Reducer(quarry.entrant, trial, self.oracle, self.input_format)
-            quarry.is_hunted = False
-            self._to_shrink.append(partial(self._shrink, quarry, quarry.reducer, file))
-        elif quarry.is_hunted:
-            quarry.reducer.offer(trial)
+                voters = tuple(voter for voter in self.oracle.voters if voter is not target.solver)
+                self.oracle = self.oracle._replace(voters=voters or self.oracle.voters)
+            target.reducer = Reducer(target.solver, trial, self.oracle, self.input_format)
+            target.is_active = False
+            self._to_shrink.append(partial(self._shrink, target, target.reducer, file))
+        elif target.is_active:
+            target.reducer.offer(trial)
 
     def _shrink(
-        self, quarry: FuzzTarget, reducer: Reducer, file: _File, runner: Runner
+        self, target: FuzzTarget, reducer: Reducer, file: _FileRun, runner: Runner
     ) -> Callable[[], None]:
         now = time.monotonic()
-        others = len(self._to_shrink) + any(one.is_hunted for one in self.quarries)
+        others = len(self._to_shrink) + any(target.is_active for target in self.targets)
         fair_end = now + (self.deadline - now) * min(1, self.jobs / (others + 1))
-        reducer.cut_tests(max(self.deadline, now + _GRACE_SECONDS), runner)
-        reducer.shrink(file.generator, file.samples, fair_end, runner)
+        reducer.apply(remove_tests, max(self.deadline, now + _GRACE_SECONDS), runner)
+        shrink = ShrinkSample(file.generator, file.samples, self.hypothesis, self.diagnostics)
+        reducer.apply(shrink, fair_end, runner)
         reducer.confirm(runner)
 
         def record() -> None:
             self._shrinking -= 1
-            quarry.is_hunted = reducer.method is Method.SMALLEST_SEEN
+            target.is_active = reducer.method is Method.SMALLEST_SEEN
 
         return record

@@ -1,69 +1,101 @@
-"""`judge fuzz`: look for inputs on which solvers fail, and shrink them."""
+"""Set up a fuzzing campaign, run it, and report what it found."""
 
+import logging
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import suppress
-from functools import partial
 
-from judge.model.errors import Interrupted
-from judge.model.problem import Problem
-from judge.model.results import Event, ProblemResult, Progress
+from judge.inputs import generators
+from judge.inputs.input_format import InputFormat
+from judge.model.errors import Interrupted, NotApplicable
+from judge.model.events import Event, Progress
+from judge.model.plan import Plan
+from judge.model.results import ProblemResult
 from judge.model.search import Fuzzing, SearchCounts
-from judge.workflows.context import Resources
-from judge.workflows.findings import Findings
+from judge.reduce.reducer import Reducer
+from judge.workflows.common.findings import Findings
+from judge.workflows.common.helpers import build_helper, build_host
+from judge.workflows.common.search import build_format, build_oracle
+from judge.workflows.common.solvers import build_solvers
+from judge.workflows.common.time_limit import infer_time_limit
+from judge.workflows.context import Context
 from judge.workflows.fuzz.campaign import FuzzCampaign, FuzzTarget
-from judge.workflows.search_tools import build_format, build_generators, build_oracle
-from judge.workflows.solvers import build_solvers, each_problem
-from judge.workflows.time_limit import settle_time_limit
+
+_log = logging.getLogger(__name__)
 
 
-def fuzz(
-    problems: Sequence[Problem], resources: Resources, *, seconds: float, seed: int, save: bool
-) -> Iterator[Event]:
-    """`seconds` is each problem's budget. A run that is under way when it ends is seen out."""
-    return each_problem(partial(_fuzz, seconds=seconds, seed=seed, save=save), problems, resources)
-
-
-def _fuzz(
-    problem: Problem, resources: Resources, *, seconds: float, seed: int, save: bool
-) -> Generator[Event, None, ProblemResult]:
-    pool = resources.pool
-    problem = (yield from settle_time_limit(problem, resources))[0]
-    lineup = yield from build_solvers(problem, resources)
-    input_format = build_format(problem, resources)
-    generators = build_generators(problem, input_format, resources)
-    oracle = build_oracle(problem, lineup.entrants, resources)
-    quarries = list(map(FuzzTarget, lineup.entrants))
-    pool.keep_workers_for(len(quarries) + 5)
+def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResult]:
+    """A run that is under way when the time ends is allowed to finish."""
+    local, seed = context.local, context.options.seed or 0
+    plan, _ = yield from infer_time_limit(plan, context)
+    builds = yield from build_solvers(plan, context)
+    input_format = build_format(plan, context)
+    if not (sources := list(_build_generators(plan, input_format, context))):
+        raise NotApplicable(
+            "no generator: give --gen PROGRAM, or write generate(rng) in its inputs.py"
+        )
+    for source in sources:
+        _log.debug("inputs come from %s, as a %s", source.name, type(source).__name__)
+    oracle = build_oracle(plan, builds.solvers, context)
+    targets = list(map(FuzzTarget, builds.solvers))
+    local.keep_workers_for(len(targets) + 6)
+    hypothesis = build_host(None, plan, context)
     started = time.monotonic()
-    hunt = FuzzCampaign(
-        quarries, generators, oracle, input_format, seed, started + seconds, pool.jobs
+    campaign = FuzzCampaign(
+        targets=targets,
+        generators=sources,
+        oracle=oracle,
+        input_format=input_format,
+        hypothesis=hypothesis,
+        diagnostics=context.diagnostics,
+        seed=seed,
+        deadline=started + plan.seconds,
+        jobs=local.jobs,
     )
     with suppress(Interrupted):
-        for _ in pool.drive(lambda step, runner: step(runner), hunt, lambda _, record: record()):
+        for _ in campaign.run(local):
             elapsed = time.monotonic() - started
             yield Progress(
-                f"{problem.name}: fuzzing",
-                done=min(elapsed, seconds),
-                total=seconds,
-                inputs=hunt.distinct,
-                rate=hunt.distinct / elapsed,
-                failing=sum(one.reducer is not None for one in quarries),
+                f"{plan.problem.name}: fuzzing",
+                done=min(elapsed, plan.seconds),
+                total=plan.seconds,
+                inputs=campaign.distinct,
+                rate=campaign.distinct / elapsed,
+                failing=sum(target.reducer is not None for target in targets),
             )
-        reducers = [one.reducer for one in quarries if one.reducer]
-        pool.map(lambda reducer, runner: reducer.confirm(runner), reducers)
+        local.map(Reducer.confirm, [target.reducer for target in targets if target.reducer])
     search = Fuzzing(seed, time.monotonic() - started)
-    findings = Findings(problem, oracle, resources, save=save)
-    results = [
-        findings.with_fault(one.entrant, SearchCounts(one.inputs, one.failures), one.reducer)
-        if one.reducer
-        else findings.without_fault(one.entrant, SearchCounts(one.inputs, 0), is_complete=True)
-        for one in quarries
-    ]
-    if hunt.generator_is_constant:
-        findings.warnings.append(
-            f"{generators[0].name} printed the same input for all {hunt.samples_made:,} seeds; "
+    findings = Findings(plan.problem, oracle, context)
+    results = []
+    for target in targets:
+        counts = SearchCounts(target.inputs, target.failures)
+        results.append(
+            findings.with_failure(target.solver, counts, target.reducer.failing_input())
+            if target.reducer
+            else findings.without_failure(target.solver, counts, is_complete=True)
+        )
+    if campaign.generator_is_constant:
+        context.diagnostics.warn(
+            f"{sources[0].name} printed the same input for all {campaign.samples_made:,} seeds; "
             "it should vary with the seed that it is given"
         )
-    problem = problem._replace(warnings=(*problem.warnings, *findings.warnings))
-    return ProblemResult(problem, lineup.in_order(results), search=search)
+    return ProblemResult(plan, builds.merged(results), search=search)
+
+
+def _build_generators(
+    plan: Plan, input_format: InputFormat, context: Context
+) -> Iterator[generators.Generator]:
+    if plan.generator:
+        build = build_helper("generator", plan.generator, plan, context)
+        is_python = build.toolchain.language.driver == "python"
+        kind = generators.ScriptGenerator if is_python else generators.ProgramGenerator
+        yield kind(plan.generator, build.program, plan.helper_limits)
+        return
+    host, names = input_format.host, input_format.names
+    if plan.generator_module:
+        host = build_host(plan.generator_module, plan, context)
+        names, _ = context.local.call(host.describe)
+    if host and "generate" in names:
+        yield generators.FunctionGenerator(host)
+    if host and "strategy" in names:
+        yield generators.StrategyGenerator(host)

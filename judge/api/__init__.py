@@ -1,0 +1,1 @@
+"""The Session that serves every request, and the public functions and results."""

@@ -1,0 +1,33 @@
+"""The commands as functions, each with a session of its own."""
+
+from typing import Unpack
+
+from judge.api.keywords import BenchKeywords, ExhaustKeywords, FuzzKeywords, RunKeywords, Targets
+from judge.api.results import (
+    Report,
+)
+from judge.api.session import Session
+
+
+def run(*targets: Targets, **keywords: Unpack[RunKeywords]) -> Report:
+    """Judge solvers on cases, as `judge run` does."""
+    with Session(jobs=keywords.get("jobs")) as session:
+        return session.run(*targets, **keywords)
+
+
+def fuzz(*targets: Targets, **keywords: Unpack[FuzzKeywords]) -> Report:
+    """Find the smallest input that each solver fails, as `judge fuzz` does."""
+    with Session(jobs=keywords.get("jobs")) as session:
+        return session.fuzz(*targets, **keywords)
+
+
+def exhaust(*targets: Targets, **keywords: Unpack[ExhaustKeywords]) -> Report:
+    """Try every input of a finite space, as `judge exhaust` does."""
+    with Session(jobs=keywords.get("jobs")) as session:
+        return session.exhaust(*targets, **keywords)
+
+
+def bench(*targets: Targets, **keywords: Unpack[BenchKeywords]) -> Report:
+    """Rank the right solvers by their time, as `judge bench` does."""
+    with Session(jobs=keywords.get("jobs")) as session:
+        return session.bench(*targets, **keywords)

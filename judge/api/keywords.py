@@ -1,0 +1,159 @@
+"""The API's keyword arguments, and how they become Options. Each is a flag, spelt with `_`."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from random import Random
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+from judge.model.errors import JudgeError
+from judge.model.limits import MAX_JOBS
+from judge.model.options import Options, Source
+from judge.model.problem import Case, Mode, Protocol
+from judge.reporting.writers import WRITERS
+from judge.storage.schema import Table
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+PathLike = str | os.PathLike[str]
+Program = PathLike | Source
+Targets = Program | Iterable[Program]
+Pair = tuple[str | bytes, str | bytes | None]  # an input and its answer
+Cases = PathLike | Iterable[Pair] | Mapping[str, Pair]
+
+
+class SessionKeywords(TypedDict, total=False):
+    time_limit: float | None
+    memory_limit: float | None
+    output_limit: float | None
+    compare: Literal["tokens", "lines", "exact"] | None
+    tolerance: float | None
+    jobs: int | None
+    cold: bool
+    sanitize: bool
+    sandbox: bool
+    cluster: str | None
+    no_cache: bool
+
+
+class CommonKeywords(SessionKeywords, total=False):
+    problem: str | None
+    solver: str | Sequence[str] | None
+    checker: Program | None
+    interactor: Program | None
+    protocol: Literal["testlib", "kattis", "oj"] | None
+    html: PathLike | None
+    json: PathLike | None
+    junit: PathLike | None
+    csv: PathLike | None
+
+
+class CaseKeywords(CommonKeywords, total=False):
+    cases: Cases | None
+    case: str | Sequence[str] | None
+
+
+class RunKeywords(CaseKeywords, total=False):
+    all_cases: bool
+
+
+class BenchKeywords(CaseKeywords, total=False):
+    time: float | None
+
+
+class ExhaustKeywords(CommonKeywords, total=False):
+    no_save: bool
+
+
+class FuzzKeywords(ExhaustKeywords, total=False):
+    against: Program | None
+    gen: "Program | Callable[[Random], str] | SearchStrategy[str] | None"
+    validator: Program | None
+    time: float | None
+    seed: int | None
+
+
+KEYWORDS = {
+    "session": SessionKeywords.__optional_keys__,
+    "run": RunKeywords.__optional_keys__,
+    "fuzz": FuzzKeywords.__optional_keys__,
+    "exhaust": ExhaustKeywords.__optional_keys__,
+    "bench": BenchKeywords.__optional_keys__,
+}
+_NUMBERS = "time_limit", "memory_limit", "output_limit", "time"
+_FLAGS = "all_cases", "no_save", "cold", "sanitize", "sandbox", "no_cache"
+_PROGRAMS = "checker", "interactor", "against", "validator", "gen"
+
+
+def options_from(
+    command: str,
+    targets: tuple[object, ...],
+    keywords: Mapping[str, object],
+    defaults: Mapping[str, object] = {},
+) -> Options:
+    """Raises JudgeError for wrong usage. A keyword that is None counts as not given."""
+    Table(keywords).allow_only(KEYWORDS[command])
+    values = {**defaults}
+    values |= {key: _plain(value) for key, value in keywords.items() if value is not None}
+    fields: dict[str, Any] = {"command": command, "targets": _targets(targets)}
+    if not isinstance(values.get("cases", ""), str):
+        fields["inline_cases"] = tuple(_inline_cases(values.pop("cases")))
+    if not isinstance(values.get("gen", ""), str | Source):
+        from judge.api.generator_module import generator_module  # it brings cloudpickle
+
+        fields["gen_module"] = generator_module(values.pop("gen"))
+    table = Table(values)
+    fields |= {key: table.number(key) for key in _NUMBERS}
+    fields |= {key: table.flag(key) for key in _FLAGS}
+    fields |= {key: table.text(key) for key in ("problem", "cases", "cluster")}
+    fields |= {key: table.get(key, (str, Source), "a path or a judge.Source") for key in _PROGRAMS}
+    for key in ("solver", "case"):
+        fields[key] = (values[key],) if isinstance(values.get(key), str) else table.words(key)
+    return Options(
+        compare=table.text("compare", (Mode.TOKENS, Mode.LINES, Mode.EXACT)),
+        tolerance=table.number("tolerance", may_be_zero=True),
+        protocol=table.text("protocol", list(Protocol)),
+        seed=table.get("seed", int, "a whole number"),
+        jobs=table.integer("jobs", minimum=1, maximum=MAX_JOBS),
+        reports={name: file for name in WRITERS if (file := table.text(name)) is not None},
+        keeps_all_output=True,
+        **fields,
+    )
+
+
+def _plain(value: object) -> object:
+    return os.fsdecode(value) if isinstance(value, os.PathLike) else value
+
+
+def _targets(given: tuple[object, ...]) -> tuple[str | Source, ...]:
+    targets = []
+    for item in given:
+        is_many = isinstance(item, Iterable) and not isinstance(item, str | bytes)
+        for target in map(_plain, item if isinstance(item, Iterable) and is_many else [item]):
+            if not isinstance(target, str | Source):
+                raise JudgeError(f"a target must be a path or a judge.Source, not {target!r:.80}")
+            if isinstance(target, str) and ("\n" in target or "\0" in target):
+                raise JudgeError(
+                    f"{target!r:.40} is not a path; give code as judge.Source(text, language)"
+                )
+            targets.append(target)
+    if given and not targets:  # which must not come to mean the whole workspace
+        raise JudgeError("the list of targets is empty")
+    return tuple(targets)
+
+
+def _inline_cases(cases: object) -> Iterator[Case]:
+    if not isinstance(cases, Iterable):
+        raise JudgeError(f"'cases' must be a folder or pairs of strings, not {cases!r:.80}")
+    for name, pair in cases.items() if isinstance(cases, Mapping) else enumerate(cases, start=1):
+        match pair:
+            case (str() | bytes() as given, str() | bytes() | None as answer):
+                yield Case(str(name), _encoded(given), None if answer is None else _encoded(answer))
+            case _:
+                raise JudgeError(
+                    f"case {name} must be a pair of strings (input, answer), not {pair!r:.80}"
+                )
+
+
+def _encoded(text: str | bytes) -> bytes:
+    return text.encode(errors="replace") if isinstance(text, str) else text

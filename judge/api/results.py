@@ -1,0 +1,160 @@
+"""The API's results. Their fields are those of the JSON report, which docs/reports.md describes."""
+
+import io
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from judge.model.events import Finished
+from judge.model.options import Options
+from judge.model.results import ProblemResult, SolverResult
+from judge.model.verdict import Verdict
+from judge.reporting import json_report
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class CaseReport:
+    """One solver on one case. For an interactive problem, `output` is the transcript."""
+
+    name: str
+    verdict: Verdict
+    cpu_ms: float
+    wall_ms: float
+    memory_kib: int
+    detail: str
+    output: str = ""
+    stderr: str = ""
+    output_truncated: bool = False
+    cached: bool = False
+    host: str = ""
+    near_limit: tuple[str, ...] = ()
+    transcript: tuple[tuple[int, str], ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counterexample:
+    """The smallest input on which a solver was seen to fail."""
+
+    input: str
+    expected: str
+    actual: str
+    stderr: str
+    method: str
+    final: bool
+    confirmation: str
+    case_file: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolverReport:
+    """One solver on one problem. A field that does not apply to the command is None or empty."""
+
+    name: str
+    verdict: Verdict
+    as_expected: bool
+    detail: str
+    cached: bool
+    cases: tuple[CaseReport, ...]
+    language: str | None = None
+    toolchain: str | None = None
+    warm: bool | None = None
+    time_limit_s: float | None = None
+    memory_limit_mb: float | None = None
+    # Of fuzz and exhaust:
+    inputs: int | None = None
+    failures: int | None = None
+    hosts: tuple[str, ...] = ()
+    counterexample: Counterexample | None = None
+    # Of bench:
+    rank: int | None = None
+    median_cpu_ms: float | None = None
+    ratio: float | None = None
+    ratio_interval: tuple[float, float] | None = None
+    spread: float | None = None
+    peak_memory_kib: int | None = None
+    samples_cpu_ms: tuple[float, ...] = ()
+    samples_wall_ms: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class StartUpReport:
+    """The CPU time of one run of an empty program."""
+
+    language: str
+    cold_ms: float
+    warm_ms: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProblemReport:
+    """One problem. `error` says why it could not be judged, if it could not."""
+
+    name: str
+    error: str
+    warnings: tuple[str, ...]
+    solvers: tuple[SolverReport, ...]
+    notes: tuple[str, ...] = ()
+    # Of fuzz:
+    seed: int | None = None
+    seconds: float | None = None
+    # Of exhaust:
+    total: int | None = None
+    scope: str | None = None
+    resumed: bool | None = None
+    # Of bench:
+    rounds: int | None = None
+    is_noisy: bool | None = None
+    start_up: tuple[StartUpReport, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """What a call found. `str(report)` is the text that the command would print."""
+
+    ok: bool  # the command would exit with 0
+    interrupted: bool
+    problems: tuple[ProblemReport, ...]
+    _finished: Finished = field(repr=False, compare=False)
+    _options: Options = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, finished: Finished, options: Options) -> Self:
+        return cls(
+            ok=finished.was_judged and finished.as_expected and not finished.interrupted,
+            interrupted=finished.interrupted,
+            problems=tuple(map(_problem_report, finished.results)),
+            _finished=finished,
+            _options=options,
+        )
+
+    @property
+    def solvers(self) -> tuple[SolverReport, ...]:
+        """Those of all the problems, in the order in which they were named."""
+        return tuple(solver for problem in self.problems for solver in problem.solvers)
+
+    def to_json(self) -> str:
+        """The text that `--json` writes."""
+        return b"".join(json_report.chunks(self._finished)).decode()
+
+    def __str__(self) -> str:
+        from judge.reporting.terminal.report import TerminalReport  # it brings rich
+
+        terminal = TerminalReport(self._options, text := io.StringIO())
+        for result in self._finished.results:
+            terminal.show(result)
+        terminal.show(self._finished)
+        return text.getvalue()
+
+
+def _problem_report(result: ProblemResult) -> ProblemReport:
+    fields = json_report.problem_fields(result)
+    fields["start_up"] = tuple(StartUpReport(**cost) for cost in fields.get("start_up", ()))
+    solvers = tuple(_solver_report(solver, result) for solver in result.solvers)
+    return ProblemReport(**fields, solvers=solvers)
+
+
+def _solver_report(result: SolverResult, problem: ProblemResult) -> SolverReport:
+    fields: dict[str, Any] = json_report.solver_fields(result, problem)
+    if example := fields.get("counterexample"):
+        fields["counterexample"] = Counterexample(**example)
+    cases = (json_report.case_fields(case, result.setup, with_output=True) for case in result.cases)
+    return SolverReport(**fields, cases=tuple(CaseReport(**case) for case in cases))

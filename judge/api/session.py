@@ -1,0 +1,130 @@
+"""Serve requests: options go in, and events come out."""
+
+import random
+import time
+from collections.abc import Generator, Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Self, Unpack
+
+from judge.api import keywords as kw
+from judge.api.results import Report
+from judge.executors.threads import JobSlots, ThreadExecutor, available_cores
+from judge.model.errors import JudgeError, describe_error
+from judge.model.events import Event, Finished, Started
+from judge.model.options import Options
+from judge.model.results import ProblemResult
+from judge.reporting.files import report_files
+from judge.storage.cache import Cache
+from judge.storage.memo import Memo
+from judge.workflows.context import open_context
+from judge.workflows.planning.plans import load_languages, make_plans
+from judge.workflows.registry import WORKFLOWS, execute_plans
+
+_TRIM_EVERY_SECONDS = 60
+
+
+class Session:
+    """Any number of threads may share one. Its keywords are the defaults of every call.
+
+    At most `jobs` programs run at once, over all the calls. Toolchains and the sandbox are checked
+    once. No thread, process or work file outlives the call that made it.
+    """
+
+    def __init__(self, **defaults: Unpack[kw.SessionKeywords]) -> None:
+        jobs = kw.options_from("session", (), defaults).jobs
+        self._defaults = defaults
+        self._slots = JobSlots(jobs or available_cores())
+        self._memo = Memo()
+        self._running: set[ThreadExecutor] = set()
+        self._is_closed = False
+        self._untrimmed: Cache | None = None
+        self._trimmed_at = time.monotonic()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def run(self, *targets: kw.Targets, **keywords: Unpack[kw.RunKeywords]) -> Report:
+        """Judge solvers on cases, as `judge run` does."""
+        return self._report("run", targets, keywords)
+
+    def fuzz(self, *targets: kw.Targets, **keywords: Unpack[kw.FuzzKeywords]) -> Report:
+        """Find the smallest input that each solver fails, as `judge fuzz` does."""
+        return self._report("fuzz", targets, keywords)
+
+    def exhaust(self, *targets: kw.Targets, **keywords: Unpack[kw.ExhaustKeywords]) -> Report:
+        """Try every input of a finite space, as `judge exhaust` does."""
+        return self._report("exhaust", targets, keywords)
+
+    def bench(self, *targets: kw.Targets, **keywords: Unpack[kw.BenchKeywords]) -> Report:
+        """Rank the right solvers by their time, as `judge bench` does."""
+        return self._report("bench", targets, keywords)
+
+    def interrupt(self) -> None:
+        """Make the calls that are under way return what they have. Safe in a signal handler."""
+        for executor in self._running.copy():
+            executor.interrupt()
+
+    def close(self) -> None:
+        """Interrupt the calls that are under way, and refuse further ones."""
+        self._is_closed = True
+        self.interrupt()
+        self._trim_cache()
+
+    def events(self, options: Options) -> Generator[Event, None, None]:
+        """Serve one request. This is internal: the command line and the plugin use it."""
+        if self._is_closed:
+            raise JudgeError("this session is closed")
+        if options.seed is None:
+            options = options._replace(seed=random.SystemRandom().randrange(10_000))
+        languages = load_languages(options)
+        planned = make_plans(options, languages)
+        if options.cluster is not None and not WORKFLOWS[options.command].supports_cluster:
+            names = " and ".join(name for name, row in WORKFLOWS.items() if row.supports_cluster)
+            raise JudgeError(f"--cluster is for {names}; {options.command} needs one machine")
+        files = report_files(options.reports)
+        with open_context(options, languages, self._slots, self._memo) as context:
+            self._running.add(context.local)
+            try:
+                if self._is_closed:  # since the check above
+                    context.local.interrupt()
+                yield Started(tuple(plan for plan, _ in planned))
+                results = []
+                for event in execute_plans(planned, context):
+                    if isinstance(event, ProblemResult):
+                        results.append(event)
+                    yield event
+                builds = context.builder.builds.values()
+                read = frozenset(Path(file) for build in builds for file in build.dependencies)
+                yield (finished := Finished(tuple(results), context.local.is_interrupted, read))
+                for file in files:
+                    file.write(finished)
+            finally:
+                self._running.discard(context.local)
+                if context.cache.has_grown:
+                    self._untrimmed = context.cache
+                if time.monotonic() > self._trimmed_at + _TRIM_EVERY_SECONDS:
+                    self._trim_cache()
+
+    def _report(
+        self, command: str, targets: tuple[kw.Targets, ...], keywords: Mapping[str, object]
+    ) -> Report:
+        options = kw.options_from(command, targets, keywords, self._defaults)
+        try:
+            with closing(self.events(options)) as events:
+                (finished,) = [event for event in events if isinstance(event, Finished)]
+        except OSError as error:
+            raise JudgeError(describe_error(error)) from error
+        if finished.results and not any(result.solvers for result in finished.results):
+            reasons = (f"{result.problem.name}: {result.error}" for result in finished.results)
+            raise JudgeError("\n".join(reasons))
+        return Report.of(finished, options)
+
+    def _trim_cache(self) -> None:
+        """Trimming lists the whole cache, which is too slow to do after every call."""
+        cache, self._untrimmed, self._trimmed_at = self._untrimmed, None, time.monotonic()
+        if cache:
+            cache.trim()

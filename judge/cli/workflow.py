@@ -1,0 +1,94 @@
+"""`judge run`, `fuzz`, `exhaust` and `bench`: send a request to a session and print its events."""
+
+import logging
+import signal
+import sys
+import warnings
+from argparse import Namespace
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from judge.api.session import Session
+from judge.cli.status import Status
+from judge.model.events import Event, Finished, Started
+from judge.model.options import Options
+from judge.reporting.formatting import escape_control
+from judge.reporting.terminal.report import TerminalReport
+from judge.reporting.writers import STANDARD_OUTPUT, WRITERS
+
+
+def execute(arguments: Namespace) -> Status:
+    given = {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in vars(arguments).items()
+        if value is not None
+    }
+    fields = {name: given[name] for name in Options._fields if name in given}
+    reports = {name: given[name] for name in WRITERS if name in given}
+    options = Options(**fields, reports=reports)  # type: ignore[arg-type]
+    _configure_logging(verbose=arguments.verbose)
+    if given.get("watch"):
+        from judge.cli.watch import watch
+
+        return watch(options)
+    with Session(jobs=options.jobs) as session:
+        return print_events(session.events(options), options, session.interrupt)
+
+
+def print_events(
+    events: Generator[Event, None, None], options: Options, interrupt: Callable[[], None]
+) -> Status:
+    has_report_on_stdout = any(name in STANDARD_OUTPUT for name in options.reports.values())
+    # A progress bar would be drawn over the log.
+    progress_stream = None if logging.getLogger("judge").handlers else sys.stderr
+    report = TerminalReport(
+        options, sys.stderr if has_report_on_stdout else sys.stdout, progress_stream
+    )
+    status = Status.NOT_JUDGED
+    with closing(report), ExitStack() as stack, closing(events):
+        for event in events:
+            if isinstance(event, Started):
+                stack.enter_context(_on_signals(interrupt))
+            elif isinstance(event, Finished):
+                status = _status(event)
+            report.show(event)
+    return status
+
+
+def _status(finished: Finished) -> Status:
+    if finished.interrupted:
+        return Status.INTERRUPTED
+    if not finished.was_judged:
+        return Status.NOT_JUDGED
+    return Status.AS_EXPECTED if finished.as_expected else Status.UNEXPECTED
+
+
+class _LogFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return f"{record.relativeCreated / 1000:7.3f} {escape_control(record.getMessage())}"
+
+
+def _configure_logging(*, verbose: bool) -> None:
+    # Dask reports trouble with tracebacks; what matters is raised as a JudgeError.
+    warnings.filterwarnings("ignore", module=r"(distributed|dask|judge\.executors)(\.|$)")
+    if not verbose:
+        logging.disable(logging.CRITICAL)
+        return
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_LogFormatter())
+    logging.getLogger("judge").addHandler(handler)
+    logging.getLogger("judge").setLevel(logging.DEBUG)
+
+
+@contextmanager
+def _on_signals(interrupt: Callable[[], None]) -> Iterator[None]:
+    """Stop the work without an exception, so that the workflow can still report what it knows."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as it is under nohup
+        numbers.append(signal.SIGHUP)
+    before = {number: signal.signal(number, lambda *_: interrupt()) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,119 @@
+"""Read a problem's folder: its cases, and its problem.toml, reference and inputs.py if any."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from judge.build.languages import Languages
+from judge.formats.case_files import check_case_count, find_cases
+from judge.model.diagnostics import Diagnostics
+from judge.model.errors import JudgeError
+from judge.model.limits import Allowance, Limits, Overrides
+from judge.model.problem import (
+    Case,
+    Checking,
+    Comparison,
+    Generation,
+    Group,
+    Mode,
+    Multitest,
+    Problem,
+    Protocol,
+    group_of,
+    grouped,
+)
+from judge.storage.files import display_path
+from judge.storage.schema import Table, read_toml
+
+_KEYS = (
+    *("time_limit", "memory_limit", "output_limit", "helper_time_limit", "languages"),
+    *("compare", "tolerance", "checker", "interactor", "protocol", "reference"),
+    *("generated", "multitest", "url"),
+)
+
+
+def read_problem(
+    folder: Path, languages: Languages, diagnostics: Diagnostics, solver_stems: Collection[str]
+) -> Problem:
+    path = folder / "problem.toml"
+    settings = read_toml(path) if path.exists() else Table({}, path)
+    settings.allow_only(_KEYS)
+    settings.text("url")
+    found = find_cases(folder, solver_stems)
+    diagnostics.warn(*found.warnings)
+    inputs = folder / "inputs.py"
+    generated = tuple(_generated(settings, found.cases))
+    if generated and not inputs.is_file():
+        settings.refuse("generated", f"needs {display_path(inputs)}, which does not exist")
+    limits = map(settings.number, ("time_limit", "memory_limit", "output_limit"))
+    return Problem(
+        name=folder.resolve().name,
+        groups=grouped(found.cases) + generated,
+        limits=Overrides(*limits).apply(Limits()),
+        allowances=dict(_allowances(settings.table("languages"), languages)),
+        helper_seconds=settings.number("helper_time_limit"),
+        checking=Checking(
+            comparison=_comparison(settings),
+            checkers=tuple(filter(None, [settings.file("checker")])),
+            interactor=settings.file("interactor"),
+            protocol=Protocol(settings.text("protocol", list(Protocol)) or Protocol.TESTLIB),
+        ),
+        reference=settings.file("reference") or _default_reference(folder, languages),
+        inputs=inputs if inputs.is_file() else None,
+        multitest=_multitest(settings),
+    )
+
+
+def _comparison(settings: Table) -> Comparison:
+    mode = Mode(settings.text("compare", (Mode.TOKENS, Mode.LINES, Mode.EXACT)) or Mode.TOKENS)
+    tolerance = settings.number("tolerance", may_be_zero=True)
+    if mode is Mode.EXACT and tolerance is not None:
+        settings.refuse("tolerance", "cannot go with compare = 'exact'")
+    return Comparison(mode, tolerance)
+
+
+def _multitest(settings: Table) -> Multitest | None:
+    if "multitest" not in settings.values:
+        return None
+    table = settings.table("multitest")
+    table.allow_only(("lines_per_test", "max_tests"))
+    return Multitest(
+        table.integer("lines_per_test", minimum=1) or 1, table.integer("max_tests", minimum=1)
+    )
+
+
+def _allowances(settings: Table, languages: Languages) -> Iterator[tuple[str, Allowance]]:
+    settings.allow_only(languages.ids)
+    for language, table in settings.tables():
+        table.allow_only(("time_multiplier", "extra_memory"))
+        extra_memory = table.number("extra_memory", may_be_zero=True)
+        yield language, Allowance(table.number("time_multiplier") or 1.0, extra_memory or 0.0)
+
+
+def _generated(settings: Table, stored: list[Case]) -> Iterator[Group]:
+    stored_groups, count = {group_of(case.name) for case in stored}, len(stored)
+    groups = settings.table("generated")
+    for name, table in groups.tables():
+        table.allow_only(("cases", "function", "seed"))
+        if not name or "/" in name:
+            groups.refuse(name, "is no name for a group: it must be a word without '/'")
+        if name in stored_groups:
+            groups.refuse(name, "is also a folder of cases; rename one of them")
+        size = table.integer("cases", minimum=1) or 1
+        check_case_count(count := count + size, settings.path or Path())
+        cases = tuple(Case(f"{name}/{number}", b"") for number in range(1, size + 1))
+        seed = table.integer("seed", minimum=0) or 0
+        yield Group(name, cases, Generation(table.text("function") or "generate", seed))
+
+
+def _default_reference(folder: Path, languages: Languages) -> Path | None:
+    found = [
+        path
+        for path in sorted(folder.glob("reference.*"))
+        if path.stem == "reference" and not path.name.endswith("~") and languages.of(path)
+    ]
+    if len(found) > 1:
+        names = " and ".join(path.name for path in found)
+        raise JudgeError(
+            f"{display_path(folder)}: has {names}; choose with 'reference' in problem.toml"
+        )
+    return found[0] if found else None

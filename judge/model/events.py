@@ -1,0 +1,53 @@
+"""What a session yields while it serves a request: Started first, and Finished last."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.model.plan import Plan
+from judge.model.problem import Solver
+from judge.model.results import CaseResult, ProblemResult
+
+
+class Started(NamedTuple):
+    """The request is valid. From here on an interruption still gives results."""
+
+    plans: tuple[Plan, ...]
+
+
+class Progress(NamedTuple):
+    """How far a stage of the work has come."""
+
+    stage: str
+    done: float = 0
+    total: float | None = None
+    # Of a search:
+    inputs: int | None = None
+    rate: float | None = None  # inputs a second
+    seconds_left: float | None = None
+    failing: int = 0  # solvers
+    # Of a benchmark:
+    rounds: int | None = None
+
+
+class Recheck(NamedTuple):
+    """The result of a case that was to run first, because it failed last time."""
+
+    solver: Solver
+    result: CaseResult
+
+
+class Finished(NamedTuple):
+    results: tuple[ProblemResult, ...]
+    interrupted: bool = False
+    dependencies: frozenset[Path] = frozenset()  # headers and modules that builds looked for
+
+    @property
+    def was_judged(self) -> bool:
+        return all(result.was_judged for result in self.results)
+
+    @property
+    def as_expected(self) -> bool:
+        return all(solver.as_expected for result in self.results for solver in result.solvers)
+
+
+Event = Started | Progress | Recheck | ProblemResult | Finished

@@ -1,0 +1,47 @@
+"""What is to be done for one problem: its own settings, with a request's options applied."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.model.limits import Allowance, Limits, Overrides
+from judge.model.problem import Bundle, Checking, Groups, Problem, Solver, cases_in
+
+
+class Plan(NamedTuple):
+    problem: Problem
+    solvers: tuple[Solver, ...] = ()
+    groups: Groups = ()
+    has_all_cases: bool = True  # `groups` are just the problem's own
+    limits: Limits = Limits()  # the problem's, stated or inferred
+    overrides: Overrides = Overrides()
+    checking: Checking = Checking()
+    reference: Path | None = None
+    generator: Path | None = None  # a program, in place of the generators in inputs.py
+    generator_module: Path | None = None  # a module, likewise
+    validator: Path | None = None  # a program, in place of the problem's validators
+    bundles: Mapping[Path, Bundle] = {}
+    seconds: float = 0.0  # the budget for fuzzing or timing
+
+    def case_names(self) -> list[str]:
+        return [case.name for case in cases_in(self.groups)]
+
+    def differential_cases(self) -> list[str]:
+        """The cases on which outputs can only be compared with each other."""
+        if self.reference or self.checking.programs:
+            return []
+        return [case.name for case in cases_in(self.groups) if case.answer is None]
+
+    def limits_for(self, language: str, build_allowance: Allowance) -> Limits:
+        allowed = self.problem.allowances.get(language, Allowance()).apply(self.limits)
+        return self.overrides.apply(build_allowance.apply(allowed))
+
+    @property
+    def helper_limits(self) -> Limits:
+        """Generous limits for the reference, the checker and inputs.py, on one case."""
+        asked = self.overrides.apply(self.limits)
+        return Limits(
+            self.problem.helper_seconds or max(10.0, 5 * self.limits.seconds, 2 * asked.seconds),
+            max(self.problem.helper_memory_mb, 2 * asked.memory_mb),
+            max(256.0, asked.output_mb),
+        )

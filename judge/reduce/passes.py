@@ -1,0 +1,101 @@
+"""The passes of a Reducer. Each proposes smaller inputs in its own way."""
+
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import partial
+
+from judge.inputs.generators import Generator, Recipe, Sample
+from judge.inputs.host import Host
+from judge.inputs.remote_shrinker import RemoteShrinker
+from judge.model.diagnostics import Diagnostics
+from judge.model.errors import BrokenProblem
+from judge.model.search import Method
+from judge.reduce.bisection import bisect_tests
+from judge.reduce.choices import MAX_CHOICES, ChoiceShrinker, Predicate
+from judge.reduce.ddmin import ddmin
+from judge.reduce.reducer import Reducer
+from judge.reduce.text import TextShrinker
+from judge.runtime.runner import Runner
+
+
+def remove_tests(reducer: Reducer, runner: Runner) -> None:
+    """Keep only the tests that the failure needs: one, or more if state leaks between them."""
+    input_format = reducer.input_format
+    if not input_format.has_tests:
+        return
+    (tests,) = input_format.split([reducer.best.input], runner)
+    reducer.test_count = len(tests)
+
+    def fails(kept: Sequence[bytes]) -> bool:
+        if still_fails := reducer.fails(input_format.join(kept, runner), runner):
+            reducer.test_count = len(kept)
+            reducer.method = Method.TESTS if reducer.method is Method.AS_FOUND else reducer.method
+        return still_fails
+
+    _, part, _ = next(bisect_tests(tests, True, fails))
+    ddmin(part, fails)
+
+
+def shrink_text(reducer: Reducer, runner: Runner) -> None:
+    """Edit the text itself, which only a validator can keep legal."""
+    has_validator = reducer.input_format.validator is not None
+    reducer.method = Method.VALIDATOR if has_validator else Method.SMALLEST_SEEN
+    if has_validator:
+        TextShrinker(reducer.best.input, partial(reducer.fails, runner=runner)).shrink()
+
+
+@dataclass(frozen=True)
+class ShrinkSample:
+    """Shrink the generated input that holds the failure, in the best way that works for it."""
+
+    generator: Generator
+    samples: Sequence[Sample]  # those that went into the failing file
+    hypothesis: Host
+    diagnostics: Diagnostics
+
+    def __call__(self, reducer: Reducer, runner: Runner) -> None:
+        if (sample := self._failing_sample(reducer, runner)) is None:
+            return
+        if shrink := self.generator.shrinker():
+            reducer.method = Method.STRATEGY
+            fails = partial(reducer.fails, runner=runner, max_bytes=len(sample.text))
+            shrink(sample, fails, partial(reducer.check_time, runner), runner)
+        elif not self._shrink_choices(sample, reducer, runner):
+            shrink_text(reducer, runner)
+        remove_tests(reducer, runner)
+
+    def _failing_sample(self, reducer: Reducer, runner: Runner) -> Sample | None:
+        """There is none if the failure takes tests from several samples."""
+        texts = [reducer.best.input, *(sample.text for sample in self.samples)]
+        needed, *held = reducer.input_format.split(texts, runner)
+        for sample, tests in zip(self.samples, held, strict=True):
+            if set(needed) <= set(tests):
+                return sample if reducer.fails(sample.text, runner) else None
+        return None
+
+    def _shrink_choices(self, sample: Sample, reducer: Reducer, runner: Runner) -> bool:
+        """Returns whether this way works for the sample."""
+        check_time = partial(reducer.check_time, runner)
+
+        def replay(choices: list[int]) -> tuple[bytes, list[int]] | None:
+            check_time()
+            with suppress(BrokenProblem):
+                recipe = Recipe(sample.recipe.seed, replay=choices)
+                for made in next(self.generator.batches([recipe], runner)):
+                    return made.text, made.choices
+            return None
+
+        def run_hypothesis(choices: list[int], fails: Predicate) -> None:
+            if warning := remote.shrink("shrink_choices", (choices,), fails):
+                self.diagnostics.warn(warning)
+
+        # Another text from the same choices means that it has other sources of randomness.
+        if not sample.choices or replay(sample.choices) != (sample.text, sample.choices):
+            return False
+        reducer.method = Method.CHOICES
+        fails = partial(reducer.fails, runner=runner, max_bytes=len(sample.text))
+        shrinker = ChoiceShrinker(sample.choices, replay, fails)
+        with closing(RemoteShrinker(self.hypothesis, check_time, runner.folder)) as remote:
+            shrinker.shrink(run_hypothesis)
+        return len(shrinker.choices) <= MAX_CHOICES

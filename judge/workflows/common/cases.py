@@ -1,0 +1,132 @@
+"""Get a plan's cases ready: cleaned, generated, validated, and answered by the reference."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from judge.checking.checker import Check
+from judge.grading.oracle import Reference
+from judge.grading.result_cache import digest_of_case
+from judge.inputs.host import Host
+from judge.inputs.validators import FunctionValidator, Validator
+from judge.model.errors import Interrupted
+from judge.model.events import Progress
+from judge.model.plan import Plan
+from judge.model.problem import Blob, Case, Group, cases_in
+from judge.runtime.runner import Runner
+from judge.storage.blobs import chunks, digest_of_values, read_all, size_of
+from judge.storage.cache import Key
+from judge.storage.files import new_folder, write_chunks
+from judge.storage.text import clean, is_clean
+from judge.workflows.common.helpers import build_host, build_package_validator, build_reference
+from judge.workflows.context import Context
+
+_MAX_GENERATED_BATCH = 500
+_MAX_IN_MEMORY = 200  # bytes; so that tiny files are read once, and many of them still fit
+
+
+class CasePreparer:
+    """Each step is cached group by group, under what it depends on. Raises BrokenProblem."""
+
+    def __init__(self, plan: Plan, check: Check, context: Context) -> None:
+        self._plan = plan
+        self._check = check
+        self._context = context
+        self._folder = new_folder(context.scratch)
+        # What the current step has to do, and what it caches once all of that is done.
+        self._jobs: list[Callable[[Runner], None]] = []
+        self._stores: list[Callable[[], None]] = []
+
+    def prepare(self) -> Generator[Progress, None, list[Case]]:
+        plan, context = self._plan, self._context
+        groups = list(map(self._cleaned, plan.groups))
+        validator = build_package_validator(plan, context)
+        if plan.problem.inputs:
+            host = build_host(plan.problem.inputs, plan, context)
+            validator = FunctionValidator(host)
+            groups = [self._generated(group, host) for group in groups]
+            yield from self._run_jobs("generating")
+        if validator:
+            for group in groups:
+                self._validate(group, validator)
+            yield from self._run_jobs("validating")
+        lacks_answers = any(case.answer is None for case in cases_in(groups))
+        if lacks_answers and (reference := build_reference(plan, self._check, context)):
+            groups = [self._answered(group, reference) for group in groups]
+            yield from self._run_jobs("answering")
+        return list(cases_in(groups))
+
+    def _cleaned(self, group: Group) -> Group:
+        def cleaned(content: Blob, case: Case, suffix: str) -> Blob:
+            if self._context.local.is_interrupted:
+                raise Interrupted
+            loaded = read_all(content) if size_of(content) <= _MAX_IN_MEMORY else content
+            if case.settings.is_verbatim or is_clean(loaded):
+                return loaded
+            copy = self._folder / f"{digest_of_values(case.name)[:32]}.{suffix}"
+            return write_chunks(copy, clean(content, f"the case {case.name}"))
+
+        cases = (
+            case._replace(
+                input=cleaned(case.input, case, "in"),
+                answer=case.answer and cleaned(case.answer, case, "ans"),
+            )
+            for case in group.cases
+        )
+        return group if group.generation else group._replace(cases=tuple(cases))
+
+    def _generated(self, group: Group, host: Host) -> Group:
+        if group.generation is None:
+            return group
+        names = [case.name for case in group.cases]
+        key = Key(f"inputs of {group.name}", (group.generation, names), host.programs)
+        stored = self._context.cache.get_blobs(key)
+        cases = tuple(map(Case, names, stored or self._new_files(key, len(names))))
+        for batch in () if stored else self._batches(cases, _MAX_GENERATED_BATCH):
+            self._jobs.append(partial(host.generate, group.generation, batch))
+        return group._replace(cases=cases)
+
+    def _validate(self, group: Group, validator: Validator) -> None:
+        cases, cache = group.cases, self._context.cache
+        digests = [digest_of_case(case._replace(answer=None)) for case in cases]
+        key = Key(f"validity of {group.name or 'the cases'}", digests, validator.programs)
+        if cache.get(key):
+            return
+        if group.generation:
+            cases = tuple(case._replace(name=f"the generated case {case.name}") for case in cases)
+        for batch in self._batches(cases, validator.batch_size):
+            self._jobs.append(partial(validator.require_valid, batch))
+        self._stores.append(partial(cache.put, key, True))
+
+    def _answered(self, group: Group, reference: Reference) -> Group:
+        def write_answer(case: Case, runner: Runner) -> None:
+            assert isinstance(case.answer, Path)
+            write_chunks(case.answer, chunks(reference.answer(case, runner)))
+
+        if not (cases := [case for case in group.cases if case.answer is None]):
+            return group
+        digests = list(map(digest_of_case, cases))
+        key = Key(f"answers of {group.name or 'the cases'}", digests, [reference.program])
+        stored = self._context.cache.get_blobs(key)
+        pairs = zip(cases, stored or self._new_files(key, len(cases)), strict=True)
+        answered = {case.name: case._replace(answer=answer) for case, answer in pairs}
+        if not stored:
+            self._jobs += [partial(write_answer, case) for case in answered.values()]
+        return group._replace(cases=tuple(answered.get(case.name, case) for case in group.cases))
+
+    def _new_files(self, key: Key, count: int) -> list[Blob]:
+        """Paths for jobs to write to. They are cached under this key afterwards."""
+        folder = new_folder(self._folder)
+        self._stores.append(partial(self._context.cache.put_blobs, key, folder))
+        return [folder / str(number) for number in range(count)]
+
+    def _batches(self, cases: Sequence[Case], max_size: int) -> list[Sequence[Case]]:
+        size = min(max_size, -(-len(cases) // self._context.local.jobs))
+        return [cases[start : start + size] for start in range(0, len(cases), size)]
+
+    def _run_jobs(self, stage: str) -> Iterator[Progress]:
+        jobs, stores, self._jobs, self._stores = self._jobs, self._stores, [], []
+        for done in self._context.local.map_unordered(lambda job, runner: job(runner), jobs):
+            yield Progress(f"{self._plan.problem.name}: {stage}", done, len(jobs))
+        for store in stores:
+            store()

@@ -1,0 +1,98 @@
+"""Turn what a search found into a solver's result, and into a regression case."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from judge.grading.oracle import BuiltSolver, Oracle
+from judge.model.errors import Interrupted
+from judge.model.expectation import any_of
+from judge.model.problem import Problem, cases_in
+from judge.model.results import FailingInput, SolverResult
+from judge.model.search import SearchCounts
+from judge.model.verdict import Verdict
+from judge.runtime.runner import Runner
+from judge.storage.blobs import digest
+from judge.storage.cache import Cache
+from judge.storage.files import display_path, written_atomically
+from judge.storage.text import read_clean
+from judge.workflows.context import Context
+
+_GROUP = "regression"
+
+
+class Findings:
+    def __init__(self, problem: Problem, oracle: Oracle, context: Context) -> None:
+        self._oracle = oracle
+        self._context = context
+        may_save = not context.options.no_save
+        self._folder = problem.folder / _GROUP if may_save and problem.folder else None
+        self._saved = [case.origin for case in cases_in(problem.groups, _GROUP) if case.origin]
+
+    def without_failure(
+        self, built: BuiltSolver, tried: SearchCounts, *, is_complete: bool
+    ) -> SolverResult:
+        solver = built.solver
+        is_judged = tried.inputs > 0 and not self._oracle.voters
+        verdict = Verdict.AC if is_judged and is_complete else Verdict.SKIP
+        required = (rule.required for rule in solver.expectation.rules if rule.cases is None)
+        missing = list(filter(_shows_on_any_size, required)) if verdict is Verdict.AC else []
+        detail = f"it should get {any_of(missing[0])}, and never did" if missing else ""
+        return SolverResult(solver, verdict, not missing, (), detail, built.setup, tried=tried)
+
+    def with_failure(
+        self, built: BuiltSolver, tried: SearchCounts, example: FailingInput
+    ) -> SolverResult:
+        solver, verdict = built.solver, example.result.verdict
+        as_expected = solver.expectation.permits(verdict) and not example.result.disputed
+        if self._folder and not solver.expectation.may_fail:
+            example = self._save(built, example, self._folder)
+        if not as_expected:
+            example = with_input_file(example, self._context.cache)
+        return SolverResult(
+            solver, verdict, as_expected, setup=built.setup, tried=tried, counterexample=example
+        )
+
+    def _save(self, built: BuiltSolver, example: FailingInput, folder: Path) -> FailingInput:
+        """Save it, unless a regression case already catches this solver."""
+        path = folder / f"{digest(example.input)[:10]}.in"
+        if path.exists():
+            return example._replace(case_file=path)
+        with suppress(Interrupted):
+            if known := self._context.local.call(partial(self._case_that_catches, built)):
+                return example._replace(case_file=known)
+        answer_path = path.with_suffix(".ans")
+        # The answer goes first, so that no judge sees the input without it.
+        has_answer = self._oracle.reference and not answer_path.exists()
+        files = {answer_path: example.expected or b""} if has_answer else {}
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            for target, content in (files | {path: example.input}).items():
+                with written_atomically(target) as stream:
+                    stream.write(content)
+        except OSError as error:
+            warning = f"cannot save a case in {display_path(folder)}: {error.strerror}"
+            self._context.diagnostics.warn(warning)
+            return example
+        self._saved.append(path)
+        return example._replace(case_file=path, is_new_case=True)
+
+    def _case_that_catches(self, built: BuiltSolver, runner: Runner) -> Path | None:
+        for path in self._saved:
+            if self._oracle.trial(built, read_clean(path), runner).is_failure:
+                return path
+        return None
+
+
+def _shows_on_any_size(required: tuple[Verdict, ...]) -> bool:
+    """Small inputs need not expose a solver that may be only too slow or too large."""
+    is_wrong = Verdict.WA in required or Verdict.RE in required
+    return is_wrong and Verdict.TLE not in required and Verdict.AC not in required
+
+
+def with_input_file(example: FailingInput, cache: Cache) -> FailingInput:
+    """Give the failing input a file, so that the user can debug with it."""
+    is_saved = example.case_file and example.case_file.stem == digest(example.input)[:10]
+    file = example.case_file if is_saved else cache.export(example.input, ".in")
+    evidence = example.result.evidence and example.result.evidence._replace(input_file=file)
+    return example._replace(result=example.result._replace(evidence=evidence))

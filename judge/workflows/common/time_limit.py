@@ -1,0 +1,131 @@
+"""A Kattis package's time limit, which its submissions bound from below and from above."""
+
+import math
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from functools import partial
+
+from judge.grading.oracle import BuiltSolver
+from judge.grading.result_cache import digest_of_case, grading_key
+from judge.grading.task import Task, grade
+from judge.model.errors import BrokenProblem, Interrupted, NotApplicable
+from judge.model.events import Event, Progress
+from judge.model.limits import Allowance
+from judge.model.plan import Plan
+from judge.model.problem import Groups, Solver, filter_cases
+from judge.model.results import CaseResult
+from judge.model.verdict import Verdict
+from judge.runtime.runner import Runner
+from judge.workflows.common.judging import Judged, Known, judge_cases
+from judge.workflows.context import Context
+
+_PROVISIONAL_SECONDS = 60.0
+_RAN_TO_THE_END = (Verdict.AC, Verdict.WA, Verdict.RE, Verdict.MLE)
+
+
+def infer_time_limit(plan: Plan, context: Context) -> Generator[Event, None, tuple[Plan, Known]]:
+    """Infer a limit that nobody stated. The runs that this takes need not be repeated."""
+    rule, groups = plan.problem.time_rule, plan.problem.groups or plan.groups
+    if rule is None or rule.is_stated or plan.overrides.seconds or not groups:
+        return plan, {}
+    whole = plan._replace(solvers=rule.lower_bound_submissions, groups=groups)
+    if not (runs := (yield from _measure(whole, context))):
+        raise NotApplicable(
+            "no time limit is stated, and no accepted submission ran to infer one from; "
+            "give --time-limit"
+        )
+    solver, slowest = max(runs, key=lambda run: run[1].cpu_ms)
+    steps = max(1, math.ceil(slowest.cpu_ms / 1000 * rule.factor / rule.resolution))
+    limits = plan.limits._replace(seconds=round(steps * rule.resolution, 6))
+    context.diagnostics.notes.append(
+        f"The time limit is {rule.factor:g} times the {slowest.cpu_ms:,.0f} ms of "
+        f"{solver.name}, rounded up."
+    )
+    known: dict[Solver, dict[str, CaseResult]] = {}
+    # Other cases may have the names of the package's own.
+    for solver, result in () if context.options.gives_cases and not plan.has_all_cases else runs:
+        if result.wall_ms <= limits.wall_seconds * 1000:  # or it might have been stopped as idle
+            known.setdefault(solver, {})[result.name] = result
+    return plan._replace(limits=limits), known
+
+
+def check_margins(judged: Judged, context: Context) -> Iterator[Progress]:
+    """Warn of submissions nearer to the limit than the package allows. That depends on the
+    machine, so it changes no verdict."""
+    plan, rule = judged.plan, judged.plan.problem.time_rule
+    if rule is None or plan.overrides.seconds or not plan.has_all_cases:
+        return
+    for built, result in judged.results.items():
+        max_ms = built.setup.limits.seconds * 1000 / rule.factor
+        bounding = (case for case in result.cases if _bounds(built.solver, "lower", case.name))
+        if slow := [
+            case for case in bounding if case.verdict is Verdict.AC and case.cpu_ms > max_ms
+        ]:
+            context.diagnostics.warn(
+                f"{built.solver.name} takes over 1/{rule.factor:g} of the time limit on "
+                f"{slow[0].name}, which the package does not allow"
+            )
+    expected = [built for built, result in judged.results.items() if result.as_expected]
+    is_too_quick: dict[BuiltSolver, bool] = {}
+    with suppress(Interrupted):
+        work = partial(_is_too_quick, judged, rule.margin, context)
+        for _ in context.local.map_unordered(work, expected, is_too_quick.__setitem__):
+            yield Progress(f"{plan.problem.name}: checking the margin of the time limit")
+    for built in filter(is_too_quick.get, expected):
+        context.diagnostics.warn(
+            f"{built.solver.name} times out, but not at {rule.margin:g} times the limit, "
+            "as the package asks"
+        )
+
+
+def _measure(
+    plan: Plan, context: Context
+) -> Generator[Event, None, list[tuple[Solver, CaseResult]]]:
+    solvers_by_cases: dict[Groups, list[Solver]] = {}
+    for solver in plan.solvers:
+        if groups := filter_cases(plan.groups, partial(_bounds, solver, "lower")):
+            solvers_by_cases.setdefault(groups, []).append(solver)
+    limits = plan.limits._replace(seconds=_PROVISIONAL_SECONDS)
+    context = context._replace(options=context.options._replace(run_first={}))
+    runs = []
+    for groups, solvers in solvers_by_cases.items():
+        part = plan._replace(solvers=tuple(solvers), groups=groups, limits=limits)
+        judged = yield from judge_cases(part, context, {}, max_timeouts=1)
+        if context.local.is_interrupted:
+            raise Interrupted
+        for built, result in judged.results.items():
+            for case in result.cases:
+                if case.verdict is Verdict.JE:
+                    raise BrokenProblem(case.detail)
+                runs += [(built.solver, case)] * (case.verdict in _RAN_TO_THE_END)
+    return runs
+
+
+def _bounds(solver: Solver, side: str, case_name: str) -> bool:
+    rules = solver.expectation.rules
+    return any(side in rule.bounds_time_limit and rule.covers(case_name) for rule in rules)
+
+
+def _is_too_quick(
+    judged: Judged, margin: float, context: Context, built: BuiltSolver, runner: Runner
+) -> bool:
+    # The cases on which it must time out and did, or which were not run after that.
+    cases = [
+        case
+        for case, result in zip(judged.cases, judged.results[built].cases, strict=True)
+        if result.verdict in (Verdict.TLE, Verdict.SKIP)
+        and _bounds(built.solver, "upper", case.name)
+    ]
+    program, limits = built.program, Allowance(time_multiplier=margin).apply(built.setup.limits)
+    digests = list(map(digest_of_case, cases))
+    key = grading_key(
+        "timeout at the margin", [program], judged.check, program.warm, limits, digests
+    )
+    if not cases or context.cache.get(key):
+        return False
+    for case in cases:
+        result = grade(Task(program, limits, case, judged.check), runner)
+        if result.verdict in (Verdict.TLE, Verdict.OLE):
+            context.cache.put(key, True)
+            return False
+    return True

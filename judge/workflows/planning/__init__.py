@@ -1,0 +1,1 @@
+"""Turn a request into a Plan for each problem that it names."""

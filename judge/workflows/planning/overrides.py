@@ -1,0 +1,81 @@
+"""Let a request's options override a problem's own limits and programs."""
+
+import os
+from pathlib import Path
+
+from judge.build.languages import Languages
+from judge.formats.inline import inline_program
+from judge.model.errors import JudgeError
+from judge.model.limits import Overrides
+from judge.model.options import Options, Source
+from judge.model.plan import Plan
+from judge.model.problem import Case, Checking, Comparison, Mode, Protocol, grouped
+
+
+def apply_options(plan: Plan, options: Options, languages: Languages) -> Plan:
+    bundles = dict(plan.bundles)
+
+    def program(value: str | Source | None, role: str) -> Path | None:
+        if isinstance(value, Source):
+            path, bundle = inline_program(value, role, languages)
+            if bundles.setdefault(path, bundle) != bundle:
+                raise JudgeError(f"two sources are called '{value.name or role}'; rename one")
+            return path
+        if value is not None and not os.path.isfile(value):
+            raise JudgeError(f"{value}: no such file")
+        return Path(os.path.abspath(value)) if value else None
+
+    checker = program(options.checker, "checker")
+    checking = _checking(plan.checking, options, checker, program(options.interactor, "interactor"))
+    groups = plan.groups
+    if checking.interactor:
+        if options.against:
+            raise JudgeError("an interactor decides alone: leave out --against")
+        if checking.checkers and checking.protocol is Protocol.KATTIS:
+            cause = "a Kattis interactor decides alone; leave out the checker"
+            raise JudgeError(f"{plan.problem.name}: {cause}")
+        if checking.protocol is Protocol.OJ and not groups and not options.gives_cases:
+            groups = grouped([Case("1", b"")])  # it draws its own secret
+    against = program(options.against, "reference")
+    generator, validator = (
+        program(options.gen, "generator"),
+        program(options.validator, "validator"),
+    )
+    # These may lie in the folder of solvers, but are not solvers.
+    helpers = [*checking.programs, generator, validator, against if plan.solvers[1:] else None]
+    return plan._replace(
+        solvers=tuple(solver for solver in plan.solvers if solver.path not in helpers),
+        groups=groups,
+        overrides=Overrides(options.time_limit, options.memory_limit, options.output_limit),
+        checking=checking,
+        reference=against or plan.reference,
+        generator=generator,
+        generator_module=program(options.gen_module, "generator"),
+        validator=validator,
+        bundles=bundles,
+    )
+
+
+def _checking(
+    own: Checking, options: Options, checker: Path | None, interactor: Path | None
+) -> Checking:
+    if options.compare or options.tolerance is not None:
+        if checker or interactor or own.interactor:
+            decider = "--checker" if checker else "an interactor"
+            raise JudgeError(f"{decider} decides alone: leave out --compare and --tolerance")
+        own = own._replace(checkers=(), comparison=_comparison(own.comparison, options))
+    if checker or interactor:
+        # A checker for the problem's own interactor keeps that interactor's protocol.
+        protocol = own.protocol if own.interactor and not interactor else Protocol.TESTLIB
+        checkers = (checker,) if checker else ()
+        own = Checking(own.comparison, checkers, interactor or own.interactor, protocol)
+    return own._replace(protocol=Protocol(options.protocol or own.protocol))
+
+
+def _comparison(own: Comparison, options: Options) -> Comparison:
+    if options.compare == Mode.EXACT:
+        if options.tolerance is not None:
+            raise JudgeError("--tolerance cannot go with --compare exact")
+        return Comparison(Mode.EXACT)
+    mode = Mode(options.compare or (own.mode if own.mode is Mode.LINES else Mode.TOKENS))
+    return Comparison(mode, own.tolerance if options.tolerance is None else options.tolerance)

@@ -1,0 +1,75 @@
+"""The workflows, and the loop that applies one to each problem.
+
+A new command is a folder with `workflow.execute(plan, context)`, and a row here.
+"""
+
+import logging
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+from importlib import import_module
+from typing import NamedTuple
+
+from judge.model.errors import BrokenProblem, Interrupted, NotApplicable
+from judge.model.events import Event
+from judge.model.plan import Plan
+from judge.model.results import ProblemResult, SolverResult
+from judge.model.verdict import Verdict
+from judge.workflows.context import Context
+from judge.workflows.planning.plans import Planned
+
+_log = logging.getLogger(__name__)
+
+Execute = Callable[[Plan, Context], Generator[Event, None, ProblemResult]]
+
+
+class Workflow(NamedTuple):
+    module: str  # imported only when it is needed
+    supports_cluster: bool
+
+
+WORKFLOWS = {
+    "run": Workflow("judge.workflows.run.workflow", supports_cluster=True),
+    "fuzz": Workflow("judge.workflows.fuzz.workflow", supports_cluster=False),
+    "exhaust": Workflow("judge.workflows.exhaust.workflow", supports_cluster=True),
+    "bench": Workflow("judge.workflows.bench.workflow", supports_cluster=False),
+}
+
+
+def execute_plans(planned: Planned, context: Context) -> Iterator[Event]:
+    """After an interruption this ends early, with the results that are known by then."""
+    execute: Execute = import_module(WORKFLOWS[context.options.command].module).execute
+    urgent = context.options.run_first.keys()
+    with suppress(Interrupted):
+        for plan, diagnostics in sorted(
+            planned, key=lambda pair: urgent.isdisjoint(pair[0].solvers)
+        ):
+            if context.local.is_interrupted:
+                return
+            result = yield from _result(execute, plan, context._replace(diagnostics=diagnostics))
+            yield result._replace(
+                warnings=tuple(diagnostics.warnings), notes=tuple(diagnostics.notes)
+            )
+
+
+def _result(
+    execute: Execute, plan: Plan, context: Context
+) -> Generator[Event, None, ProblemResult]:
+    problem = plan.problem
+    _log.debug(
+        "%s: read from %s; solvers: %d; groups: %s",
+        problem.name,
+        problem.package or problem.folder or context.options.cases or "the request",
+        len(plan.solvers),
+        ", ".join(f"{group.name or 'other'} ({len(group.cases)})" for group in plan.groups),
+    )
+    try:
+        if problem.unsupported_reason:
+            raise NotApplicable(problem.unsupported_reason)
+        return (yield from execute(plan, context))
+    except NotApplicable as reason:
+        return ProblemResult(plan, (), str(reason))
+    except BrokenProblem as error:
+        unjudged = [
+            SolverResult(solver, Verdict.JE, False, detail=str(error)) for solver in plan.solvers
+        ]
+        return ProblemResult(plan, tuple(unjudged), str(error))
