@@ -5,7 +5,7 @@ from itertools import repeat
 from typing import NamedTuple
 
 from judge.inputs.host import Host
-from judge.inputs.validators import Validator
+from judge.inputs.validators import ValidationError, Validator
 from judge.model.errors import BrokenProblem
 from judge.model.problem import Case, CaseSettings, Multitest
 from judge.runtime.runner import Runner
@@ -33,7 +33,9 @@ class InputFormat(NamedTuple):
     def has_tests(self) -> bool:
         return bool(self.host_with("split", "join") or self.multitest)
 
-    def validation_errors(self, texts: Sequence[bytes], runner: Runner) -> Iterator[str | None]:
+    def validation_errors(
+        self, texts: Sequence[bytes], runner: Runner
+    ) -> Iterator[ValidationError | None]:
         if self.validator is None or not texts:
             return repeat(None, len(texts))
         cases = [Case("a generated input", text, settings=self.settings) for text in texts]

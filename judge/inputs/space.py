@@ -57,7 +57,8 @@ def _chunks(host: Host, input_format: InputFormat, runner: Runner) -> Iterator[l
         errors = input_format.validation_errors(texts, runner)
         for error, number in zip(errors, numbers, strict=False):
             if error:
-                raise BrokenProblem(f"input {number} of every_input(): {error}")
+                cause = f"validate refuses input {number} of every_input(): {error.reason}"
+                raise BrokenProblem(f"{host.name}: {cause}")
         for test in (test for tests in input_format.split(texts, runner) for test in tests):
             if hash(test) not in seen:
                 seen.add(hash(test))

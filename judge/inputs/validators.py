@@ -16,6 +16,15 @@ from judge.storage.files import display_path
 _KATTIS_VALID = 42
 
 
+@dataclass(frozen=True)
+class ValidationError:
+    validator: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"refused by {self.validator}: {self.reason}"
+
+
 class Validator(ABC):
     batch_size = 1  # how many cases are worth validating in one call
 
@@ -24,7 +33,7 @@ class Validator(ABC):
     def programs(self) -> list[Program]: ...
 
     @abstractmethod
-    def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[str | None]:
+    def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[ValidationError | None]:
         """For each case, why its input is illegal. Raises BrokenProblem if it cannot tell."""
 
     def require_valid(self, cases: Sequence[Case], runner: Runner) -> None:
@@ -44,11 +53,11 @@ class FunctionValidator(Validator):
     def programs(self) -> list[Program]:
         return self.host.programs
 
-    def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[str | None]:
+    def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[ValidationError | None]:
         contents = (case.input for case in cases)
         calls = [(content if isinstance(content, bytes) else str(content),) for content in contents]
         for reason in self.host.call_each("validate", calls, runner, lambda at: _label(cases[at])):
-            yield reason and f"refused by {self.host.name}: {reason}"
+            yield ValidationError(self.host.name, reason) if reason else None
 
 
 @dataclass
@@ -66,12 +75,12 @@ class ProgramValidator(Validator):
     def programs(self) -> list[Program]:
         return [program for _, program in self.members.values()]
 
-    def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[str | None]:
+    def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[ValidationError | None]:
         for case in cases:
             errors = (self._error(position, case, runner) for position in self.members)
             yield next(filter(None, errors), None)
 
-    def _error(self, position: int, case: Case, runner: Runner) -> str | None:
+    def _error(self, position: int, case: Case, runner: Runner) -> ValidationError | None:
         (name, program), settings = self.members[position], case.settings
         flags = settings.validator_flags[position] + settings.arguments if self.is_package else ()
         run = runner.run(program, self.limits, case.input, flags, settings.files)
@@ -82,7 +91,7 @@ class ProgramValidator(Validator):
         if not self.is_package and (run.stopped or run.exit_code < 0):
             raise BrokenProblem(f"the validator {name} failed: {message}")
         printed = b"" if run.stderr else read_at(run.stdout, 0, 1000)
-        return f"refused by {name}: {message}\n{printed.decode(errors='replace')}".rstrip()
+        return ValidationError(name, f"{message}\n{printed.decode(errors='replace')}".rstrip())
 
 
 def _label(case: Case) -> str:

@@ -58,7 +58,7 @@ class SolverCollection:
                 ((self._plans[source], _),) = make_plans(options, load_languages(options))
             except (JudgeError, OSError) as error:
                 message = "\n".join(escape_lines(describe_error(error)))
-                raise pytest.UsageError(f"judge: {message}") from None
+                raise pytest.Collector.CollectError(f"judge: {message}") from None
         plan = self._plans[source]
         return next(((plan, solver) for solver in plan.solvers if solver.path == path), None)
 

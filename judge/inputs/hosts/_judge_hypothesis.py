@@ -68,7 +68,8 @@ def shrink_list(start: list[int], fails: Callable[[list[int]], bool]) -> str | N
 
     def attempt(values: list[int]) -> bool:
         nonlocal has_started
-        has_started |= (result := fails(values)) or values == start
+        # If the empty list fails, Hypothesis need not ask the provider at all.
+        has_started |= ((result := fails(values)) and not values) or values == start
         return result
 
     try:
