@@ -37,18 +37,18 @@ if TYPE_CHECKING:
         StartUpReport,
     )
     from judge.api.session import Session
+    from judge.api.sources import Source
     from judge.model.errors import JudgeError
-    from judge.model.options import Source
     from judge.model.verdict import Verdict
 else:
     # The API is imported on first use, so that `judge --help` does not wait for it.
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'judge' has no attribute '{name}'")
-        from judge.api import functions, results, session
-        from judge.model import errors, options, verdict
+        from judge.api import functions, results, session, sources
+        from judge.model import errors, verdict
 
-        modules = functions, results, session, errors, options, verdict
+        modules = functions, results, session, sources, errors, verdict
         return next(getattr(module, name) for module in modules if hasattr(module, name))
 
     def __dir__() -> list[str]:

@@ -3,9 +3,7 @@
 from typing import Unpack
 
 from judge.api.keywords import BenchKeywords, ExhaustKeywords, FuzzKeywords, RunKeywords, Targets
-from judge.api.results import (
-    Report,
-)
+from judge.api.results import Report
 from judge.api.session import Session
 
 

@@ -14,8 +14,8 @@ from typing import Any
 
 import cloudpickle
 
+from judge.api.sources import Source
 from judge.model.errors import JudgeError
-from judge.model.options import Source
 
 _TEMPLATE = """\
 import pickle, sys{imports}

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
+from judge.api.sources import InlinePrograms, Source
 from judge.model.errors import JudgeError
 from judge.model.limits import MAX_JOBS
-from judge.model.options import Options, Source
-from judge.model.problem import Case, Mode, Protocol
+from judge.model.options import Options
+from judge.model.problem import Case, Mode, Protocol, Solver
 from judge.reporting.writers import WRITERS
 from judge.storage.schema import Table
+from judge.workflows.planning.plans import load_languages
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -82,7 +84,8 @@ KEYWORDS = {
 }
 _NUMBERS = "time_limit", "memory_limit", "output_limit", "time"
 _FLAGS = "all_cases", "no_save", "cold", "sanitize", "sandbox", "no_cache"
-_PROGRAMS = "checker", "interactor", "against", "validator", "gen"
+_ROLES = {"against": "reference", "gen": "generator"}
+_ROLES |= {role: role for role in ("checker", "interactor", "validator")}
 
 
 def options_from(
@@ -95,18 +98,21 @@ def options_from(
     Table(keywords).allow_only(KEYWORDS[command])
     values = {**defaults}
     values |= {key: _plain(value) for key, value in keywords.items() if value is not None}
-    fields: dict[str, Any] = {"command": command, "targets": _targets(targets)}
+    given = _targets(targets)
+    paths = tuple(target for target in given if isinstance(target, str))
+    fields: dict[str, Any] = {"command": command, "targets": paths}
     if not isinstance(values.get("cases", ""), str):
         fields["inline_cases"] = tuple(_inline_cases(values.pop("cases")))
     if not isinstance(values.get("gen", ""), str | Source):
         from judge.api.generator_module import generator_module  # it brings cloudpickle
 
-        fields["gen_module"] = generator_module(values.pop("gen"))
+        values["gen"], fields["gen_is_module"] = generator_module(values["gen"]), True
     table = Table(values)
     fields |= {key: table.number(key) for key in _NUMBERS}
     fields |= {key: table.flag(key) for key in _FLAGS}
     fields |= {key: table.text(key) for key in ("problem", "cases", "cluster")}
-    fields |= {key: table.get(key, (str, Source), "a path or a judge.Source") for key in _PROGRAMS}
+    fields |= {key: table.get(key, (str, Source), "a path or a judge.Source") for key in _ROLES}
+    fields |= _inline_programs([target for target in given if isinstance(target, Source)], fields)
     for key in ("solver", "case"):
         fields[key] = (values[key],) if isinstance(values.get(key), str) else table.words(key)
     return Options(
@@ -140,6 +146,25 @@ def _targets(given: tuple[object, ...]) -> tuple[str | Source, ...]:
     if given and not targets:  # which must not come to mean the whole workspace
         raise JudgeError("the list of targets is empty")
     return tuple(targets)
+
+
+def _inline_programs(solvers: list[Source], fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of Options that give each Source a path."""
+    helpers = {key: fields[key] for key in _ROLES if isinstance(fields[key], Source)}
+    if not solvers and not helpers:
+        return {}
+    languages = load_languages(Options(targets=fields["targets"], sandbox=fields["sandbox"]))
+    programs, named = InlinePrograms(languages), dict[str, Solver]()
+    for number, source in enumerate(solvers, start=1):
+        name = source.name or (f"source-{number}" if solvers[1:] else "source")
+        if name in named:
+            raise JudgeError(f"two sources are called '{name}'; give each a name of its own")
+        named[name] = Solver(name, programs.add(source, name, is_solver=True))
+    paths = {
+        key: str(programs.add(source, _ROLES[key], is_solver=False))
+        for key, source in helpers.items()
+    }
+    return paths | {"inline_solvers": tuple(named.values()), "bundles": programs.bundles}
 
 
 def _inline_cases(cases: object) -> Iterator[Case]:

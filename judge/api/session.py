@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Self, Unpack
 
 from judge.api import keywords as kw
+from judge.api.context import JobSlots, open_context
 from judge.api.results import Report
-from judge.executors.threads import JobSlots, ThreadExecutor, available_cores
+from judge.executors.threads import ThreadExecutor, available_cores
 from judge.model.errors import JudgeError, describe_error
 from judge.model.events import Event, Finished, Started
 from judge.model.options import Options
@@ -17,9 +18,8 @@ from judge.model.results import ProblemResult
 from judge.reporting.files import report_files
 from judge.storage.cache import Cache
 from judge.storage.memo import Memo
-from judge.workflows.context import open_context
+from judge.workflows.dispatch import CLUSTER_COMMANDS, execute_plans
 from judge.workflows.planning.plans import load_languages, make_plans
-from judge.workflows.registry import WORKFLOWS, execute_plans
 
 _TRIM_EVERY_SECONDS = 60
 
@@ -82,8 +82,8 @@ class Session:
             options = options._replace(seed=random.SystemRandom().randrange(10_000))
         languages = load_languages(options)
         planned = make_plans(options, languages)
-        if options.cluster is not None and not WORKFLOWS[options.command].supports_cluster:
-            names = " and ".join(name for name, row in WORKFLOWS.items() if row.supports_cluster)
+        if options.cluster is not None and options.command not in CLUSTER_COMMANDS:
+            names = " and ".join(CLUSTER_COMMANDS)
             raise JudgeError(f"--cluster is for {names}; {options.command} needs one machine")
         files = report_files(options.reports)
         with open_context(options, languages, self._slots, self._memo) as context:
@@ -112,8 +112,8 @@ class Session:
     def _report(
         self, command: str, targets: tuple[kw.Targets, ...], keywords: Mapping[str, object]
     ) -> Report:
-        options = kw.options_from(command, targets, keywords, self._defaults)
         try:
+            options = kw.options_from(command, targets, keywords, self._defaults)
             with closing(self.events(options)) as events:
                 (finished,) = [event for event in events if isinstance(event, Finished)]
         except OSError as error:

@@ -112,7 +112,7 @@ class Compilation(NamedTuple):
         is_listed = sources.bundle or driver.copy_name() or (folder / _DEPFILE).exists()
         if not is_listed and any(folder.iterdir()):
             return False  # it may have read headers that we know nothing of
-        files = [one for one in driver.dependencies(folder / _DEPFILE) if str(folder) not in one]
+        files = [file for file in driver.dependencies(folder / _DEPFILE) if str(folder) not in file]
         (folder / _MANIFEST).write_text(json.dumps({file: _content(file) for file in files}))
         return self.toolchain.language.driver != "scripts" or not _contains_own_path(folder)
 

@@ -1,14 +1,15 @@
 """Languages are rows of data: languages.toml, overlaid by the user's judge.toml."""
 
+import os
 import re
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from judge.model.errors import JudgeError
+from judge.storage.blobs import read_at
 from judge.storage.files import is_executable
-from judge.storage.schema import Table, did_you_mean, read_toml
+from judge.storage.schema import Table, read_toml
 
 DRIVERS = ("plain", "python", "java", "executable", "scripts")
 _BUILT_IN = Path(__file__).with_name("languages.toml")
@@ -52,16 +53,6 @@ class Languages:
 
     def __getitem__(self, language_id: str) -> Language:
         return self._rows[language_id]
-
-    def named(self, name: str) -> Language:
-        """By its id, its name or one of its file endings."""
-        for row in reversed(self._rows.values()):
-            if (
-                name.lower() in (row.id, row.name.lower())
-                or f".{name.lstrip('.')}" in row.extensions
-            ):
-                return row
-        raise JudgeError(f"'{name}' is not a known language; {did_you_mean(name, self.ids)}")
 
     def of(self, source: Path) -> Language | None:
         """The language of a file. Where rows compete, the one that was written last wins."""
@@ -116,13 +107,9 @@ def _read_row(table: Table) -> dict[str, Any]:
 
 
 def _named_by_shebang(source: Path, rows: list[Language]) -> Language | None:
-    if not source.is_file():  # opening a pipe would wait for ever
-        return None
-    try:
-        with open(source, "rb") as stream:
-            first_line = stream.readline(256)
-    except OSError:
-        return None  # building it will say why it cannot be read
+    # Opening a pipe would wait for ever. Building a file says why it cannot be read.
+    is_readable = source.is_file() and os.access(source, os.R_OK)
+    first_line = read_at(source, 0, 256).partition(b"\n")[0] if is_readable else b""
     if not first_line.startswith(b"#!"):
         return None
     return next((row for row in rows if row.shebang and row.shebang.encode() in first_line), None)

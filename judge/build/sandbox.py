@@ -32,9 +32,6 @@ class Sandbox:
             os.path.realpath(folder) for folder in set(folders)
         } - sandbox_paths.NEVER_HIDDEN
 
-    def adapted(self, toolchain: Toolchain) -> Toolchain:
-        return sandbox_paths.without_launcher(toolchain)
-
     def policy(self, toolchain: Toolchain, folder: Path | None, *, compiles: bool) -> SandboxPolicy:
         """`folder` is the build's, which only a compiler may change."""
         paths = sandbox_paths.toolchain_paths(toolchain, self._hidden, self._memo)

@@ -2,14 +2,12 @@
 
 import glob
 import os
-import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from judge.build.drivers import SUPPORT
-from judge.build.toolchain import Toolchain
-from judge.runtime.environment import base_environment
+from judge.build.toolchain import Toolchain, ask
 from judge.storage.memo import Memo
 
 _PACKAGE = Path(__file__).parents[1]
@@ -24,7 +22,7 @@ _RUNTIMES_SETTINGS = ("/etc/java*", "/etc/python3*", "/etc/pypy*")
 _OF_A_PYTHON = ("bin", "lib", "lib64", "pyvenv.cfg")
 _ASK_PYTHON = (
     "import site, sys; user = site.getusersitepackages() if site.ENABLE_USER_SITE else ''; "
-    "print(sys.prefix, sys.base_prefix, user, sep='\\n')"
+    "print(user or '/nonexistent', sys.prefix, sys.base_prefix, sep='\\n')"
 )
 _MAX_LINKS = 40
 
@@ -36,26 +34,18 @@ def common_paths() -> list[str]:
     return [*SYSTEM, *settings, *own_python, str(_PACKAGE / "runtime"), str(SUPPORT)]
 
 
-def without_launcher(toolchain: Toolchain) -> Toolchain:
-    """rustup's `rustc` only finds the real one, by files in the user's home."""
-    language = toolchain.language
-    if language.compile and Path(language.compile[0]).with_name("rustup").exists():
-        for sysroot in _ask(language.compile[0], "--print", "sysroot")[:1]:
-            command = os.path.join(sysroot, "bin", "rustc"), *language.compile[1:]
-            return toolchain._replace(language=language._replace(compile=command))
-    return toolchain
-
-
 def toolchain_paths(toolchain: Toolchain, private: Iterable[str], memo: Memo) -> Iterator[str]:
     language = toolchain.language
-    programs = [one[0] for one in (language.compile, language.run) if one and "{" not in one[0]]
+    programs = [
+        words[0] for words in (language.compile, language.run) if words and "{" not in words[0]
+    ]
     links = [path for program in programs for path in _links_from(program)]
     yield from links
     if language.driver == "python":
         command = programs[0], "-c", _ASK_PYTHON
-        *prefixes, user_packages = memo.get(command, lambda: _ask(*command)) or [""]
+        user_packages, *prefixes = memo.get(command, lambda: ask(command, language, cwd="/"))
         yield from (path for prefix in prefixes for path in _python_paths(prefix))
-        yield from filter(None, [user_packages])
+        yield user_packages
         return
     shared = [f"{path}/" for path in (*private, os.path.expanduser("~/.local/share"), "/etc")]
     for folder in (Path(path).parent for path in links):
@@ -77,11 +67,3 @@ def _links_from(path: str) -> Iterator[str]:
         if not os.path.islink(path):
             return
         path = os.path.normpath(os.path.join(os.path.dirname(path), os.readlink(path)))
-
-
-def _ask(*command: str) -> list[str]:
-    answer = subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, env=base_environment(), cwd="/",
-        start_new_session=True,
-    )  # fmt: skip
-    return os.fsdecode(answer.stdout).splitlines() if answer.returncode == 0 else []

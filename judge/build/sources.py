@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from judge.model.problem import Bundle
 from judge.storage.blobs import digest, read_all
-from judge.storage.files import display_path, is_ignored, write_chunks
+from judge.storage.files import display_path, list_folder, write_tree
 
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inc")
 _COPY = "source"  # within the build's folder
@@ -30,9 +30,10 @@ class Sources(NamedTuple):
         return [file for file in files if isinstance(file, Path)]
 
     def lay_out(self, folder: Path) -> None:
+        constants = dict(self.bundle.constants) if self.bundle else {}
         for name, file in self.bundle.files if self.bundle else ():
-            (copy := folder / _COPY / name).parent.mkdir(parents=True, exist_ok=True)
-            write_chunks(copy, [self._with_constants(read_all(file))]).chmod(0o700)
+            write_tree(folder / _COPY, {name: with_constants(read_all(file), constants)})
+            (folder / _COPY / name).chmod(0o700)
 
     def to_compile(self, folder: Path) -> list[Path]:
         """The one to start from is first."""
@@ -62,14 +63,10 @@ class Sources(NamedTuple):
             message = message.replace(seen, name).replace(nearby, name)
         return message
 
-    def _with_constants(self, content: bytes) -> bytes:
-        values = dict(self.bundle.constants) if self.bundle else {}
-        if not values or b"\0" in content:
-            return content
-        return with_constants(content, values)
-
 
 def with_constants(content: bytes, values: Mapping[str, str]) -> bytes:
+    if not values or b"\0" in content:  # a binary file
+        return content
     return re.sub(
         rb"\{\{([\w.]+)\}\}",
         lambda found: values.get(found[1].decode(), found[0].decode()).encode(),
@@ -90,20 +87,17 @@ def shadows_stdlib(file_name: str) -> bool:
 
 def with_local_includes(source: Path, *, with_modules: bool = False) -> dict[str, Path]:
     """A file, and the headers and `_modules` beside it that it names, or that those name."""
+    suffixes = HEADER_SUFFIXES + (".py",) * with_modules
     beside = [
-        source.with_name(name)
-        for name in os.listdir(source.parent)
-        if name.endswith(HEADER_SUFFIXES + (".py",) * with_modules) or name.startswith("_")
-        if not is_ignored(name) and not shadows_stdlib(name)
+        path
+        for path in list_folder(source.parent)
+        if (path.name.endswith(suffixes) or path.name.startswith("_")) and path.is_file()
+        if not shadows_stdlib(path.name)
     ]
     files = [source]
     for file in files:
         text = os.fsdecode(file.read_bytes()) if beside and file.is_file() else ""
-        files += [
-            other
-            for other in sorted(beside)
-            if other not in files and other.is_file() and _is_named(other, text)
-        ]
+        files += [other for other in beside if other not in files and _is_named(other, text)]
     return {file.name: file for file in files}
 
 

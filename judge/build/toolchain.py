@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from judge.build.languages import Language
@@ -34,7 +36,7 @@ def find_toolchain(language: Language) -> Toolchain:
         compile=_located(language.compile, language), run=_located(language.run, language)
     )
     program = (found.compile or found.run)[0]
-    version = _ask([program, *language.version], language)[0] if language.version else ""
+    version = ask([program, *language.version], language)[0] if language.version else ""
     status = None if "{" in program else os.stat(program)
     return Toolchain(found, version, stamp=(status.st_size, status.st_mtime_ns) if status else ())
 
@@ -45,12 +47,23 @@ def own_python(language: Language) -> Toolchain:
     return Toolchain(language._replace(run=(sys.executable, "{source}")), version, True)
 
 
+def without_launcher(toolchain: Toolchain) -> Toolchain:
+    """rustup's `rustc` only finds the real one, by files in the user's home."""
+    language = toolchain.language
+    compiler = Path(*language.compile[:1])
+    if compiler.name != "rustc" or not compiler.with_name("rustup").exists():
+        return toolchain
+    sysroot = ask([language.compile[0], "--print", "sysroot"], language, cwd="/")[0]
+    command = os.path.join(sysroot, "bin", "rustc"), *language.compile[1:]
+    return toolchain._replace(language=language._replace(compile=command))
+
+
 def _find_python(language: Language) -> Toolchain:
     """Ask for the real interpreter once, since a shim in front of it can cost more than a run."""
     if language.run == ("python3", "{source}") and _is_absent_or_our_own(shutil.which("python3")):
         return own_python(language)
     program, *options = _located(language.run, language)
-    *_, executable, identity = _ask([program, "-I", "-S", "-c", _ASK_PYTHON], language)
+    *_, executable, identity = ask([program, "-I", "-S", "-c", _ASK_PYTHON], language)
     implementation, has_ctypes, *numbers = identity.split()  # a worker needs ctypes
     is_plain_cpython = implementation == "cpython" and set(options) <= {"{source}", "{flags}"}
     return Toolchain(
@@ -78,7 +91,7 @@ def _located(command: tuple[str, ...], language: Language) -> tuple[str, ...]:
     return os.path.abspath(path), *command[1:]
 
 
-def _ask(command: list[str], language: Language) -> list[str]:
+def ask(command: Sequence[str], language: Language, cwd: str | None = None) -> list[str]:
     """The lines that a toolchain prints. One that fails is a stub for one not yet installed."""
     try:
         answer = subprocess.run(
@@ -86,6 +99,7 @@ def _ask(command: list[str], language: Language) -> list[str]:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             env=base_environment(),
+            cwd=cwd,
             timeout=60,
             start_new_session=True,  # or Ctrl-C would make it look broken
         )

@@ -8,12 +8,18 @@ from typing import NamedTuple
 from judge.checking import tokens
 from judge.checking.kattis_flags import parse_flags
 from judge.checking.numbers import are_close
-from judge.checking.rejection import Rejection
 from judge.checking.tokens import NEWLINE, offset_of, position_of
 from judge.model.problem import Blob, Comparison, Mode
 from judge.storage.blobs import chunks, read_at
 
 _QUOTED_BYTES = 40
+
+
+class Rejection(NamedTuple):
+    reason: str
+    # Where the first difference is, in bytes, if the check knows.
+    answer_offset: int | None = None
+    output_offset: int | None = None
 
 
 class _Reading(NamedTuple):
@@ -63,7 +69,7 @@ def _first_different_byte(answer: Blob, output: Blob) -> int | None:
     for expected, actual in zip_longest(chunks(answer), chunks(output), fillvalue=b""):
         if expected != actual:
             pairs = enumerate(zip_longest(expected, actual))
-            return offset + next(at for at, (one, other) in pairs if one != other)
+            return offset + next(at for at, (byte, other) in pairs if byte != other)
         offset += len(expected)
     return None
 

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from judge.executors.base import TICK_SECONDS, Executor, Outcome, Unit
@@ -18,27 +19,12 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
-class JobSlots:
-    """A fair semaphore that bounds how many units run at once, over several executors."""
-
-    def __init__(self, count: int) -> None:
-        self.count = count
-        self._semaphore = threading.Semaphore(count)
-        self._turnstile = threading.Lock()  # or a thread could retake its slot before a waiter
-
-    def __enter__(self) -> None:
-        with self._turnstile:
-            self._semaphore.acquire()
-
-    def __exit__(self, *_: object) -> None:
-        self._semaphore.release()
-
-
 class ThreadExecutor(Executor):
     """Its threads mostly wait: the work happens in their runners' processes."""
 
-    def __init__(self, slots: JobSlots, scratch: Path, jobs: int | None = None) -> None:
-        self.jobs = min(jobs or slots.count, slots.count)
+    def __init__(self, jobs: int, scratch: Path, slots: AbstractContextManager[None]) -> None:
+        """Each unit holds one of the `slots`, which several executors may share."""
+        self.jobs = jobs
         self.is_interrupted = False
         self._slots = slots
         self._runners = [Runner(scratch) for _ in range(self.jobs)]

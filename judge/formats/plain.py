@@ -5,9 +5,9 @@ from pathlib import Path
 
 from judge.build.languages import Languages
 from judge.formats.case_files import check_case_count, find_cases
-from judge.model.diagnostics import Diagnostics
 from judge.model.errors import JudgeError
 from judge.model.limits import Allowance, Limits, Overrides
+from judge.model.plan import Diagnostics
 from judge.model.problem import (
     Case,
     Checking,

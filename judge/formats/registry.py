@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.build.languages import Languages
-from judge.model.diagnostics import Diagnostics
+from judge.model.plan import Diagnostics
 from judge.model.problem import Problem
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from judge.build.languages import Languages
 from judge.build.sources import alone, shadows_stdlib
-from judge.model.expectation import EXPECTATION_BY_FOLDER, Expectation
 from judge.model.problem import Bundle, Solver
-from judge.storage.files import display_path, is_ignored, natural_order
+from judge.model.verdict import EXPECTATION_BY_FOLDER, Expectation
+from judge.storage.files import display_path, list_folder
 from judge.storage.schema import did_you_mean
 
 # Languages that have no row. A solver in one of these must not be passed over in silence.
@@ -33,13 +33,11 @@ class FoundSolvers:
     solvers: list[Solver] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     submissions: list[Path] = field(default_factory=list)  # paths in a package, not yet read
-    bundles: dict[Path, Bundle] = field(default_factory=dict)  # of solvers held as strings
 
     def add(self, other: "FoundSolvers") -> None:
         self.solvers += other.solvers
         self.warnings += other.warnings
         self.submissions += other.submissions
-        self.bundles |= other.bundles
 
 
 def solver_at(path: Path) -> Solver:
@@ -81,8 +79,4 @@ def isolated_bundles(solvers: Sequence[Solver], languages: Languages) -> dict[Pa
 
 def _entries(folder: Path) -> list[Path]:
     """Files, then folders. A leading underscore marks a module or a draft, not a solver."""
-    paths = (path for path in folder.iterdir() if not is_ignored(path.name))
-    return sorted(
-        (path for path in paths if not path.name.startswith("_")),
-        key=lambda path: (path.is_dir(), natural_order(path.name)),
-    )
+    return sorted((path for path in list_folder(folder) if path.name[0] != "_"), key=Path.is_dir)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.formats.registry import format_of
-from judge.storage.files import is_ignored, natural_order
+from judge.storage.files import list_folder, natural_order
 
 CONFIG_NAME = "judge.toml"
 
@@ -51,8 +51,7 @@ def package_of(path: Path) -> ProblemSource | None:
 
 def packages_in(folder: Path) -> list[ProblemSource]:
     """Those of a contest's folder."""
-    paths = sorted(folder.iterdir(), key=lambda path: natural_order(path.name))
-    return [ProblemSource(path) for path in paths if is_package(path) and not is_ignored(path.name)]
+    return [ProblemSource(path) for path in list_folder(folder) if is_package(path)]
 
 
 def find_workspace(start: Path) -> Path | None:
@@ -70,8 +69,8 @@ def find_config(start: Path) -> Path | None:
 
 
 def problem_dirs_in(root: Path) -> list[ProblemDir]:
-    folders = [*(root / "solutions").iterdir(), *(root / "cases").iterdir()]
-    names = {path.name for path in folders if path.is_dir() and not is_ignored(path.name)}
+    paths = list_folder(root / "solutions") + list_folder(root / "cases")
+    names = {path.name for path in paths if path.is_dir()}
     return [ProblemDir(root, name) for name in sorted(names, key=natural_order)]
 
 

@@ -63,8 +63,8 @@ def spread(samples: Samples) -> float:
     return (high - low) / 2 / middle if middle else 0.0
 
 
-def _differences(one: Samples, other: Samples) -> list[float]:
-    return [a - b for a, b in zip(one, other, strict=True)]
+def _differences(own: Samples, other: Samples) -> list[float]:
+    return [a - b for a, b in zip(own, other, strict=True)]
 
 
 def _cut(count: int) -> int:

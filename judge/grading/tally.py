@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from judge.model.expectation import Rule, any_of
 from judge.model.problem import Solver
 from judge.model.results import CaseResult, Setup, SolverResult
-from judge.model.verdict import Verdict
+from judge.model.verdict import Rule, Verdict, any_of
 
 MAX_TIMEOUTS = 3
 _MAX_WITH_EVIDENCE = 10  # of each verdict

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from judge.checking.checker import Check, Checker, CheckResult
-from judge.checking.compare import compare
+from judge.checking.compare import Rejection, compare
 from judge.checking.excerpt import both_ends, excerpt
-from judge.checking.rejection import Rejection
 from judge.grading.failures import FLOOD_BYTES, failure_of
 from judge.model.errors import BrokenProblem
 from judge.model.limits import MB, Limits

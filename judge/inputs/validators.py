@@ -27,10 +27,7 @@ class ValidationError:
 
 class Validator(ABC):
     batch_size = 1  # how many cases are worth validating in one call
-
-    @property
-    @abstractmethod
-    def programs(self) -> list[Program]: ...
+    programs: list[Program]  # those that its decisions depend on
 
     @abstractmethod
     def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[ValidationError | None]:
@@ -42,16 +39,13 @@ class Validator(ABC):
                 raise BrokenProblem(f"{_label(case)}: {error}")
 
 
-@dataclass
 class FunctionValidator(Validator):
     """`validate(text)` in inputs.py. Without that function, every input is legal."""
 
-    host: Host
     batch_size = 500
 
-    @property
-    def programs(self) -> list[Program]:
-        return self.host.programs
+    def __init__(self, host: Host) -> None:
+        self.host, self.programs = host, host.programs
 
     def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[ValidationError | None]:
         contents = (case.input for case in cases)
@@ -71,9 +65,8 @@ class ProgramValidator(Validator):
     limits: Limits
     is_package: bool = False
 
-    @property
-    def programs(self) -> list[Program]:
-        return [program for _, program in self.members.values()]
+    def __post_init__(self) -> None:
+        self.programs = [program for _, program in self.members.values()]
 
     def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[ValidationError | None]:
         for case in cases:

@@ -17,8 +17,7 @@ class Plan(NamedTuple):
     overrides: Overrides = Overrides()
     checking: Checking = Checking()
     reference: Path | None = None
-    generator: Path | None = None  # a program, in place of the generators in inputs.py
-    generator_module: Path | None = None  # a module, likewise
+    generator: Path | None = None  # in place of those in inputs.py
     validator: Path | None = None  # a program, in place of the problem's validators
     bundles: Mapping[Path, Bundle] = {}
     seconds: float = 0.0  # the budget for fuzzing or timing
@@ -45,3 +44,14 @@ class Plan(NamedTuple):
             max(self.problem.helper_memory_mb, 2 * asked.memory_mb),
             max(256.0, asked.output_mb),
         )
+
+
+class Diagnostics:
+    """Warnings and notes, collected while a problem is read and judged, for its result."""
+
+    def __init__(self) -> None:
+        self.warnings: dict[str, None] = {}  # an ordered set, since a step may run twice
+        self.notes: list[str] = []
+
+    def warn(self, *warnings: str) -> None:
+        self.warnings |= dict.fromkeys(warnings)

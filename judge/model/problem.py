@@ -6,8 +6,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.model.expectation import Expectation
 from judge.model.limits import Allowance, Limits
+from judge.model.verdict import Expectation
 
 Blob = bytes | Path  # content in memory, or a file of any size that holds it
 

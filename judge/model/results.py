@@ -1,13 +1,12 @@
 """What judging finds. Every report is made from these."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.model.limits import Limits
 from judge.model.plan import Plan
 from judge.model.problem import Blob, Problem, Solver
-from judge.model.search import Confirmation, Exhaustion, Fuzzing, Method, SearchCounts
-from judge.model.timing import Benchmark, Timing
 from judge.model.verdict import Verdict
 
 NEAR_LIMIT = 0.8
@@ -79,6 +78,46 @@ class CaseResult(NamedTuple):
         return tuple(name for name, share in shares.items() if share > NEAR_LIMIT)
 
 
+class Method(StrEnum):
+    """How a failing input was made as small as it is."""
+
+    AS_FOUND = "as_found"
+    TESTS = "tests"  # cut down from a file of many tests
+    CHOICES = "choices"  # by shrinking the generator's random choices
+    STRATEGY = "strategy"  # by Hypothesis, within the problem's strategy
+    SMALLEST_SEEN = "smallest_seen"  # the generator cannot be shrunk, and there is no validator
+    VALIDATOR = "validator"  # as text, with each step checked by a validator
+    SIMPLEST = "simplest"  # the shortest of all that fail, and the first among those
+
+
+class Confirmation(StrEnum):
+    """What came of running a failing input again, in fresh processes."""
+
+    CONFIRMED = "confirmed"
+    NONDETERMINISTIC = "nondeterministic"  # the solver did something else
+    NEAR_LIMIT = "near_limit"  # it broke a limit once, but not again
+    NOT_TRIED = "not_tried"
+
+
+class SearchCounts(NamedTuple):
+    """One solver's share of a search. Where a file holds T tests, an input is one test."""
+
+    inputs: int
+    failures: int
+    hosts: tuple[str, ...] = ()  # a cluster's machines that ran it
+
+
+class Fuzzing(NamedTuple):
+    seed: int
+    seconds: float
+
+
+class Exhaustion(NamedTuple):
+    total: int
+    scope: str  # the docstring of every_input()
+    resumed: bool  # some results are from an earlier command
+
+
 class FailingInput(NamedTuple):
     result: CaseResult
     input: bytes
@@ -90,6 +129,33 @@ class FailingInput(NamedTuple):
     is_final: bool = True  # False if the time for shrinking ran out
     case_file: Path | None = None  # the regression case that now catches this solver
     is_new_case: bool = False
+
+
+class Timing(NamedTuple):
+    """One solver's. A sample is its CPU time over all the cases, in one round."""
+
+    rank: int  # shared by solvers that cannot be told apart
+    median_cpu_ms: float
+    spread: float  # half the interquartile range, as a share of the median
+    ratio: float  # to the fastest
+    ratio_interval: tuple[float, float]
+    peak_memory_kib: int
+    samples_cpu_ms: tuple[float, ...]
+    samples_wall_ms: tuple[float, ...]
+
+
+class StartUp(NamedTuple):
+    """The CPU time of one run of an empty program."""
+
+    language: str
+    cold_ms: float
+    warm_ms: float | None  # if its solvers were run warm
+
+
+class Benchmark(NamedTuple):
+    rounds: int
+    is_noisy: bool
+    start_up: tuple[StartUp, ...]
 
 
 class Setup(NamedTuple):
@@ -159,7 +225,7 @@ class ProblemResult(NamedTuple):
     def was_judged(self) -> bool:
         """Whether the problem's own programs worked, and something was judged."""
         cases = [case for solver in self.solvers for case in solver.cases]
-        verdicts = {one.verdict for one in self.solvers} | {case.verdict for case in cases}
+        verdicts = {solver.verdict for solver in self.solvers} | {case.verdict for case in cases}
         if self.error or Verdict.JE in verdicts:
             return False
         were_compared = any(case.agreed or case.disputed for case in cases) or any(

@@ -1,7 +1,8 @@
-"""What a run is called."""
+"""Verdicts, and the ones that a solver is expected to get."""
 
 from collections.abc import Sequence
 from enum import StrEnum
+from typing import Literal, NamedTuple
 
 
 class Verdict(StrEnum):
@@ -24,3 +25,58 @@ class Verdict(StrEnum):
         """The first failure. Without one it is AC only if every case was judged."""
         unfailed = Verdict.SKIP if Verdict.SKIP in verdicts else Verdict.AC
         return next((verdict for verdict in verdicts if verdict.is_failure), unfailed)
+
+
+RUN_VERDICTS = Verdict.AC, Verdict.WA, Verdict.TLE, Verdict.RE, Verdict.MLE, Verdict.OLE
+
+
+class Rule(NamedTuple):
+    permitted: tuple[Verdict, ...] = RUN_VERDICTS  # every case gets one of these
+    required: tuple[Verdict, ...] = ()  # some case gets one of these
+    message: str = ""  # the checker says this of some case
+    cases: frozenset[str] | None = None  # the cases that it is about, if not all
+    scope: str = ""  # those cases, as the user named them
+    bounds_time_limit: tuple[Literal["lower", "upper"], ...] = ()
+
+    def covers(self, case_name: str) -> bool:
+        return self.cases is None or case_name in self.cases
+
+
+class Expectation(NamedTuple):
+    """All of its rules must hold."""
+
+    rules: tuple[Rule, ...] = (Rule(permitted=(Verdict.AC,)),)
+
+    @staticmethod
+    def to_fail(*verdicts: Verdict) -> "Expectation":
+        return Expectation((Rule((Verdict.AC, *verdicts), verdicts),))
+
+    @property
+    def may_fail(self) -> bool:
+        return any(verdict.is_failure for verdict in self.permitted())
+
+    def permitted(self, case_name: str = "") -> list[Verdict]:
+        """With no name, on an input that is none of the problem's cases."""
+        return [verdict for verdict in RUN_VERDICTS if self.permits(verdict, case_name)]
+
+    def permits(self, verdict: Verdict, case_name: str = "") -> bool:
+        return verdict is Verdict.SKIP or all(
+            verdict in rule.permitted for rule in self.rules if rule.covers(case_name)
+        )
+
+
+def any_of(verdicts: Sequence[Verdict]) -> str:
+    """In words. A package has no names for MLE and OLE, so they go unsaid beside another."""
+    named = [verdict for verdict in verdicts if verdict not in (Verdict.MLE, Verdict.OLE)]
+    return " or ".join(named or verdicts)
+
+
+EXPECTATION_BY_FOLDER = {
+    "accepted": Expectation(),
+    "wrong_answer": Expectation.to_fail(Verdict.WA),
+    "time_limit_exceeded": Expectation.to_fail(Verdict.TLE),
+    "memory_limit_exceeded": Expectation.to_fail(Verdict.MLE),
+    "output_limit_exceeded": Expectation.to_fail(Verdict.OLE),
+    # Judges that have no MLE call it a run-time error, so such solvers are filed here too.
+    "run_time_error": Expectation.to_fail(Verdict.RE, Verdict.MLE),
+}

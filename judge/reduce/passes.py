@@ -8,9 +8,9 @@ from functools import partial
 from judge.inputs.generators import Generator, Recipe, Sample
 from judge.inputs.host import Host
 from judge.inputs.remote_shrinker import RemoteShrinker
-from judge.model.diagnostics import Diagnostics
 from judge.model.errors import BrokenProblem
-from judge.model.search import Method
+from judge.model.plan import Diagnostics
+from judge.model.results import Method
 from judge.reduce.bisection import bisect_tests
 from judge.reduce.choices import MAX_CHOICES, ChoiceShrinker, Predicate
 from judge.reduce.ddmin import ddmin

@@ -6,6 +6,10 @@ import shutil
 import sys
 from pathlib import Path
 
+from judge.formats.workspace import problem_dir_of
+from judge.model.options import Options
+from judge.model.plan import Plan
+from judge.model.problem import Solver
 from judge.storage.files import display_path
 
 _SCRIPT = os.path.abspath(sys.argv[0])
@@ -29,3 +33,37 @@ def _own_name() -> list[str]:
         return ["judge"]
     word = display_path(Path(_SCRIPT))
     return [word if "/" in word else f"./{word}"]
+
+
+_OPTIONS_THAT_MATTER = (
+    *("cases", "time_limit", "memory_limit", "output_limit"),
+    *("compare", "tolerance", "checker", "interactor", "protocol", "cold", "sanitize", "sandbox"),
+)
+
+
+def repeat_command(options: Options, plan: Plan, solver: Solver, case: str) -> str | None:
+    """The command that repeats one case. There is none if it would need a string from the API."""
+    if options.inline_cases is not None or options.bundles:
+        return None
+    problem = plan.problem
+    solvers = plan.solvers if case in plan.differential_cases() else (solver,)
+    paths = [member.path for member in solvers]
+    own_folders = (found.cases for found in map(problem_dir_of, paths) if found)
+    if problem.folder and problem.folder not in own_folders:
+        paths.append(problem.folder)
+    if problem.package and not all(path.is_relative_to(problem.package) for path in paths):
+        cases = options.cases_folder
+        paths += [] if cases and cases.resolve() == problem.package.resolve() else [problem.package]
+    words = ["run", *map(as_word, paths), *_option("case", case)]
+    for name in _OPTIONS_THAT_MATTER:
+        if (value := getattr(options, name)) is not None and value is not False:
+            words += _option(name, value)
+    return command(*words)
+
+
+def _option(name: str, value: object) -> list[str]:
+    flag = "--" + name.replace("_", "-")
+    if value is True:
+        return [flag]
+    text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    return [f"{flag}={text}"] if text.startswith("-") else [flag, text]

@@ -31,7 +31,7 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     columns = list(_COLUMNS)
     columns += _SEARCH_COLUMNS * any(result.search for result in results)
     columns += _BENCH_COLUMNS * any(result.benchmark for result in results)
-    names = (case.name for result in results for one in result.solvers for case in one.cases)
+    names = (case.name for result in results for solver in result.solvers for case in solver.cases)
     cases = list(dict.fromkeys(names))
     cases = cases if len(cases) <= _MAX_CASE_COLUMNS else []
     # Without the mark, Excel reads the file in a legacy encoding.
@@ -69,7 +69,9 @@ def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
         fields["memory_kib"] = solver.peak_memory_kib
     if timing := solver.timing:
         figures = timing.median_cpu_ms, timing.ratio, *timing.ratio_interval
-        fields |= {name: round(it, 3) for name, it in zip(_BENCH_COLUMNS, figures, strict=True)}
+        fields |= {
+            name: round(value, 3) for name, value in zip(_BENCH_COLUMNS, figures, strict=True)
+        }
     return fields
 
 

@@ -5,8 +5,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from judge.model.events import Finished
-from judge.model.results import CaseResult, FailingInput, ProblemResult, Setup, SolverResult
-from judge.model.search import Confirmation, SearchCounts
+from judge.model.results import (
+    CaseResult,
+    Confirmation,
+    FailingInput,
+    ProblemResult,
+    SearchCounts,
+    Setup,
+    SolverResult,
+)
 from judge.storage.files import display_path
 
 FORMAT = 1

@@ -83,7 +83,7 @@ def _evidence(evidence: Evidence) -> Iterator[str]:
 
 def _totals(tests: Sequence[_Test]) -> dict[str, str]:
     counts = {key: sum(test.outcome == kind for test in tests) for key, kind in _COUNTS.items()}
-    totals = {"tests": len(tests), **counts, "time": f"{sum(one.seconds for one in tests):.3f}"}
+    totals = {"tests": len(tests), **counts, "time": f"{sum(test.seconds for test in tests):.3f}"}
     return {key: str(value) for key, value in totals.items()}
 
 

@@ -10,15 +10,17 @@ def ranked(solvers: Sequence[SolverResult]) -> list[tuple[int | None, SolverResu
 
     Among equals the quicker comes first, and one that was not judged has no rank.
     """
-    if any(one.timing for one in solvers):
-        by_time = sorted(solvers, key=lambda one: one.timing.ratio if one.timing else float("inf"))
-        return [(one.timing and one.timing.rank, one) for one in by_time]
-    scored = [(one.passed, one) for one in solvers]
+    if any(solver.timing for solver in solvers):
+        by_time = sorted(
+            solvers, key=lambda solver: solver.timing.ratio if solver.timing else float("inf")
+        )
+        return [(solver.timing and solver.timing.rank, solver) for solver in by_time]
+    scored = [(solver.passed, solver) for solver in solvers]
     scored.sort(key=lambda pair: (-pair[0], not pair[1].cases, pair[1].total_cpu_ms))
     ranks: dict[int, int] = {}
     for place, (passed, _) in enumerate(scored, start=1):
         ranks.setdefault(passed, place)
-    return [(ranks[passed] if _has_rank(one) else None, one) for passed, one in scored]
+    return [(ranks[passed] if _has_rank(solver) else None, solver) for passed, solver in scored]
 
 
 def _has_rank(result: SolverResult) -> bool:

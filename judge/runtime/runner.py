@@ -13,7 +13,7 @@ from judge.model.errors import Interrupted, JudgeError
 from judge.model.limits import Limits
 from judge.model.problem import Blob
 from judge.runtime.program import Call, InteractiveRun, Program, Run, fill
-from judge.runtime.worker.system import this_system
+from judge.runtime.worker.linux import this_system
 from judge.runtime.worker_handle import WorkerDied, WorkerHandle
 from judge.runtime.worker_process import sizes
 from judge.storage.files import new_folder

@@ -70,7 +70,7 @@ def store(payload: CompanionPayload, root: Path, template: Template) -> tuple[Pr
         ProblemDir(root, name if number == 1 else f"{name}-{number}") for number in count(1)
     )
     problem_dir = next(
-        one for one in candidates if not is_taken(one) or _url_of(one) == payload.url
+        found for found in candidates if not is_taken(found) or _url_of(found) == payload.url
     )
     if is_taken(problem_dir):
         return problem_dir, False

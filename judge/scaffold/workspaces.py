@@ -6,7 +6,7 @@ from pathlib import Path
 
 from judge.formats.workspace import ProblemDir, problem_dirs_in
 from judge.model.errors import JudgeError
-from judge.storage.files import display_path, is_ignored, remove_tree
+from judge.storage.files import display_path, read_tree, remove_tree, write_tree
 
 TEMPLATES = Path(__file__).with_name("templates")
 # A wheel carries a copy of the bundled problems. A checkout is itself their workspace.
@@ -32,7 +32,7 @@ def is_taken(problem_dir: ProblemDir) -> bool:
 
 
 def copy_problem(template_dir: ProblemDir, problem_dir: ProblemDir) -> None:
-    write_problem(problem_dir, files_in(template_dir.cases), files_in(template_dir.solutions))
+    write_problem(problem_dir, read_tree(template_dir.cases), read_tree(template_dir.solutions))
 
 
 def write_problem(problem_dir: ProblemDir, cases: Files, solutions: Files) -> None:
@@ -47,9 +47,7 @@ def write_problem(problem_dir: ProblemDir, cases: Files, solutions: Files) -> No
     try:
         for draft, files in zip(drafts.values(), (cases, solutions), strict=True):
             draft.mkdir()
-            for name, content in files.items():
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(content)
+            write_tree(draft, files)
         for folder, draft in drafts.items():
             draft.rename(folder)  # fails if somebody has put a file there meanwhile
     except OSError as error:
@@ -59,12 +57,3 @@ def write_problem(problem_dir: ProblemDir, cases: Files, solutions: Files) -> No
     finally:
         for draft in drafts.values():
             remove_tree(draft)
-
-
-def files_in(folder: Path) -> dict[str, bytes]:
-    names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    return {
-        str(name): (folder / name).read_bytes()
-        for name in names
-        if not any(map(is_ignored, name.parts))
-    }

@@ -5,7 +5,7 @@ import re
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -31,6 +31,26 @@ def write_chunks(path: Path, pieces: Iterable[bytes]) -> Path:
     with open(path, "wb") as stream:
         stream.writelines(pieces)
     return path
+
+
+def write_tree(folder: Path, files: Mapping[str, bytes]) -> Path:
+    """Likewise, for files by their paths within the folder."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def read_tree(folder: Path, *, with_ignored: bool = False) -> dict[str, bytes]:
+    names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    kept = (name for name in names if with_ignored or not any(map(is_ignored, name.parts)))
+    return {str(name): (folder / name).read_bytes() for name in kept}
+
+
+def list_folder(folder: Path) -> list[Path]:
+    """Its entries in natural order, without the ignored ones. A file has none."""
+    names = os.listdir(folder) if folder.is_dir() else []
+    return [folder / name for name in sorted(names, key=natural_order) if not is_ignored(name)]
 
 
 def new_folder(parent: Path) -> Path:

@@ -4,7 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from judge.executors.threads import JobSlots, ThreadExecutor
+from judge.api.context import JobSlots
+from judge.executors.threads import ThreadExecutor
 from judge.model.errors import Interrupted
 from judge.model.limits import Limits
 from judge.runtime.program import Program
@@ -13,7 +14,7 @@ from tests.support.driver import is_running, pid_written_to
 
 @pytest.fixture
 def executor(tmp_path):
-    with closing(ThreadExecutor(JobSlots(3), tmp_path)) as executor:
+    with closing(ThreadExecutor(3, tmp_path, JobSlots(3))) as executor:
         yield executor
 
 
@@ -71,8 +72,8 @@ def test_an_interruption_kills_the_run_and_refuses_more(executor, tmp_path):
 def test_endless_work_does_not_starve_another_executor(tmp_path):
     slots, done = JobSlots(1), []
     with (
-        closing(ThreadExecutor(slots, tmp_path)) as busy,
-        closing(ThreadExecutor(slots, tmp_path)) as other,
+        closing(ThreadExecutor(1, tmp_path, slots)) as busy,
+        closing(ThreadExecutor(1, tmp_path, slots)) as other,
     ):
         next(busy.map_unordered(lambda n, _: (time.sleep(0.01), done.append(n)), iter(range(6000))))
         other.map(lambda n, _: n, range(5))

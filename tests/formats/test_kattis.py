@@ -3,8 +3,8 @@ import pytest
 from judge.build.languages import Languages
 from judge.formats.kattis.expectations import matches
 from judge.formats.registry import read_problem
-from judge.model.diagnostics import Diagnostics
 from judge.model.errors import JudgeError
+from judge.model.plan import Diagnostics
 from tests.support.driver import ADD, needs
 from tests.support.guessing import INTERACTORS, SEARCH, STUBBORN
 

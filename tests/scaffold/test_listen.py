@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.scaffold.names import folder_name, is_usable
-from judge.scaffold.workspaces import files_in
+from judge.storage.files import read_tree
 from tests.support.browser import browser_page, needs_browser
 from tests.support.driver import ADD, linux_only
 
@@ -54,12 +54,12 @@ def test_a_problem_arrives_ready_to_judge_and_is_never_overwritten(judge, listen
     assert (solver["verdict"], len(solver["cases"])) == ("AC", 2)
     assert (solver["time_limit_s"], solver["memory_limit_mb"]) == (1.5, 64)
     judge.write({"solutions/a-sum/main.py": "mine", "cases/a-sum/sample/1.ans": "mended"})
-    before = files_in(judge.folder)
+    before = read_tree(judge.folder)
     assert listening.post(problem(tests=[])) == 200
-    assert files_in(judge.folder) == before
+    assert read_tree(judge.folder) == before
     assert listening.post(problem(url="https://example.org/another")) == 200
     assert (
-        before.items() < files_in(judge.folder).items()
+        before.items() < read_tree(judge.folder).items()
         and (judge.folder / "cases/a-sum-2").is_dir()
     )
 

@@ -5,7 +5,7 @@ import venv
 
 import pytest
 
-from judge.scaffold.workspaces import files_in
+from judge.storage.files import read_tree
 from tests.support.driver import REPOSITORY
 
 
@@ -27,17 +27,17 @@ def test_the_wheel_carries_the_examples_and_templates(judge):
     for side in ("cases", "solutions"):
         copied = {
             name: text
-            for name, text in files_in(judge.folder / side).items()
+            for name, text in read_tree(judge.folder / side).items()
             if not name.startswith("mine/")
         }
-        assert copied == files_in(REPOSITORY / side)
+        assert copied == read_tree(REPOSITORY / side)
 
 
 def test_init_keeps_what_is_there(judge):
     judge.write({"w/solutions/hdu4431/count_dfs.py": "mine"})
     outcome = judge.plain("init", "w", "--examples")
     assert outcome.status == 0 and "hdu4431: already there" in outcome.text
-    assert files_in(judge.folder / "w/solutions/hdu4431") == {"count_dfs.py": b"mine"}
+    assert read_tree(judge.folder / "w/solutions/hdu4431") == {"count_dfs.py": b"mine"}
     assert judge.run("w/cases/single-suit", "--case", "sample").status == 0
 
 

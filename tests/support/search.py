@@ -3,13 +3,12 @@
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from judge.executors.threads import JobSlots
-from judge.model.options import Options, Source
+from judge import Source
+from judge.api.context import JobSlots, open_context
+from judge.api.keywords import options_from
 from judge.storage.memo import Memo
-from judge.workflows.common.helpers import build_host
-from judge.workflows.common.search import build_format, build_oracle
+from judge.workflows.common.helpers import build_format, build_host, build_oracle
 from judge.workflows.common.solvers import build_solvers
-from judge.workflows.context import open_context
 from judge.workflows.planning.plans import load_languages, make_plans
 
 
@@ -22,7 +21,7 @@ class Search(NamedTuple):
 
 
 @contextmanager
-def open_search(judge, monkeypatch, files, *solvers, jobs=1, time_limit=None):
+def open_search(judge, monkeypatch, files, *solvers):
     """`files` are those of the problem's folder."""
     judge.write(
         {"solutions/p/.keep": ""} | {f"cases/p/{name}": text for name, text in files.items()}
@@ -31,10 +30,10 @@ def open_search(judge, monkeypatch, files, *solvers, jobs=1, time_limit=None):
     monkeypatch.setenv("XDG_CACHE_HOME", str(judge.cache.parent))
     monkeypatch.setenv("PATH", judge.environment["PATH"])
     targets = tuple(Source(text, "python") for text in solvers)
-    options = Options("fuzz", targets, problem="p", time_limit=time_limit)
+    options = options_from("fuzz", targets, {"problem": "p"})
     languages = load_languages(options)
     ((plan, _),) = make_plans(options, languages)
-    with open_context(options, languages, JobSlots(jobs), Memo()) as context:
+    with open_context(options, languages, JobSlots(1), Memo()) as context:
         built = result_of(build_solvers(plan, context)).solvers
         oracle, input_format = build_oracle(plan, built, context), build_format(plan, context)
         yield Search(context, built, oracle, input_format, build_host(None, plan, context))

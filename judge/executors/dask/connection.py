@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import distributed
 
+import judge
 from judge import __version__
-from judge.executors.dask.identity import identity, mismatch
 from judge.model.errors import JudgeError
+from judge.storage.blobs import digest, digest_of_values
 
 TIMEOUT_SECONDS = 10
 _DEFAULT_PORT = 8786
@@ -35,6 +38,22 @@ def connected(address: str) -> Iterator[Any]:
     finally:
         with suppress(Exception):
             client.close(timeout=2)
+
+
+@cache
+def identity() -> tuple[str, str]:
+    """Between releases, the version alone does not show that two machines have the same judge."""
+    root = Path(judge.__file__).parent
+    files = sorted(path for path in root.rglob("*.py") if root / "scaffold" not in path.parents)
+    return judge.__version__, digest_of_values(*map(digest, files))[:8]
+
+
+def mismatch(theirs: tuple[str, ...], ours: tuple[str, ...]) -> str:
+    if theirs == ours:
+        return ""
+    shown = 1 if theirs[0] != ours[0] else 2
+    there, here = (" ".join(parts[:shown]) for parts in (theirs, ours))
+    return f"it has judge {there}, and this command is judge {here}; install the same version there"
 
 
 def _check(client: Any, address: str) -> None:

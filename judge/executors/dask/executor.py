@@ -12,8 +12,7 @@ from typing import Any, Generic
 
 from judge.build.builder import Builder
 from judge.executors.base import TICK_SECONDS, Executor, Outcome, Unit
-from judge.executors.dask.connection import TIMEOUT_SECONDS, connected
-from judge.executors.dask.identity import identity
+from judge.executors.dask.connection import TIMEOUT_SECONDS, connected, identity
 from judge.executors.dask.remote_worker import Job, end_job, run_chunk
 from judge.executors.dask.serialization import NotPortable, Packer
 from judge.executors.threads import ThreadExecutor

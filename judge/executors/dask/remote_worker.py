@@ -5,7 +5,7 @@ import pickle
 import socket
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,15 +16,15 @@ from judge.build.builder import Builder
 from judge.build.compiling import CompileError
 from judge.build.languages import Languages
 from judge.build.toolchain import MissingToolchain
-from judge.executors.dask.identity import identity, mismatch
-from judge.executors.dask.serialization import CACHE_KEY, Folder, Payload, PayloadItem, ProgramSpec
+from judge.executors.dask.connection import identity, mismatch
+from judge.executors.dask.serialization import CACHE_KEY, Payload, PayloadItem, ProgramSpec
 from judge.model.errors import BrokenProblem, Interrupted, JudgeError
 from judge.model.results import CaseResult
 from judge.runtime.program import Program
 from judge.runtime.runner import Runner, WorkerLost
 from judge.storage.blobs import read_all
 from judge.storage.cache import Cache, user_cache_folder
-from judge.storage.files import new_folder, remove_tree, write_chunks
+from judge.storage.files import new_folder, remove_tree, write_chunks, write_tree
 from judge.storage.memo import Memo
 
 _MAX_CHUNK_SECONDS = 1.0  # the rest goes back, so that it can be dropped or shared out
@@ -106,14 +106,15 @@ class RemoteWorker:
     def close(self) -> None:
         for runner in self._runners.values():
             runner.close()
-        self._cache.trim()
+        if self._cache.has_grown:
+            self._cache.trim()
         remove_tree(self._scratch)
 
     def _unpack(self, item: PayloadItem, runner: Runner) -> Path | Program:
         if isinstance(item, bytes):
             return write_chunks(new_folder(self._scratch) / "content", [item])
-        if isinstance(item, Folder):
-            return _written(item.files, new_folder(self._scratch))
+        if isinstance(item, dict):
+            return write_tree(new_folder(self._scratch), item)
         return self._build(item, runner)
 
     def _build(self, source: ProgramSpec, runner: Runner) -> Program:
@@ -190,13 +191,6 @@ def _load(packed: bytes, resolve: Callable[[str], Any]) -> Any:
             return resolve(key)
 
     return Unpickler(io.BytesIO(packed)).load()
-
-
-def _written(files: Mapping[str, bytes], folder: Path) -> Path:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        write_chunks(folder / name, [content])
-    return folder
 
 
 def _without_files(outcome: object) -> object:

@@ -7,7 +7,7 @@ payload, once, and each worker fetches the payloads that its units need.
 import io
 import os
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,12 +19,9 @@ from judge.model.problem import Blob, Bundle, Case
 from judge.runtime.program import Program
 from judge.storage.blobs import digest, digest_of_values, read_all, size_of
 from judge.storage.cache import Cache
+from judge.storage.files import read_tree
 
 _MAX_INLINE_BYTES = 200  # less than a key and its file would cost
-
-
-class Folder(NamedTuple):
-    files: dict[str, bytes]
 
 
 class ProgramSpec(NamedTuple):
@@ -37,7 +34,7 @@ class ProgramSpec(NamedTuple):
     preload: tuple[str, ...]
 
 
-PayloadItem = bytes | Folder | ProgramSpec
+PayloadItem = bytes | dict[str, bytes] | ProgramSpec  # a file, a folder or a program
 Payload = dict[str, PayloadItem]
 CACHE_KEY = "cache"  # stands for the worker's own
 
@@ -99,7 +96,7 @@ class Packer:
         settings: Any = case.settings
         if folder := case.settings.files:
             if folder not in self._keys:
-                self._add(folder, digest_of_values(folder), Folder(dict(_files_in(folder))))
+                self._add(folder, digest_of_values(folder), read_tree(folder, with_ignored=True))
             settings = settings._replace(files=self._keys[folder])
         answer = None if case.answer is None else self._content(case.answer)
         return case.name, self._content(case.input), answer, case.origin, settings
@@ -147,8 +144,3 @@ def _source(build: Build, program: Program) -> ProgramSpec:
     files = tuple((name, read_all(file)) for name, file in bundle.files)
     sources = Sources(path, bundle._replace(files=files))
     return ProgramSpec(build.kind, sources, program.fingerprint, program.warm, program.preload)
-
-
-def _files_in(folder: Path) -> Iterator[tuple[str, bytes]]:
-    paths = (path for path in folder.rglob("*") if path.is_file())
-    return ((str(path.relative_to(folder)), path.read_bytes()) for path in paths)

@@ -8,7 +8,7 @@ from judge.formats.case_files import check_case_count, checked
 from judge.formats.kattis.metadata import Metadata
 from judge.formats.kattis.yaml_file import read_yaml
 from judge.model.problem import Case, CaseSettings
-from judge.storage.files import display_path, is_ignored
+from judge.storage.files import display_path, list_folder
 from judge.storage.schema import Table
 
 _GROUPS = ("sample", "secret")
@@ -43,9 +43,9 @@ class DataFolder:
             self.settings = self._settings(layers)  # so secret/ speaks for new inputs
             self.cases += self._cases(folder, layers, {folder.resolve()})
         check_case_count(len(self.cases), data)
-        others = [one for one in _entries(data) if one.name not in _GROUPS]
-        if others := [one for one in others if one.suffix == ".in" or any(one.rglob("*.in"))]:
-            names = ", ".join(one.name for one in others)
+        others = [path for path in _entries(data) if path.name not in _GROUPS]
+        if others := [path for path in others if path.suffix == ".in" or any(path.rglob("*.in"))]:
+            names = ", ".join(path.name for path in others)
             self.warnings.append(
                 f"only sample and secret are judged in {display_path(data)}, not {names}"
             )
@@ -104,7 +104,7 @@ class DataFolder:
         arguments = _nearest(layers, ["args"])
         return CaseSettings(
             check_flags=flags,
-            validator_flags=tuple(_validator_flags(layers, one) for one in self._validators),
+            validator_flags=tuple(_validator_flags(layers, path) for path in self._validators),
             arguments=arguments[0].words("args") if arguments else (),
             is_verbatim=is_verbatim,
         )
@@ -129,7 +129,4 @@ def _nearest(layers: Layers, keys: Sequence[str]) -> tuple[Table, str] | None:
 
 def _entries(folder: Path) -> list[Path]:
     """In the format's order: that of the names' characters, without a case's ending."""
-    paths = (
-        [path for path in folder.iterdir() if not is_ignored(path.name)] if folder.is_dir() else []
-    )
-    return sorted(paths, key=lambda path: path.name.removesuffix(".in"))
+    return sorted(list_folder(folder), key=lambda path: path.name.removesuffix(".in"))

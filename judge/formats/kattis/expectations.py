@@ -7,8 +7,7 @@ from typing import Any, Literal
 
 from judge.formats.kattis.metadata import Metadata
 from judge.formats.kattis.yaml_file import read_yaml
-from judge.model.expectation import RUN_VERDICTS, Expectation, Rule
-from judge.model.verdict import Verdict
+from judge.model.verdict import RUN_VERDICTS, Expectation, Rule, Verdict
 from judge.storage.schema import Table, did_you_mean
 
 # The format has no MLE or OLE. Its tools call the one RTE, and the other any of three names.
@@ -56,7 +55,9 @@ class Expectations:
         return bool(self._matching(submission))
 
     def setting(self, submission: str, key: str) -> str:
-        return next(filter(None, (one.text(key) for one in self._matching(submission)[::-1])), "")
+        return next(
+            filter(None, (entry.text(key) for entry in self._matching(submission)[::-1])), ""
+        )
 
     def of(self, submission: str) -> Expectation:
         rules = [rule for entry in self._matching(submission) for rule in self._rules(entry)]
@@ -115,4 +116,6 @@ def _rule(entry: Table) -> Rule:
 
 
 def _verdicts(words: Sequence[str]) -> tuple[Verdict, ...]:
-    return tuple(one for one in RUN_VERDICTS if any(one in _VERDICTS[word] for word in words))
+    return tuple(
+        verdict for verdict in RUN_VERDICTS if any(verdict in _VERDICTS[word] for word in words)
+    )

@@ -8,9 +8,8 @@ from judge.formats.kattis.data_folder import DataFolder
 from judge.formats.kattis.expectations import Expectations, matches
 from judge.formats.kattis.metadata import read_metadata
 from judge.formats.kattis.programs import Programs
-from judge.model.diagnostics import Diagnostics
 from judge.model.errors import JudgeError
-from judge.model.expectation import EXPECTATION_BY_FOLDER
+from judge.model.plan import Diagnostics
 from judge.model.problem import (
     Bundle,
     Checking,
@@ -21,7 +20,8 @@ from judge.model.problem import (
     Solver,
     grouped,
 )
-from judge.storage.files import display_path, is_ignored, natural_order
+from judge.model.verdict import EXPECTATION_BY_FOLDER
+from judge.storage.files import display_path, list_folder
 
 _REFUSED_TYPES = ("multi-pass", "submit-answer")
 _INTERPRETED_VALIDATORS = (".ctd", ".viva")
@@ -94,19 +94,19 @@ class _Reader:
                 "or failed, and no submission's score is checked"
             )
         for name, reason in _PASSED_OVER.items():
-            if _entries(self._folder / name):
+            if list_folder(self._folder / name):
                 yield f"{display_path(self._folder / name)} is not run: {reason}"
 
     def _checkers(self) -> list[Path]:
         """The new version's folder is one program. The legacy one holds several, as in drafts."""
         single, several = self._folder / "output_validator", self._folder / "output_validators"
-        inner = _entries(single)
+        inner = list_folder(single)
         is_nested = len(inner) == 1 and inner[0].is_dir()
-        paths = inner if is_nested else [single] if inner else _entries(several)
+        paths = inner if is_nested else [single] if inner else list_folder(several)
         checkers = [path for path in paths if self._add(path, self._programs.helper(path))]
         if self._metadata.is_legacy and not self._metadata.declares_a_checker:
             self._warnings += [
-                f"{display_path(one)} is not used: 'validation' is not custom" for one in checkers
+                f"{display_path(path)} is not used: 'validation' is not custom" for path in checkers
             ]
             return []
         if not checkers and (paths or self._metadata.declares_a_checker):
@@ -118,22 +118,22 @@ class _Reader:
 
     def _input_validators(self) -> Iterator[Path]:
         for name in ("input_validators", "input_format_validators"):
-            for path in _entries(self._folder / name):
+            for path in list_folder(self._folder / name):
                 if self._add(path, self._programs.helper(path)):
                     yield path
                     continue
-                for file in _entries(path) or [path]:
+                for file in list_folder(path) or [path]:
                     if file.suffix in _INTERPRETED_VALIDATORS:
                         reason = f"{file.suffix} validators are not supported"
                         self._warnings.append(f"{display_path(file)} is not run: {reason}")
 
     def _submissions(self, expectations: Expectations) -> Iterator[Solver]:
         root = self._folder / "submissions"
-        paths = [path for group in _entries(root) for path in _entries(group) or [group]]
+        paths = [path for group in list_folder(root) for path in list_folder(group) or [group]]
         names = {path: str(path.relative_to(root)) for path in paths}
         passed_over = []
         for path, name in names.items():
-            if name == "submissions.yaml" or (path.is_dir() and not _entries(path)):
+            if name == "submissions.yaml" or (path.is_dir() and not list_folder(path)):
                 continue
             own_kind = EXPECTATION_BY_FOLDER.get(path.parent.name)
             is_known = expectations.knows(name)
@@ -162,25 +162,20 @@ class _Reader:
     def _reference(self, solvers: list[Solver], expectations: Expectations) -> Path | None:
         """For inputs with no answer: the model solution, or else a likely quick accepted one."""
         preferred = [
-            one for one in ("cpp", "c", "python", *self._languages.ids) if one != "python2"
+            name for name in ("cpp", "c", "python", *self._languages.ids) if name != "python2"
         ]
 
         def rank(solver: Solver) -> tuple[bool, int]:
             is_model = expectations.setting(solver.name, "model_solution").lower() == "true"
             return not is_model, preferred.index(self._bundles[solver.path].language)
 
-        able = [one for one in solvers if self._bundles[one.path].language in preferred]
-        best = min((one for one in able if not one.expectation.may_fail), key=rank, default=None)
+        able = [solver for solver in solvers if self._bundles[solver.path].language in preferred]
+        best = min(
+            (solver for solver in able if not solver.expectation.may_fail), key=rank, default=None
+        )
         return best.path if best else None
 
     def _add(self, path: Path, bundle: Bundle | None) -> bool:
         if bundle:
             self._bundles[path] = bundle
         return bundle is not None
-
-
-def _entries(folder: Path) -> list[Path]:
-    paths = (
-        [path for path in folder.iterdir() if not is_ignored(path.name)] if folder.is_dir() else []
-    )
-    return sorted(paths, key=lambda path: natural_order(path.name))

@@ -45,8 +45,8 @@ class Programs(NamedTuple):
         if not (language := _ID_OF_CODE.get(code, code) or self._language(own)):
             return None
         folders = (
-            self.package / "include" / one
-            for one in (_CODE_OF_ID.get(language, language), "default")
+            self.package / "include" / name
+            for name in (_CODE_OF_ID.get(language, language), "default")
         )
         included = next((_files_of(folder) for folder in folders if folder.is_dir()), {})
         files = own | included
@@ -60,7 +60,7 @@ class Programs(NamedTuple):
         """That of most files. An executable beside sources is more likely left from a build."""
         counts = Counter(filter(None, map(self._language_of, files.values())))
         language = max(
-            counts, key=lambda one: (one != "executable", counts[one], one == "cpp"), default=""
+            counts, key=lambda name: (name != "executable", counts[name], name == "cpp"), default=""
         )
         scripts = [file for file in files.values() if file.suffix == ".py"]
         if language == "python" and self.metadata.is_legacy and any(map(_is_python_2, scripts)):
@@ -103,7 +103,7 @@ class Programs(NamedTuple):
 def _files_of(path: Path) -> dict[str, Path]:
     if not path.is_dir():
         headers = with_local_includes(path) if path.is_file() else {}
-        return {name: one for name, one in headers.items() if one == path or name[0] != "_"}
+        return {name: file for name, file in headers.items() if file == path or name[0] != "_"}
     files = {}
     for parent, folders, names in os.walk(path, followlinks=True):
         folders[:] = sorted(name for name in folders if not is_ignored(name))

@@ -9,7 +9,6 @@ from judge import __version__
 from judge.model.events import Finished
 from judge.model.results import CaseResult, Line, ProblemResult, SolverResult
 from judge.reporting import formatting, messages
-from judge.reporting import search_messages as search
 from judge.reporting.html import plots
 from judge.reporting.order import ranked
 
@@ -33,7 +32,7 @@ def chunks(finished: Finished) -> Iterator[bytes]:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(plots=plots, search=search, messages=messages, formatting=formatting)
+    environment.globals.update(plots=plots, messages=messages, formatting=formatting)
     environment.globals["pieces"] = _pieces
     stream = environment.get_template("page.html").stream(
         version=__version__,

@@ -49,12 +49,16 @@ class Box(NamedTuple):
 
 
 def axis_of_cases(solvers: Sequence[SolverResult]) -> Axis:
-    times = [case.cpu_ms for one in solvers for case in one.cases if case.was_run]
-    return Axis.around(times + [one.setup.limits.seconds * 1000 for one in solvers if one.setup])
+    times = [case.cpu_ms for solver in solvers for case in solver.cases if case.was_run]
+    return Axis.around(
+        times + [solver.setup.limits.seconds * 1000 for solver in solvers if solver.setup]
+    )
 
 
 def axis_of_samples(solvers: Sequence[SolverResult]) -> Axis:
-    return Axis.around(time for one in solvers if one.timing for time in one.timing.samples_cpu_ms)
+    return Axis.around(
+        time for solver in solvers if solver.timing for time in solver.timing.samples_cpu_ms
+    )
 
 
 def dots(solver: SolverResult, axis: Axis) -> list[tuple[float, Verdict]]:

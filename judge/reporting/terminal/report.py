@@ -8,25 +8,27 @@ from judge.model.events import Event, Finished, Progress, Recheck
 from judge.model.options import Options
 from judge.model.plan import Plan
 from judge.model.problem import Solver
-from judge.model.results import CaseResult, ProblemResult, SolverResult
-from judge.model.search import Exhaustion
+from judge.model.results import CaseResult, Exhaustion, ProblemResult, SolverResult
 from judge.model.verdict import Verdict
+from judge.reporting.command_line import repeat_command
 from judge.reporting.formatting import escape_control, escape_lines
 from judge.reporting.messages import (
     conclusion,
+    coverage_lines,
     expected_failure,
     instead_of,
     notes,
+    provenance,
     terms,
     timed_on,
 )
-from judge.reporting.repeat import repeat_command
-from judge.reporting.search_messages import coverage_lines, provenance
-from judge.reporting.terminal.comparison import print_comparison
 from judge.reporting.terminal.failure import print_evidence, print_message
 from judge.reporting.terminal.progress import ProgressBar
-from judge.reporting.terminal.ranking import print_ranking
-from judge.reporting.terminal.search_table import print_search_table
+from judge.reporting.terminal.result_tables import (
+    print_comparison,
+    print_ranking,
+    print_search_table,
+)
 from judge.reporting.terminal.style import open_console, print_wrapped, verdict_text
 from judge.reporting.terminal.summary_table import listing, print_failure_groups, print_scores
 
@@ -77,7 +79,10 @@ class TerminalReport:
 
     def _summary(self, finished: Finished) -> None:
         solvers = [solver for result in finished.results for solver in result.solvers]
-        if any(one.cases and not one.timing and one.setup and one.setup.warm for one in solvers):
+        if any(
+            solver.cases and not solver.timing and solver.setup and solver.setup.warm
+            for solver in solvers
+        ):
             note = "Times are CPU. Warm Python times leave out interpreter start-up (see --cold)."
             self._say(Text(note, "dim"))
         if any(case.cached for solver in solvers for case in solver.cases):
@@ -93,7 +98,7 @@ class TerminalReport:
                 noted.setdefault(note, []).append(solver)
         for note, solvers in list(noted.items())[:_MAX_WARNINGS]:
             self._say(Text(f"{listing(solvers, 40)}: {escape_control(note)}", "yellow"))
-        surprising = [one for one in result.solvers if not one.as_expected]
+        surprising = [solver for solver in result.solvers if not solver.as_expected]
         if len(surprising) > _MAX_FAILURES_IN_FULL:
             self._console.print()
             print_failure_groups(self._console, surprising)
@@ -106,17 +111,19 @@ class TerminalReport:
         self._say(Text(hint, "dim"))
 
     def _solvers(self, result: ProblemResult) -> None:
-        quiet = [one for one in result.solvers if one.as_expected and one.verdict.is_failure]
+        quiet = [
+            solver for solver in result.solvers if solver.as_expected and solver.verdict.is_failure
+        ]
         if result.search and len(quiet) == len(result.solvers):
             quiet = []  # the user asked for just these, to see what they get wrong
-        rest = [one for one in result.solvers if not any(one is other for other in quiet)]
+        rest = [solver for solver in result.solvers if not any(solver is other for other in quiet)]
         if rest and result.search:
             print_search_table(self._console, rest, result.search)
-        elif result.benchmark and any(one.timing for one in rest):
+        elif result.benchmark and any(solver.timing for solver in rest):
             print_ranking(self._console, rest, result.benchmark)
         elif rest:
             # One that has no toolchain gets a note below, and needs no row of dashes.
-            rows = [one for one in rest if one.setup or not one.as_expected]
+            rows = [solver for solver in rest if solver.setup or not solver.as_expected]
             print_comparison(self._console, rows or rest)
         for solver in quiet:
             self._say(Text(escape_control(expected_failure(solver, result)), "dim"))

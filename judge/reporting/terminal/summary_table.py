@@ -21,16 +21,19 @@ _INDENT = 2
 
 def print_scores(console: Console, solvers: Sequence[SolverResult]) -> None:
     """A row for each number of cases passed."""
-    counts = _tally(one.verdict for one in solvers)
+    counts = _tally(solver.verdict for solver in solvers)
     print_wrapped(console, Text(f"{pluralize(len(solvers), 'solver')}: ") + counts)
-    judged = [(rank, one) for rank, one in ranked(solvers) if rank]
-    tiers = [(rank, [one for _, one in tier]) for rank, tier in groupby(judged, lambda it: it[0])]
+    judged = [(rank, solver) for rank, solver in ranked(solvers) if rank]
+    tiers = [
+        (rank, [solver for _, solver in tier])
+        for rank, tier in groupby(judged, lambda pair: pair[0])
+    ]
     if not tiers:
         return
     if len(tiers) > _MAX_SCORE_ROWS:
-        rest = [one for _, tier in tiers[_MAX_SCORE_ROWS - 1 :] for one in tier]
+        rest = [solver for _, tier in tiers[_MAX_SCORE_ROWS - 1 :] for solver in tier]
         tiers[_MAX_SCORE_ROWS - 1 :] = [(tiers[_MAX_SCORE_ROWS - 1][0], rest)]
-    total = max(len(one.cases) for one in solvers)
+    total = max(len(solver.cases) for solver in solvers)
     spans = (dict.fromkeys([tier[-1].passed, tier[0].passed]) for _, tier in tiers)
     ranks = Column("rank", [Text(str(rank)) for rank, _ in tiers])
     columns = [
@@ -44,10 +47,10 @@ def print_scores(console: Console, solvers: Sequence[SolverResult]) -> None:
 
 def print_failure_groups(console: Console, solvers: Sequence[SolverResult]) -> None:
     groups: dict[str, list[SolverResult]] = {}
-    for one in solvers:
-        case = one.first_unexpected
-        otherwise = "does not compile" if one.verdict is Verdict.CE else "not as expected"
-        groups.setdefault(f"first fails on {case.name}" if case else otherwise, []).append(one)
+    for solver in solvers:
+        case = solver.first_unexpected
+        otherwise = "does not compile" if solver.verdict is Verdict.CE else "not as expected"
+        groups.setdefault(f"first fails on {case.name}" if case else otherwise, []).append(solver)
     largest_first = sorted(groups.items(), key=lambda group: -len(group[1]))
     for title, members in largest_first[:_MAX_GROUPS]:
         counts = _tally(map(_verdict, members))
@@ -64,7 +67,7 @@ def print_failure_groups(console: Console, solvers: Sequence[SolverResult]) -> N
 
 def listing(solvers: Sequence[SolverResult], room: int) -> str:
     """As many names as fit, and at least one."""
-    names = [escape_control(one.solver.name) for one in solvers]
+    names = [escape_control(solver.solver.name) for solver in solvers]
     if cell_len(text := ", ".join(names)) <= room or len(names) == 1:
         return text
     room -= len(f" and {len(names):,} more")

@@ -19,8 +19,8 @@ _LINKS = {
     "/dev/shm": "/tmp",
 }
 # Other variables may hold the user's secrets.
-_KEPT_VARIABLES = ("PATH", "LC_ALL", "TZ", "LD_LIBRARY_PATH", "JAVA_HOME", "GOROOT")
-_KEPT_FOR_PYTHON = ("PYTHONUTF8", "PYTHONDONTWRITEBYTECODE", "PYTHONHASHSEED", "PYTHONNOUSERSITE")
+_KEPT_VARIABLES = ["PATH", "LC_ALL", "TZ", "LD_LIBRARY_PATH", "JAVA_HOME", "GOROOT"]
+_KEPT_VARIABLES += ["PYTHONUTF8", "PYTHONDONTWRITEBYTECODE", "PYTHONHASHSEED", "PYTHONNOUSERSITE"]
 
 
 def sandbox_uid() -> int:
@@ -31,14 +31,7 @@ def sandbox_uid() -> int:
 
 def command_prefix(policy: SandboxPolicy, inputs: list[str], filter_file: int) -> list[str]:
     """`inputs` are the worker's own files, which it may read."""
-    words = [
-        policy.bubblewrap,
-        *_NAMESPACES,
-        "--as-pid-1",
-        "--new-session",
-        "--cap-drop",
-        "ALL",
-    ]
+    words = [policy.bubblewrap, *_NAMESPACES, "--as-pid-1", "--new-session", "--cap-drop", "ALL"]
     as_root = "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"
     words += as_root if sandbox_uid() else ["--unshare-user"]
     words += ["--seccomp", str(filter_file), "--proc", "/proc", "--perms", "755", "--dir", "/dev"]
@@ -51,11 +44,7 @@ def command_prefix(policy: SandboxPolicy, inputs: list[str], filter_file: int) -
 
 
 def sandbox_environment(environment: Mapping[str, str], home: str) -> dict[str, str]:
-    kept = {
-        name: environment[name]
-        for name in _KEPT_VARIABLES + _KEPT_FOR_PYTHON
-        if name in environment
-    }
+    kept = {name: environment[name] for name in _KEPT_VARIABLES if name in environment}
     user_packages = environment.get("PYTHONUSERBASE") or os.path.expanduser("~/.local")
     return kept | {"HOME": home, "PYTHONUSERBASE": user_packages}
 
@@ -69,14 +58,8 @@ def _mounts(policy: SandboxPolicy, inputs: list[str]) -> Iterator[str]:
     made: dict[Path, str] = {}
     for name in sorted(filter(os.path.exists, kinds), key=lambda name: Path(name).parts):
         path, kind = Path(name), kinds[name]
-        around = next(
-            (
-                made[parent]
-                for parent in path.parents
-                if made.get(parent) != "--dir" and parent in made
-            ),
-            "",
-        )
+        mounted = (made[parent] for parent in path.parents if made.get(parent, "--dir") != "--dir")
+        around = next(mounted, "")
         if kind == around:
             continue
         for parent in () if around else reversed(path.parents[:-1]):

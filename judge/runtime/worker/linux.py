@@ -25,10 +25,6 @@ class Linux(Portable):
         super().__init__()
         self._death_pipe: tuple[int, ...] = ()
 
-    @staticmethod
-    def is_supported() -> bool:
-        return sys.platform == "linux" and os.path.exists("/proc/thread-self/children")
-
     def become_subreaper(self) -> None:
         import ctypes
 
@@ -126,6 +122,11 @@ class Linux(Portable):
 
 
 _ENVIRONMENT = dict(os.environb)
+
+
+def this_system() -> Portable:
+    is_linux = sys.platform == "linux" and os.path.exists("/proc/thread-self/children")
+    return Linux() if is_linux and os.environ.get("JUDGE_PORTABLE") != "1" else Portable()
 
 
 def _read(path: str) -> bytes:

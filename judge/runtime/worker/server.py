@@ -7,10 +7,10 @@ import time
 
 from .channel import receive, send
 from .footprint import fork_undercount_kib, resident_kib
+from .linux import this_system
 from .portable import Portable, set_soft_limit
 from .script import Script
 from .supervisor import Monitor, Supervisor
-from .system import this_system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,10 +10,8 @@ from judge.grading.ranking import spread, standings
 from judge.model.errors import Interrupted, NotApplicable
 from judge.model.events import Event, Progress
 from judge.model.plan import Plan
-from judge.model.results import CaseResult, ProblemResult, SolverResult
-from judge.model.timing import Benchmark, StartUp, Timing
-from judge.workflows.bench.rounds import Measurements, Rounds
-from judge.workflows.bench.start_up import measure_start_up
+from judge.model.results import Benchmark, CaseResult, ProblemResult, SolverResult, StartUp, Timing
+from judge.workflows.bench.timing import Measurements, Rounds, measure_start_up
 from judge.workflows.common.judging import judge_cases
 from judge.workflows.common.time_limit import infer_time_limit
 from judge.workflows.context import Context

@@ -117,8 +117,9 @@ class CasePreparer:
     def _new_files(self, key: Key, count: int) -> list[Blob]:
         """Paths for jobs to write to. They are cached under this key afterwards."""
         folder = new_folder(self._folder)
-        self._stores.append(partial(self._context.cache.put_blobs, key, folder))
-        return [folder / str(number) for number in range(count)]
+        files: list[Blob] = [folder / str(number) for number in range(count)]
+        self._stores.append(partial(self._context.cache.put_blobs, key, files))
+        return files
 
     def _batches(self, cases: Sequence[Case], max_size: int) -> list[Sequence[Case]]:
         size = min(max_size, -(-len(cases) // self._context.local.jobs))

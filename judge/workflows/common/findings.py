@@ -6,11 +6,10 @@ from pathlib import Path
 
 from judge.grading.oracle import BuiltSolver, Oracle
 from judge.model.errors import Interrupted
-from judge.model.expectation import any_of
 from judge.model.problem import Problem, cases_in
-from judge.model.results import FailingInput, SolverResult
-from judge.model.search import SearchCounts
-from judge.model.verdict import Verdict
+from judge.model.results import FailingInput, SearchCounts, SolverResult
+from judge.model.verdict import Verdict, any_of
+from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
 from judge.storage.blobs import digest
 from judge.storage.cache import Cache
@@ -29,9 +28,15 @@ class Findings:
         self._folder = problem.folder / _GROUP if may_save and problem.folder else None
         self._saved = [case.origin for case in cases_in(problem.groups, _GROUP) if case.origin]
 
-    def without_failure(
-        self, built: BuiltSolver, tried: SearchCounts, *, is_complete: bool
+    def result(
+        self,
+        built: BuiltSolver,
+        tried: SearchCounts,
+        reducer: Reducer | None,
+        is_complete: bool = True,
     ) -> SolverResult:
+        if reducer:
+            return self._failure(built, tried, reducer.failing_input())
         solver = built.solver
         is_judged = tried.inputs > 0 and not self._oracle.voters
         verdict = Verdict.AC if is_judged and is_complete else Verdict.SKIP
@@ -40,7 +45,7 @@ class Findings:
         detail = f"it should get {any_of(missing[0])}, and never did" if missing else ""
         return SolverResult(solver, verdict, not missing, (), detail, built.setup, tried=tried)
 
-    def with_failure(
+    def _failure(
         self, built: BuiltSolver, tried: SearchCounts, example: FailingInput
     ) -> SolverResult:
         solver, verdict = built.solver, example.result.verdict

@@ -1,6 +1,7 @@
-"""Build a problem's own programs: its checker, reference, validators and inputs.py."""
+"""Build a problem's own programs, into a check, a test oracle and an input format."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 from judge.build.builder import Build, Kind
@@ -8,12 +9,13 @@ from judge.build.compiling import CompileError
 from judge.build.sources import Sources
 from judge.build.toolchain import MissingToolchain
 from judge.checking.checker import Check, Checker
-from judge.grading.oracle import Reference
+from judge.grading.oracle import BuiltSolver, Oracle, Reference
 from judge.grading.result_cache import digest_of_case, grading_key
 from judge.grading.task import Task, grade
 from judge.inputs.host import HOSTS, Host
-from judge.inputs.validators import ProgramValidator, Validator
-from judge.model.errors import BrokenProblem
+from judge.inputs.input_format import InputFormat
+from judge.inputs.validators import FunctionValidator, ProgramValidator, Validator
+from judge.model.errors import BrokenProblem, NotApplicable
 from judge.model.plan import Plan
 from judge.model.problem import cases_in
 from judge.model.verdict import Verdict
@@ -109,3 +111,33 @@ def build_package_validator(plan: Plan, context: Context) -> Validator | None:
                 raise
             context.diagnostics.warn(str(error))
     return ProgramValidator(members, plan.helper_limits, is_package=True) if members else None
+
+
+def build_oracle(plan: Plan, solvers: Sequence[BuiltSolver], context: Context) -> Oracle:
+    check = build_check(plan, context)
+    reference = build_reference(plan, check, context)
+    if reference or isinstance(check, Checker) or not solvers:
+        return Oracle(check, reference, settings=plan.problem.settings)
+    voters = tuple(built for built in solvers if not built.solver.expectation.may_fail)
+    if len(voters) < 2:
+        raise NotApplicable(
+            "nothing to compare with: give --against SOLVER, a checker or a second solver"
+        )
+    _log.debug("there is no reference, so %d solvers are compared with each other", len(voters))
+    return Oracle(check, None, voters, plan.problem.settings)
+
+
+def build_format(plan: Plan, context: Context) -> InputFormat:
+    problem = plan.problem
+    host = build_host(problem.inputs, plan, context) if problem.inputs else None
+    names, scope = context.local.call(host.describe) if host else (frozenset(), "")
+    validator: Validator | None
+    if plan.validator:
+        program = build_helper("validator", plan.validator, plan, context).program
+        members = {0: (display_path(plan.validator), program)}
+        validator = ProgramValidator(members, plan.helper_limits)
+    elif host and "validate" in names:
+        validator = FunctionValidator(host)
+    else:
+        validator = build_package_validator(plan, context)
+    return InputFormat(validator, problem.multitest, host, names, scope, problem.settings)

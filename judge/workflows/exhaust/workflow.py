@@ -9,13 +9,12 @@ from judge.inputs.space import Chunk, list_space
 from judge.model.errors import Interrupted, NotApplicable
 from judge.model.events import Event, Progress
 from judge.model.plan import Plan
-from judge.model.results import ProblemResult
-from judge.model.search import Exhaustion, Method
+from judge.model.results import Exhaustion, Method, ProblemResult
 from judge.reduce.passes import remove_tests
 from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
 from judge.workflows.common.findings import Findings
-from judge.workflows.common.search import build_format, build_oracle
+from judge.workflows.common.helpers import build_format, build_oracle
 from judge.workflows.common.solvers import build_solvers
 from judge.workflows.context import Context
 from judge.workflows.exhaust.chunks import ChunkResult, ChunkRunner, Unit
@@ -56,9 +55,7 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         context.local.map(_reduce, reducers.values())
     findings = Findings(plan.problem, oracle, context)
     results = [
-        findings.with_failure(built, total.counts, reducers[built].failing_input())
-        if total.failures
-        else findings.without_failure(built, total.counts, is_complete=total.inputs == size)
+        findings.result(built, total.counts, reducers.get(built), is_complete=total.inputs == size)
         for built, total in totals.items()
     ]
     return ProblemResult(plan, builds.merged(results), search=search)

@@ -13,9 +13,9 @@ from judge.grading.oracle import BuiltSolver, Oracle, Trial
 from judge.inputs.generators import Generator, Recipe, Sample
 from judge.inputs.host import Host
 from judge.inputs.input_format import InputFormat
-from judge.model.diagnostics import Diagnostics
 from judge.model.errors import BrokenProblem
-from judge.model.search import Method
+from judge.model.plan import Diagnostics
+from judge.model.results import Method
 from judge.reduce.passes import ShrinkSample, remove_tests
 from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner

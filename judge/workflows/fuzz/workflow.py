@@ -10,12 +10,10 @@ from judge.inputs.input_format import InputFormat
 from judge.model.errors import Interrupted, NotApplicable
 from judge.model.events import Event, Progress
 from judge.model.plan import Plan
-from judge.model.results import ProblemResult
-from judge.model.search import Fuzzing, SearchCounts
+from judge.model.results import Fuzzing, ProblemResult, SearchCounts
 from judge.reduce.reducer import Reducer
 from judge.workflows.common.findings import Findings
-from judge.workflows.common.helpers import build_helper, build_host
-from judge.workflows.common.search import build_format, build_oracle
+from judge.workflows.common.helpers import build_format, build_helper, build_host, build_oracle
 from judge.workflows.common.solvers import build_solvers
 from judge.workflows.common.time_limit import infer_time_limit
 from judge.workflows.context import Context
@@ -34,24 +32,13 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         raise NotApplicable(
             "no generator: give --gen PROGRAM, or write generate(rng) in its inputs.py"
         )
-    for source in sources:
-        _log.debug("inputs come from %s, as a %s", source.name, type(source).__name__)
+    _log.debug("inputs come from a %s", " and a ".join(type(each).__name__ for each in sources))
     oracle = build_oracle(plan, builds.solvers, context)
     targets = list(map(FuzzTarget, builds.solvers))
     local.keep_workers_for(len(targets) + 6)
-    hypothesis = build_host(None, plan, context)
-    started = time.monotonic()
-    campaign = FuzzCampaign(
-        targets=targets,
-        generators=sources,
-        oracle=oracle,
-        input_format=input_format,
-        hypothesis=hypothesis,
-        diagnostics=context.diagnostics,
-        seed=seed,
-        deadline=started + plan.seconds,
-        jobs=local.jobs,
-    )
+    hypothesis, started = build_host(None, plan, context), time.monotonic()
+    tools = oracle, input_format, hypothesis, context.diagnostics
+    campaign = FuzzCampaign(targets, sources, *tools, seed, started + plan.seconds, local.jobs)
     with suppress(Interrupted):
         for _ in campaign.run(local):
             elapsed = time.monotonic() - started
@@ -66,14 +53,10 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         local.map(Reducer.confirm, [target.reducer for target in targets if target.reducer])
     search = Fuzzing(seed, time.monotonic() - started)
     findings = Findings(plan.problem, oracle, context)
-    results = []
-    for target in targets:
-        counts = SearchCounts(target.inputs, target.failures)
-        results.append(
-            findings.with_failure(target.solver, counts, target.reducer.failing_input())
-            if target.reducer
-            else findings.without_failure(target.solver, counts, is_complete=True)
-        )
+    results = [
+        findings.result(target.solver, SearchCounts(target.inputs, target.failures), target.reducer)
+        for target in targets
+    ]
     if campaign.generator_is_constant:
         context.diagnostics.warn(
             f"{sources[0].name} printed the same input for all {campaign.samples_made:,} seeds; "
@@ -85,15 +68,15 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
 def _build_generators(
     plan: Plan, input_format: InputFormat, context: Context
 ) -> Iterator[generators.Generator]:
-    if plan.generator:
+    if plan.generator and not context.options.gen_is_module:
         build = build_helper("generator", plan.generator, plan, context)
         is_python = build.toolchain.language.driver == "python"
         kind = generators.ScriptGenerator if is_python else generators.ProgramGenerator
         yield kind(plan.generator, build.program, plan.helper_limits)
         return
     host, names = input_format.host, input_format.names
-    if plan.generator_module:
-        host = build_host(plan.generator_module, plan, context)
+    if plan.generator:
+        host = build_host(plan.generator, plan, context)
         names, _ = context.local.call(host.describe)
     if host and "generate" in names:
         yield generators.FunctionGenerator(host)

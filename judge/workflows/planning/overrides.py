@@ -3,30 +3,24 @@
 import os
 from pathlib import Path
 
-from judge.build.languages import Languages
-from judge.formats.inline import inline_program
 from judge.model.errors import JudgeError
 from judge.model.limits import Overrides
-from judge.model.options import Options, Source
+from judge.model.options import Options
 from judge.model.plan import Plan
 from judge.model.problem import Case, Checking, Comparison, Mode, Protocol, grouped
 
 
-def apply_options(plan: Plan, options: Options, languages: Languages) -> Plan:
-    bundles = dict(plan.bundles)
+def apply_options(plan: Plan, options: Options) -> Plan:
+    def program(name: str | None) -> Path | None:
+        if name is None or Path(name) in options.bundles:
+            return Path(name) if name else None
+        if not os.path.isfile(name):
+            raise JudgeError(f"{name}: no such file")
+        return Path(os.path.abspath(name))
 
-    def program(value: str | Source | None, role: str) -> Path | None:
-        if isinstance(value, Source):
-            path, bundle = inline_program(value, role, languages)
-            if bundles.setdefault(path, bundle) != bundle:
-                raise JudgeError(f"two sources are called '{value.name or role}'; rename one")
-            return path
-        if value is not None and not os.path.isfile(value):
-            raise JudgeError(f"{value}: no such file")
-        return Path(os.path.abspath(value)) if value else None
-
-    checker = program(options.checker, "checker")
-    checking = _checking(plan.checking, options, checker, program(options.interactor, "interactor"))
+    checking = _checking(
+        plan.checking, options, *map(program, (options.checker, options.interactor))
+    )
     groups = plan.groups
     if checking.interactor:
         if options.against:
@@ -36,11 +30,7 @@ def apply_options(plan: Plan, options: Options, languages: Languages) -> Plan:
             raise JudgeError(f"{plan.problem.name}: {cause}")
         if checking.protocol is Protocol.OJ and not groups and not options.gives_cases:
             groups = grouped([Case("1", b"")])  # it draws its own secret
-    against = program(options.against, "reference")
-    generator, validator = (
-        program(options.gen, "generator"),
-        program(options.validator, "validator"),
-    )
+    against, generator, validator = map(program, (options.against, options.gen, options.validator))
     # These may lie in the folder of solvers, but are not solvers.
     helpers = [*checking.programs, generator, validator, against if plan.solvers[1:] else None]
     return plan._replace(
@@ -50,9 +40,7 @@ def apply_options(plan: Plan, options: Options, languages: Languages) -> Plan:
         checking=checking,
         reference=against or plan.reference,
         generator=generator,
-        generator_module=program(options.gen_module, "generator"),
         validator=validator,
-        bundles=bundles,
     )
 
 

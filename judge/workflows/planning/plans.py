@@ -9,10 +9,9 @@ from judge.formats.case_files import find_cases
 from judge.formats.registry import read_problem
 from judge.formats.solver_files import FoundSolvers, find_solvers, isolated_bundles
 from judge.formats.workspace import ProblemSource, find_config, is_package, package_of
-from judge.model.diagnostics import Diagnostics
 from judge.model.errors import JudgeError
 from judge.model.options import Options
-from judge.model.plan import Plan
+from judge.model.plan import Diagnostics, Plan
 from judge.model.problem import Groups, Problem, Solver, grouped
 from judge.storage.files import display_path
 from judge.workflows.planning.overrides import apply_options
@@ -27,19 +26,19 @@ Planned = list[tuple[Plan, Diagnostics]]
 def load_languages(options: Options) -> Languages:
     """With the judge.toml nearest to the current folder or, failing that, to a target."""
     # Its commands are trusted, so it must not come with an untrusted target.
-    words = [word for word in options.targets if isinstance(word, str) and not options.sandbox]
+    words = () if options.sandbox else options.targets
     starts = (Path(os.path.abspath(start)) for start in (".", *words))
     return Languages(next(filter(None, map(find_config, starts)), None))
 
 
 def make_plans(options: Options, languages: Languages) -> Planned:
     targets = resolve_targets(options, languages)
-    if len(targets) > 1 and (options.gives_generator or options.against):
+    if len(targets) > 1 and (options.gen or options.against):
         raise JudgeError("--gen and --against are for one problem: name it, or name its solvers")
     planned: Planned = []
     for source, named in targets.items():
         plan = _plan(source, named, options, languages, diagnostics := Diagnostics())
-        planned.append((apply_options(plan, options, languages), diagnostics))
+        planned.append((apply_options(plan, options), diagnostics))
     for select, patterns in ((select_solvers, options.solver), (select_cases, options.case)):
         if patterns:
             plans, all_diagnostics = zip(*planned, strict=True)
@@ -77,7 +76,7 @@ def _plan(
     groups = _other_cases(problem, options, stems, diagnostics) if has_other_cases else None
     found = _solvers(problem, source, named, languages)
     diagnostics.warn(*found.warnings)
-    on_disk = [solver for solver in found.solvers if solver.path not in found.bundles]
+    on_disk = [solver for solver in found.solvers if solver.path not in options.bundles]
     return Plan(
         problem=problem,
         solvers=_distinct(found.solvers),
@@ -86,7 +85,7 @@ def _plan(
         limits=problem.limits,
         checking=problem.checking,
         reference=problem.reference,
-        bundles={**isolated_bundles(on_disk, languages), **problem.bundles, **found.bundles},
+        bundles={**isolated_bundles(on_disk, languages), **problem.bundles, **options.bundles},
     )
 
 

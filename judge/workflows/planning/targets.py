@@ -5,7 +5,6 @@ from collections import defaultdict
 from pathlib import Path
 
 from judge.build.languages import Languages
-from judge.formats.inline import inline_program
 from judge.formats.solver_files import FoundSolvers, find_solvers, solver_at
 from judge.formats.workspace import (
     ProblemSource,
@@ -18,8 +17,7 @@ from judge.formats.workspace import (
     problem_dirs_in,
 )
 from judge.model.errors import JudgeError
-from judge.model.options import Options, Source
-from judge.model.problem import Solver
+from judge.model.options import Options
 from judge.storage.files import display_path
 from judge.storage.schema import did_you_mean
 
@@ -30,8 +28,8 @@ Targets = dict[ProblemSource | None, FoundSolvers]
 def resolve_targets(options: Options, languages: Languages) -> Targets:
     chosen = _chosen_problem(options)
     targets: Targets = defaultdict(FoundSolvers, {chosen: FoundSolvers()} if chosen else {})
-    words = [target for target in options.targets if isinstance(target, str)]
-    if not chosen and not options.targets:
+    words = list(options.targets)
+    if not (chosen or words or options.inline_solvers):
         if options.gives_cases:
             raise JudgeError("name the solvers to judge, as in: judge run a.py b.cpp --cases DIR")
         here = package_of(Path.cwd())
@@ -45,14 +43,14 @@ def resolve_targets(options: Options, languages: Languages) -> Targets:
             found = _meaning_of(word, chosen, languages)
         for source, solvers in found:
             targets[source].add(solvers)
-    if sources := [target for target in options.targets if isinstance(target, Source)]:
-        targets[chosen].add(_inline_solvers(sources, languages))
+    if options.inline_solvers:
+        targets[chosen].solvers += options.inline_solvers
     problems = [source for source in targets if source]
     if None in targets and len(problems) == 1:
         targets[problems[0]].add(targets.pop(None))
     if not targets:
         raise JudgeError("there are no problems here: cases/ and solutions/ are empty")
-    makes_own_input = options.gives_generator or (options.interactor and options.protocol == "oj")
+    makes_own_input = options.gen is not None or (options.interactor and options.protocol == "oj")
     if None in targets and not (options.gives_cases or makes_own_input):
         raise JudgeError(
             f"{display_path(targets[None].solvers[0].path)}: which problem is it for? Give "
@@ -124,17 +122,6 @@ def _solvers_at(word: str, languages: Languages) -> FoundSolvers:
     if not languages.of(path):
         raise JudgeError(f"{name}: in no known language, and not executable; add one in judge.toml")
     return FoundSolvers([solver_at(path)])
-
-
-def _inline_solvers(sources: list[Source], languages: Languages) -> FoundSolvers:
-    found = FoundSolvers()
-    for number, source in enumerate(sources, start=1):
-        name = source.name or (f"source-{number}" if sources[1:] else "source")
-        path, bundle = inline_program(source, name, languages)
-        if path in found.bundles:
-            raise JudgeError(f"two sources are called '{name}'; give each a name of its own")
-        found.add(FoundSolvers([Solver(name, path)], bundles={path: bundle}))
-    return found
 
 
 def _problems_here() -> dict[str, ProblemSource]:

@@ -8,16 +8,15 @@ from judge.grading.oracle import BuiltSolver, Trial
 from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.events import Progress
 from judge.model.limits import MB
-from judge.model.results import FailingInput
-from judge.model.search import Method
+from judge.model.results import FailingInput, Method
 from judge.model.verdict import Verdict
 from judge.reduce.passes import remove_tests
 from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all, size_of
 from judge.workflows.common.findings import with_input_file
+from judge.workflows.common.helpers import build_format, build_oracle
 from judge.workflows.common.judging import Judged
-from judge.workflows.common.search import build_format, build_oracle
 from judge.workflows.context import Context
 
 _SECONDS = 20

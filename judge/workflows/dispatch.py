@@ -1,13 +1,9 @@
-"""The workflows, and the loop that applies one to each problem.
-
-A new command is a folder with `workflow.execute(plan, context)`, and a row here.
-"""
+"""Apply a command's workflow, `COMMAND/workflow.py`'s `execute`, to each problem."""
 
 import logging
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from importlib import import_module
-from typing import NamedTuple
 
 from judge.model.errors import BrokenProblem, Interrupted, NotApplicable
 from judge.model.events import Event
@@ -20,24 +16,12 @@ from judge.workflows.planning.plans import Planned
 _log = logging.getLogger(__name__)
 
 Execute = Callable[[Plan, Context], Generator[Event, None, ProblemResult]]
-
-
-class Workflow(NamedTuple):
-    module: str  # imported only when it is needed
-    supports_cluster: bool
-
-
-WORKFLOWS = {
-    "run": Workflow("judge.workflows.run.workflow", supports_cluster=True),
-    "fuzz": Workflow("judge.workflows.fuzz.workflow", supports_cluster=False),
-    "exhaust": Workflow("judge.workflows.exhaust.workflow", supports_cluster=True),
-    "bench": Workflow("judge.workflows.bench.workflow", supports_cluster=False),
-}
+CLUSTER_COMMANDS = ("run", "exhaust")
 
 
 def execute_plans(planned: Planned, context: Context) -> Iterator[Event]:
     """After an interruption this ends early, with the results that are known by then."""
-    execute: Execute = import_module(WORKFLOWS[context.options.command].module).execute
+    execute: Execute = import_module(f"judge.workflows.{context.options.command}.workflow").execute
     urgent = context.options.run_first.keys()
     with suppress(Interrupted):
         for plan, diagnostics in sorted(
@@ -55,13 +39,8 @@ def _result(
     execute: Execute, plan: Plan, context: Context
 ) -> Generator[Event, None, ProblemResult]:
     problem = plan.problem
-    _log.debug(
-        "%s: read from %s; solvers: %d; groups: %s",
-        problem.name,
-        problem.package or problem.folder or context.options.cases or "the request",
-        len(plan.solvers),
-        ", ".join(f"{group.name or 'other'} ({len(group.cases)})" for group in plan.groups),
-    )
+    groups = {group.name: len(group.cases) for group in plan.groups}
+    _log.debug("%s: %d solvers; cases by group: %s", problem.name, len(plan.solvers), groups)
     try:
         if problem.unsupported_reason:
             raise NotApplicable(problem.unsupported_reason)

@@ -1,16 +1,21 @@
-"""Time solvers in rounds, one run at a time, until their ranking is settled."""
+"""Time solvers in rounds, one run at a time, and time each language's start-up."""
 
 import math
 import random
+import statistics
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from judge.build.builder import Builder
+from judge.build.compiling import CompileError
 from judge.grading.oracle import BuiltSolver
 from judge.grading.ranking import spread, standings
 from judge.grading.task import Task, grade
-from judge.model.results import CaseResult
+from judge.model.results import CaseResult, Setup, StartUp
 from judge.model.verdict import Verdict
+from judge.runtime.program import Program
 from judge.runtime.runner import Runner
 from judge.workflows.common.judging import Judged
 
@@ -18,6 +23,7 @@ _MIN_ROUNDS_TO_SETTLE, _MAX_ROUNDS = 10, 1000
 _WARM_UP_SECONDS = 0.3
 _WORKER_SECONDS = 1
 _TIGHT_SPREAD = 0.02
+_START_UP_RUNS = 7
 
 
 @dataclass
@@ -89,3 +95,20 @@ class Rounds:
         if len(times) == 1:
             return spread(times[0]) / math.sqrt(self.count) < _TIGHT_SPREAD / 2
         return all(standing.is_settled for standing in standings(times))
+
+
+def measure_start_up(setups: Sequence[Setup], builder: Builder, runner: Runner) -> list[StartUp]:
+    """The time of an empty program, in each language."""
+    found = []
+    for setup in {setup.language: setup for setup in setups}.values():
+        with suppress(CompileError):
+            if program := builder.empty_program(setup.language, runner):
+                cold = _median_ms(program._replace(warm=False), setup, runner)
+                warm = _median_ms(program, setup, runner) if setup.warm else None
+                found.append(StartUp(setup.language_name, cold, warm))
+    return found
+
+
+def _median_ms(program: Program, setup: Setup, runner: Runner) -> float:
+    runs = [runner.run(program, setup.limits) for _ in range(_START_UP_RUNS)]
+    return round(statistics.median(run.cpu_seconds for run in runs) * 1000, 3)

@@ -1,0 +1,170 @@
+"""The tables with a row for each solver: of `run`, of `bench`, and of a search."""
+
+from collections.abc import Callable, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from judge.model.problem import group_of
+from judge.model.results import (
+    Benchmark,
+    CaseResult,
+    Exhaustion,
+    Fuzzing,
+    SolverResult,
+    StartUp,
+    Timing,
+)
+from judge.model.verdict import Verdict
+from judge.reporting.formatting import duration, escape_control, megabytes, pluralize
+from judge.reporting.messages import failing_share
+from judge.reporting.order import ranked
+from judge.reporting.terminal.style import bar, print_wrapped, verdict_text
+from judge.reporting.terminal.table import Column, print_table, solver_column
+
+_BAR_WIDTH = 8
+
+
+def print_comparison(console: Console, solvers: Sequence[SolverResult]) -> None:
+    solvers = [solver for _, solver in ranked(solvers)]
+
+    def measure(title: str, cell: Callable[[SolverResult], Text]) -> Column:
+        has_run = (any(case.was_run for case in solver.cases) for solver in solvers)
+        cells = zip(solvers, has_run, strict=True)
+        return Column(title, [cell(solver) if ran else Text("-", "dim") for solver, ran in cells])
+
+    totals = [
+        Column("verdict", list(map(_verdict, solvers)), align_right=False),
+        measure("passed", lambda solver: Text(_fraction(solver.cases))),
+        measure("slowest", lambda solver: _peak(solver, "time", duration(solver.slowest_cpu_ms))),
+        measure("total", lambda solver: Text(duration(solver.total_cpu_ms))),
+        measure(
+            "memory", lambda solver: _peak(solver, "memory", megabytes(solver.peak_memory_kib))
+        ),
+    ]
+    if sum(map(_passed, solvers)) > 1:
+        totals.append(Column("vs fastest", _bars(solvers, console), align_right=False))
+    print_table(console, solver_column(solvers), totals, _group_columns(solvers))
+
+
+def _verdict(solver: SolverResult) -> Text:
+    is_cached = any(case.cached for case in solver.cases)
+    return Text.assemble(verdict_text(solver.verdict), (" *" * is_cached, "dim"))
+
+
+def _passed(solver: SolverResult) -> bool:
+    return solver.verdict is Verdict.AC
+
+
+def _fraction(cases: Sequence[CaseResult]) -> str:
+    return f"{sum(case.verdict is Verdict.AC for case in cases)}/{len(cases)}"
+
+
+def _peak(solver: SolverResult, limit: str, figure: str) -> Text:
+    setup = solver.setup
+    is_near = setup and any(limit in case.near_limits(setup.limits) for case in solver.cases)
+    return Text(f"!{figure}", "yellow") if is_near else Text(figure)
+
+
+def _bars(solvers: Sequence[SolverResult], console: Console) -> list[Text]:
+    """A solver that failed gets none."""
+    times = [max(solver.total_cpu_ms, 0.001) for solver in solvers if _passed(solver)]
+    ratios = [time / times[0] for time in times]
+    cells = [
+        bar(ratio / ratios[-1], _BAR_WIDTH, console)
+        + Text(f" {ratio:.{int(ratio < 9.95)}f}x", "none")
+        for ratio in ratios
+    ]
+    return cells + [Text()] * (len(solvers) - len(cells))
+
+
+def _group_columns(solvers: Sequence[SolverResult]) -> list[Column]:
+    groups: dict[str, list[list[CaseResult]]] = {}
+    for row, solver in enumerate(solvers):
+        for case in solver.cases:
+            if (name := group_of(case.name)) not in groups:
+                groups[name] = [[] for _ in solvers]
+            groups[name][row].append(case)
+    if len(groups) < 2:
+        return []
+    return [
+        Column(escape_control(name or "other"), list(map(_group_cell, rows)), align_right=False)
+        for name, rows in groups.items()
+    ]
+
+
+def _group_cell(cases: Sequence[CaseResult]) -> Text:
+    if not cases:
+        return Text("-", "dim")
+    return Text.assemble(
+        verdict_text(Verdict.overall([case.verdict for case in cases])), " ", _fraction(cases)
+    )
+
+
+def print_ranking(console: Console, solvers: Sequence[SolverResult], benchmark: Benchmark) -> None:
+    solvers = [solver for _, solver in ranked(solvers)]
+    timings = [solver.timing for solver in solvers if solver.timing]
+    ranks = [timing.rank for timing in timings]
+
+    def column(title: str, cell: Callable[[Timing], str | Text], *, right: bool = True) -> Column:
+        cells = [
+            Text.assemble(cell(solver.timing)) if solver.timing else Text() for solver in solvers
+        ]
+        return Column(title, cells, right)
+
+    rank_cells = [Text("=" * (ranks.count(rank) > 1) + str(rank)) for rank in ranks]
+    columns = [
+        Column(
+            "rank",
+            [*rank_cells, *(verdict_text(solver.verdict) for solver in solvers[len(ranks) :])],
+        ),
+        column("median", lambda timing: duration(timing.median_cpu_ms)),
+        column("spread", lambda timing: f"{timing.spread:.0%}"),
+        column("memory", lambda timing: megabytes(timing.peak_memory_kib)),
+    ]
+    if len(timings) > 1:
+        slowest = timings[-1].ratio
+
+        def ratio(timing: Timing) -> Text:
+            words = f" {_figure(timing.ratio)}x"
+            if timing is not timings[0]:
+                words += " {}-{}".format(*map(_figure, timing.ratio_interval))
+            return Text.assemble(bar(timing.ratio / slowest, _BAR_WIDTH, console), words)
+
+        columns.append(column("vs fastest, 99% interval", ratio, right=False))
+    print_table(console, solver_column(solvers), columns)
+    cases = pluralize(len(solvers[0].cases), "case")
+    notes = [f"CPU time over {cases}, in {pluralize(benchmark.rounds, 'round')}."]
+    notes += ["= cannot be told apart."] if len(set(ranks)) < len(ranks) else []
+    print_wrapped(console, Text(" ".join(notes), "dim"))
+    if benchmark.start_up:
+        costs = "; ".join(map(_start_up, benchmark.start_up))
+        print_wrapped(
+            console, Text(escape_control(f"Start-up in each case's time: {costs}."), "dim")
+        )
+    if benchmark.is_noisy:
+        warning = "warning: the machine is noisy; close other programs, or give more --time"
+        print_wrapped(console, Text(warning, "yellow"))
+
+
+def _start_up(cost: StartUp) -> str:
+    if cost.warm_ms is None:
+        return f"{cost.language} {duration(cost.cold_ms)}"
+    return f"{cost.language} {duration(cost.warm_ms)} (warm; {duration(cost.cold_ms)} with --cold)"
+
+
+def _figure(ratio: float) -> str:
+    return f"{min(ratio, 99_999):.{2 if ratio < 9.995 else 1 if ratio < 99.95 else 0}f}"
+
+
+def print_search_table(
+    console: Console, results: Sequence[SolverResult], search: Fuzzing | Exhaustion
+) -> None:
+    verdicts = [verdict_text(result.verdict) for result in results]
+    if isinstance(search, Fuzzing):
+        cells = [f"{result.tried.inputs:,}" if result.tried else "-" for result in results]
+        counts = Column("inputs", list(map(Text, cells)))
+    else:
+        counts = Column("failing", [Text(failing_share(result)) for result in results])
+    columns = [Column("verdict", verdicts, align_right=False), counts]
+    print_table(console, solver_column(results), columns)
