@@ -24,8 +24,15 @@ exhaust: setup ## try every input of each problem's finite space
 bench: setup ## rank the right solvers by their time
 	@$(BIN)/judge bench $(ARGS)
 
-test: .venv/dev-installed ## run the tests
+test: .venv/dev-installed ## run the tests; COVERAGE=1 also prints their coverage
+ifdef COVERAGE
+	$(BIN)/coverage erase
+	$(BIN)/coverage run -m pytest --numprocesses 3 $(ARGS)
+	$(BIN)/coverage combine --quiet
+	$(BIN)/coverage report
+else
 	$(BIN)/pytest --numprocesses 3 $(ARGS)
+endif
 
 lint: .venv/dev-installed ## run ruff, mypy and import-linter
 	$(BIN)/ruff check .
@@ -39,7 +46,7 @@ benchmark: .venv/dev-installed .venv/benchmark-installed ## measure the judge it
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 clean: ## remove .venv and what the tools left
-	rm -rf .venv .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
+	rm -rf .venv .coverage* .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
 	find . -name __pycache__ -type d -prune -exec rm -rf {} +
 
 $(BIN)/judge: pyproject.toml

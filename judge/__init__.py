@@ -1,55 +1,20 @@
-"""A local judge for competitive programming.
-
-    report = judge.run("a.py", cases="tests")
-    assert report.ok, str(report)
-
-The names in `__all__` are the whole public API. docs/api.md describes them.
-"""
+"""A local judge for competitive programming. `__all__` is the whole public API; see docs/api.md."""
 
 __version__ = "0.3.0"
 
-__all__ = [
-    "CaseReport",
-    "Counterexample",
-    "JudgeError",
-    "ProblemReport",
-    "Report",
-    "Session",
-    "SolverReport",
-    "Source",
-    "StartUpReport",
-    "Verdict",
-    "bench",
-    "exhaust",
-    "fuzz",
-    "run",
-]
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from judge.api.functions import bench, exhaust, fuzz, run
-    from judge.api.results import (
-        CaseReport,
-        Counterexample,
-        ProblemReport,
-        Report,
-        SolverReport,
-        StartUpReport,
-    )
-    from judge.api.session import Session
-    from judge.api.sources import Source
-    from judge.model.errors import JudgeError
-    from judge.model.verdict import Verdict
+    from judge.api.public import *  # noqa: F403
+    from judge.api.public import __all__ as __all__
 else:
     # The API is imported on first use, so that `judge --help` does not wait for it.
     def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module 'judge' has no attribute '{name}'")
-        from judge.api import functions, results, session, sources
-        from judge.model import errors, verdict
+        if name == "__all__" or not name.startswith("_"):  # tools probe for private names
+            from judge.api import public
 
-        modules = functions, results, session, sources, errors, verdict
-        return next(getattr(module, name) for module in modules if hasattr(module, name))
+            if name in ("__all__", *public.__all__):
+                return getattr(public, name)
+        raise AttributeError(f"module 'judge' has no attribute '{name}'")
 
     def __dir__() -> list[str]:
-        return [*__all__, "__version__"]
+        return [*__getattr__("__all__"), "__version__"]

@@ -6,10 +6,11 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from judge.api.sources import InlinePrograms, Source
+from judge.model.checking import Mode, Protocol
 from judge.model.errors import JudgeError
 from judge.model.limits import MAX_JOBS
 from judge.model.options import Options
-from judge.model.problem import Case, Mode, Protocol, Solver
+from judge.model.problem import Case, Solver
 from judge.reporting.writers import WRITERS
 from judge.storage.schema import Table
 from judge.workflows.planning.plans import load_languages

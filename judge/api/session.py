@@ -9,6 +9,7 @@ from typing import Self, Unpack
 
 from judge.api import keywords as kw
 from judge.api.context import JobSlots, open_context
+from judge.api.dispatch import CLUSTER_COMMANDS, execute_plans
 from judge.api.results import Report
 from judge.executors.threads import ThreadExecutor, available_cores
 from judge.model.errors import JudgeError, describe_error
@@ -18,7 +19,6 @@ from judge.model.results import ProblemResult
 from judge.reporting.files import report_files
 from judge.storage.cache import Cache
 from judge.storage.memo import Memo
-from judge.workflows.dispatch import CLUSTER_COMMANDS, execute_plans
 from judge.workflows.planning.plans import load_languages, make_plans
 
 _TRIM_EVERY_SECONDS = 60

@@ -9,13 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from judge.build.compiling import Compilation, CompileError
 from judge.build.languages import Language, Languages
 from judge.build.sources import Sources, alone
-from judge.build.toolchain import (
-    MissingToolchain,
-    Toolchain,
-    find_toolchain,
-    own_python,
-    without_launcher,
-)
+from judge.build.toolchain import MissingToolchain, Toolchain, find_toolchain, own_python
 from judge.model.limits import Allowance, Limits
 from judge.model.problem import Bundle
 from judge.runtime.program import Program
@@ -131,7 +125,7 @@ class Builder:
         self, toolchain: Toolchain, sandbox: "Sandbox", runner: Runner
     ) -> Toolchain:
         """A toolchain that misses its files in the sandbox would fail right solvers."""
-        toolchain, limits = without_launcher(toolchain), Limits(seconds=30, memory_mb=2048)
+        toolchain, limits = toolchain.without_launcher(), Limits(seconds=30, memory_mb=2048)
         language = toolchain.language
         if self.cache.get(key := Key("check of a toolchain in the sandbox", toolchain)):
             return toolchain
@@ -148,9 +142,8 @@ class Builder:
             if not (run := runner.run(program, limits)).succeeded:
                 raise CompileError(run.failure_message(limits))
         except CompileError as error:
-            raise MissingToolchain(
-                f"{language.name} does not work in the sandbox: {error}"
-            ) from None
+            cause = f"{language.name} does not work in the sandbox: {error}"
+            raise MissingToolchain(cause) from None
         self.cache.put(key, True)
         return toolchain
 

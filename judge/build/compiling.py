@@ -64,9 +64,8 @@ class Compilation(NamedTuple):
         return program, list(_manifest(folder))
 
     def _policy(self, folder: Path, *, compiles: bool) -> SandboxPolicy | None:
-        if self.sandbox is None:
-            return None
-        return self.sandbox.policy(self.toolchain, folder, compiles=compiles)
+        sandbox = self.sandbox
+        return sandbox.policy(self.toolchain, folder, compiles=compiles) if sandbox else None
 
     def _driver(self, folder: Path) -> Driver:
         return driver_for(self.toolchain, *self.sources.to_compile(folder))
@@ -79,7 +78,7 @@ class Compilation(NamedTuple):
             self.sources.lay_out(folder)
             if is_compiled and self._compile(folder, cache, runner):
                 read = (*map(str, self.sources.originals()), *_manifest(folder))
-                if all(_changed_at(file) < started for file in read):
+                if all(os.path.getctime(file) < started for file in filter(os.path.exists, read)):
                     cache.store(key, folder)
         return folder
 
@@ -103,9 +102,8 @@ class Compilation(NamedTuple):
             # A source can make a compiler say anything, so the disk is asked too.
             is_full = shutil.disk_usage(folder).free < 256 * MB
             if is_full and "no space left on device" in message.lower():
-                raise JudgeError(
-                    f"cannot compile {display_path(sources.path)}: no space left on device"
-                )
+                name = display_path(sources.path)
+                raise JudgeError(f"cannot compile {name}: no space left on device")
             if run.stopped or not message:
                 message = f"the compiler failed: {run.ending(COMPILER_LIMITS)}\n{message}".strip()
             raise CompileError(sources.with_original_paths(message, folder, str(compiled)))
@@ -132,10 +130,8 @@ def _command(
         "main": driver.main_class(),
         "support": SUPPORT,
     }
-    lists = {
-        "{flags}": fill(flags, places),
-        "{sources}": tuple(map(str, (places["source"], *driver.others))),
-    }
+    sources = tuple(map(str, (places["source"], *driver.others)))
+    lists = {"{flags}": fill(flags, places), "{sources}": sources}
     return tuple(word for part in template for word in lists.get(part, fill([part], places)))
 
 
@@ -160,10 +156,3 @@ def _content(file: str) -> str:
         return digest(Path(file))
     except OSError:
         return "absent"
-
-
-def _changed_at(file: str) -> float:
-    try:
-        return os.stat(file).st_ctime
-    except OSError:
-        return 0.0

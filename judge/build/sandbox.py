@@ -28,9 +28,7 @@ class Sandbox:
 
     def hide(self, folders: Iterable[Path]) -> None:
         """Keep these out of sight, even where they lie among the system's files."""
-        self._hidden |= {
-            os.path.realpath(folder) for folder in set(folders)
-        } - sandbox_paths.NEVER_HIDDEN
+        self._hidden |= set(map(os.path.realpath, set(folders))) - sandbox_paths.NEVER_HIDDEN
 
     def policy(self, toolchain: Toolchain, folder: Path | None, *, compiles: bool) -> SandboxPolicy:
         """`folder` is the build's, which only a compiler may change."""

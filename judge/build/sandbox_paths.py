@@ -36,9 +36,8 @@ def common_paths() -> list[str]:
 
 def toolchain_paths(toolchain: Toolchain, private: Iterable[str], memo: Memo) -> Iterator[str]:
     language = toolchain.language
-    programs = [
-        words[0] for words in (language.compile, language.run) if words and "{" not in words[0]
-    ]
+    commands = filter(None, (language.compile, language.run))
+    programs = [command[0] for command in commands if "{" not in command[0]]
     links = [path for program in programs for path in _links_from(program)]
     yield from links
     if language.driver == "python":

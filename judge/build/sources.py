@@ -37,9 +37,8 @@ class Sources(NamedTuple):
 
     def to_compile(self, folder: Path) -> list[Path]:
         """The one to start from is first."""
-        return (
-            [folder / _COPY / name for name in self.bundle.sources] if self.bundle else [self.path]
-        )
+        bundle = self.bundle
+        return [folder / _COPY / name for name in bundle.sources] if bundle else [self.path]
 
     def working_files(self, folder: Path) -> Path | None:
         """The copy, if it has more than code: a program may open the rest by relative names."""
@@ -67,11 +66,8 @@ class Sources(NamedTuple):
 def with_constants(content: bytes, values: Mapping[str, str]) -> bytes:
     if not values or b"\0" in content:  # a binary file
         return content
-    return re.sub(
-        rb"\{\{([\w.]+)\}\}",
-        lambda found: values.get(found[1].decode(), found[0].decode()).encode(),
-        content,
-    )
+    encoded = {name.encode(): value.encode() for name, value in values.items()}
+    return re.sub(rb"\{\{([\w.]+)\}\}", lambda found: encoded.get(found[1], found[0]), content)
 
 
 def alone(source: Path, language_id: str, *, with_modules: bool = False) -> Bundle:

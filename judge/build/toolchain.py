@@ -28,6 +28,15 @@ class Toolchain(NamedTuple):
     can_be_warm: bool = False
     stamp: tuple[int, ...] = ()  # changes when its program is replaced
 
+    def without_launcher(self) -> "Toolchain":
+        """rustup's `rustc` only finds the real one, by files in the user's home."""
+        language, compiler = self.language, Path(*self.language.compile[:1])
+        if compiler.name != "rustc" or not compiler.with_name("rustup").exists():
+            return self
+        sysroot = ask([str(compiler), "--print", "sysroot"], language, cwd="/")[0]
+        command = os.path.join(sysroot, "bin", "rustc"), *language.compile[1:]
+        return self._replace(language=language._replace(compile=command))
+
 
 def find_toolchain(language: Language) -> Toolchain:
     if language.driver == "python":
@@ -47,17 +56,6 @@ def own_python(language: Language) -> Toolchain:
     return Toolchain(language._replace(run=(sys.executable, "{source}")), version, True)
 
 
-def without_launcher(toolchain: Toolchain) -> Toolchain:
-    """rustup's `rustc` only finds the real one, by files in the user's home."""
-    language = toolchain.language
-    compiler = Path(*language.compile[:1])
-    if compiler.name != "rustc" or not compiler.with_name("rustup").exists():
-        return toolchain
-    sysroot = ask([language.compile[0], "--print", "sysroot"], language, cwd="/")[0]
-    command = os.path.join(sysroot, "bin", "rustc"), *language.compile[1:]
-    return toolchain._replace(language=language._replace(compile=command))
-
-
 def _find_python(language: Language) -> Toolchain:
     """Ask for the real interpreter once, since a shim in front of it can cost more than a run."""
     if language.run == ("python3", "{source}") and _is_absent_or_our_own(shutil.which("python3")):
@@ -66,13 +64,10 @@ def _find_python(language: Language) -> Toolchain:
     *_, executable, identity = ask([program, "-I", "-S", "-c", _ASK_PYTHON], language)
     implementation, has_ctypes, *numbers = identity.split()  # a worker needs ctypes
     is_plain_cpython = implementation == "cpython" and set(options) <= {"{source}", "{flags}"}
-    return Toolchain(
-        language._replace(run=(executable, *options)),
-        f"{executable} ({implementation} {'.'.join(numbers)})",
-        is_plain_cpython
-        and has_ctypes == "True"
-        and tuple(map(int, numbers)) >= _OLDEST_WARM_PYTHON,
-    )
+    is_recent = tuple(map(int, numbers)) >= _OLDEST_WARM_PYTHON
+    can_be_warm = is_plain_cpython and is_recent and has_ctypes == "True"
+    version = f"{executable} ({implementation} {'.'.join(numbers)})"
+    return Toolchain(language._replace(run=(executable, *options)), version, can_be_warm)
 
 
 def _is_absent_or_our_own(python: str | None) -> bool:
@@ -110,6 +105,5 @@ def ask(command: Sequence[str], language: Language, cwd: str | None = None) -> l
         if answer.returncode == 0:
             return lines
         failure = lines[0] or f"exit code {answer.returncode}"
-    raise MissingToolchain(
-        f"{command[0]} does not work ({failure}); install {language.install or 'it'}"
-    )
+    remedy = f"install {language.install or 'it'}"
+    raise MissingToolchain(f"{command[0]} does not work ({failure}); {remedy}")

@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.model.checking import Comparison, Protocol
 from judge.model.errors import BrokenProblem
 from judge.model.limits import MB, Limits
-from judge.model.problem import Blob, Case, Comparison, Protocol
+from judge.model.problem import Blob, Case
 from judge.runtime.program import Call, InteractiveRun, Program, Run, Stop
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_at
@@ -85,9 +86,8 @@ class Checker(NamedTuple):
             cause = f"it gave points, and scores are not supported: {cause}"
         elif not run.stderr and (message := _message(run, folder)):
             cause += f"\n{message}"
-        raise BrokenProblem(
-            f"the {role} {self.name} ({self.protocol} protocol) failed on {case.name}: {cause}"
-        )
+        name = f"the {role} {self.name} ({self.protocol} protocol)"
+        raise BrokenProblem(f"{name} failed on {case.name}: {cause}")
 
     def _folder(self, runner: Runner) -> Path:
         return runner.folder / ("interacting" if self.interacts else "checking")
@@ -98,12 +98,9 @@ class Checker(NamedTuple):
         remove_tree(folder)
         (folder / "feedback").mkdir(parents=True)
         contents = {"input": case.input, "output": output, "answer": case.answer or b""}
-        arguments = [
-            str(_as_file(contents[name], folder / name))
-            if name in contents
-            else f"{folder}/{name}/"
-            for name in _PROTOCOLS[self.protocol].arguments
-        ]
+        names, feedback = _PROTOCOLS[self.protocol].arguments, f"{folder}/feedback/"
+        files = {name: _as_file(contents[name], folder / name) for name in contents.keys() & names}
+        arguments = [str(files.get(name, feedback)) for name in names]
         return arguments + list(case.settings.check_flags) * (self.protocol is Protocol.KATTIS)
 
     def _crashed(self, run: Run) -> bool:

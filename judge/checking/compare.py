@@ -9,7 +9,8 @@ from judge.checking import tokens
 from judge.checking.kattis_flags import parse_flags
 from judge.checking.numbers import are_close
 from judge.checking.tokens import NEWLINE, offset_of, position_of
-from judge.model.problem import Blob, Comparison, Mode
+from judge.model.checking import Comparison, Mode
+from judge.model.problem import Blob
 from judge.storage.blobs import chunks, read_at
 
 _QUOTED_BYTES = 40
@@ -41,15 +42,12 @@ def compare(
     if answer == output or (offset := _first_different_byte(answer, output)) is None:
         return None
     if comparison.mode is Mode.EXACT:
-        offsets = offset, offset
+        offsets = [offset, offset]
     else:
         reading = _reading(comparison, flags)
         if (index := _first_different_token(answer, output, reading)) is None:
             return None
-        offsets = (
-            offset_of(answer, index, reading.pattern),
-            offset_of(output, index, reading.pattern),
-        )
+        offsets = [offset_of(blob, index, reading.pattern) for blob in (answer, output)]
     return Rejection(_describe(answer, output, *offsets) + _hint(answer, output), *offsets)
 
 

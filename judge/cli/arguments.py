@@ -4,6 +4,7 @@ import argparse
 import math
 import os
 import sys
+from argparse import ArgumentTypeError
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -100,12 +101,8 @@ def build_parser() -> argparse.ArgumentParser:
     add("--seed", type=int, metavar="N", help="(default: a new one, shown in the report)")
 
     _add_case_options(bench)
-    bench.add_argument(
-        "--time",
-        type=_number(),
-        metavar="SECONDS",
-        help="of timing, in all (default: 20 for each problem)",
-    )
+    purpose = "of timing, in all (default: 20 for each problem)"
+    bench.add_argument("--time", type=_number(), metavar="SECONDS", help=purpose)
 
     for search in (fuzz, exhaust):
         search.add_argument("--no-save", action="store_true", help="add no case to regression/")
@@ -146,12 +143,8 @@ def parse(words: list[str] | None) -> argparse.Namespace:
 
 def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "targets",
-        nargs="*",
-        metavar="TARGET",
-        help="a problem, a solver, a folder of solvers or a Kattis package (default: all)",
-    )
+    purpose = "a problem, a solver, a folder of solvers or a Kattis package (default: all)"
+    add("targets", nargs="*", metavar="TARGET", help=purpose)
     add("--problem", metavar="NAME", help="the problem of solvers outside solutions/")
     add("--solver", action="append", default=[], metavar="PATTERN", help="only these solvers")
 
@@ -159,9 +152,8 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     for name, writer in WRITERS.items():
         add(f"--{name}", metavar="FILE", help=writer.purpose)
 
-    add = parser.add_argument_group(
-        "limits (used as given, with no language's allowance)"
-    ).add_argument
+    title = "limits (used as given, with no language's allowance)"
+    add = parser.add_argument_group(title).add_argument
     add("--time-limit", type=_number(), metavar="SECONDS", help="of CPU time (default: 2)")
     add("--memory-limit", type=_number(), metavar="MB", help="of resident memory (default: 256)")
     add("--output-limit", type=_number(), metavar="MB", help="of each stream (default: 64)")
@@ -174,13 +166,8 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("--protocol", choices=("testlib", "kattis", "oj"), help="of either (default: testlib)")
 
     add = parser.add_argument_group("running").add_argument
-    add(
-        "-j",
-        "--jobs",
-        type=_whole(1, MAX_JOBS),
-        metavar="N",
-        help="runs at once (default: one per core)",
-    )
+    purpose = "runs at once (default: one per core)"
+    add("-j", "--jobs", type=_whole(1, MAX_JOBS), metavar="N", help=purpose)
     add("--cold", action="store_true", help="start a fresh Python for every run")
     add("--sanitize", action="store_true", help="build C and C++ with ASan and UBSan")
     add("--sandbox", action="store_true", help="confine solvers and compilers with bubblewrap")
@@ -192,13 +179,8 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
 def _add_case_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--cases", metavar="DIR", help="a folder of NAME.in with NAME.ans, or the like")
-    add(
-        "--case",
-        action="append",
-        default=[],
-        metavar="PATTERN",
-        help="only these cases: a name, a group or a glob",
-    )
+    purpose = "only these cases: a name, a group or a glob"
+    add("--case", action="append", default=[], metavar="PATTERN", help=purpose)
 
 
 def _number(*, may_be_zero: bool = False) -> Callable[[str], float]:
@@ -209,9 +191,7 @@ def _number(*, may_be_zero: bool = False) -> Callable[[str], float]:
             value = math.nan
         if not (0 <= value <= MAX_NUMBER and (value or may_be_zero)):
             least = "from 0" if may_be_zero else "above 0, up"
-            raise argparse.ArgumentTypeError(
-                f"{text!r} is not a plain number {least} to {MAX_NUMBER:,}"
-            )
+            raise ArgumentTypeError(f"{text!r} is not a plain number {least} to {MAX_NUMBER:,}")
         return value
 
     return convert
@@ -220,9 +200,7 @@ def _number(*, may_be_zero: bool = False) -> Callable[[str], float]:
 def _whole(least: int, most: int) -> Callable[[str], int]:
     def convert(text: str) -> int:
         if not (text.isdecimal() and least <= int(text) <= most):
-            raise argparse.ArgumentTypeError(
-                f"{text!r} is not a whole number from {least} to {most}"
-            )
+            raise ArgumentTypeError(f"{text!r} is not a whole number from {least} to {most}")
         return int(text)
 
     return convert

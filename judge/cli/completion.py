@@ -33,11 +33,8 @@ def _values(prefix: str, action: Action, **_: object) -> list[str]:
         return []
     folder = os.path.dirname(prefix)
     try:
-        paths = [
-            os.path.join(folder, name)
-            for name in os.listdir(os.path.expanduser(folder) or ".")
-            if not is_ignored(name)
-        ]
+        names = os.listdir(os.path.expanduser(folder) or ".")
+        paths = [os.path.join(folder, name) for name in names if not is_ignored(name)]
     except OSError:
         paths = []
     paths = [path + "/" * os.path.isdir(os.path.expanduser(path)) for path in paths]

@@ -25,7 +25,6 @@ def execute(arguments: Namespace) -> Status:
             print_line(f"  {problem_dir.name}: copied")
     where = "" if display_path(root) == "." else f", in {as_word(root)}"
     with chdir(root):
-        print_line(
-            f"Next{where}: {command('run') if arguments.examples else command('new', 'PROBLEM')}"
-        )
+        words = ["run"] if arguments.examples else ["new", "PROBLEM"]
+        print_line(f"Next{where}: {command(*words)}")
     return Status.AS_EXPECTED

@@ -30,14 +30,11 @@ def execute(arguments: Namespace) -> Status:
         print_line(f"{place}{problem_dir.name}: {pluralize(len(payload.samples), 'sample')}")
         print_line(f"  edit {display_path(problem_dir.solutions / template.name)}")
         if payload.is_interactive:
-            print_line(
-                "  and, since it is interactive, "
-                + display_path(problem_dir.cases / "interactor.py")
-            )
+            interactor = display_path(problem_dir.cases / "interactor.py")
+            print_line(f"  and, since it is interactive, {interactor}")
         if payload.file_names:
-            print_line(
-                f"  the site uses {' and '.join(payload.file_names)}; here it is stdin and stdout"
-            )
+            names = " and ".join(payload.file_names)
+            print_line(f"  the site uses {names}; here it is stdin and stdout")
         print_line(f"  then {command('run', problem_dir.name)}")
 
     def on_error(reason: str) -> None:

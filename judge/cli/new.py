@@ -20,10 +20,8 @@ def execute(arguments: Namespace) -> Status:
     make_workspace(problem_dir.root)
     copy_problem(ProblemDir(TEMPLATES, "starter"), problem_dir)
     print_line("Wrote a small problem to edit:")
-    print_line(
-        f"  {display_path(problem_dir.cases)}/  "
-        "its statement, cases, limits, reference and generator"
-    )
+    cases = display_path(problem_dir.cases)
+    print_line(f"  {cases}/  its statement, cases, limits, reference and generator")
     print_line(f"  {display_path(problem_dir.solutions)}/  its solvers")
     print_line(f"Next: {command('run', name)} (or fuzz, or bench)")
     return Status.AS_EXPECTED

@@ -18,14 +18,11 @@ from judge.reporting.writers import STANDARD_OUTPUT, WRITERS
 
 
 def execute(arguments: Namespace) -> Status:
-    given = {
-        name: tuple(value) if isinstance(value, list) else value
-        for name, value in vars(arguments).items()
-        if value is not None
-    }
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
     fields = {name: given[name] for name in Options._fields if name in given}
     reports = {name: given[name] for name in WRITERS if name in given}
-    options = Options(**fields, reports=reports)  # type: ignore[arg-type]
+    options = Options(**fields, reports=reports)
     _configure_logging(verbose=arguments.verbose)
     if given.get("watch"):
         from judge.cli.watch import watch
@@ -41,9 +38,8 @@ def print_events(
     has_report_on_stdout = any(name in STANDARD_OUTPUT for name in options.reports.values())
     # A progress bar would be drawn over the log.
     progress_stream = None if logging.getLogger("judge").handlers else sys.stderr
-    report = TerminalReport(
-        options, sys.stderr if has_report_on_stdout else sys.stdout, progress_stream
-    )
+    stream = sys.stderr if has_report_on_stdout else sys.stdout
+    report = TerminalReport(options, stream, progress_stream)
     status = Status.NOT_JUDGED
     with closing(report), ExitStack() as stack, closing(events):
         for event in events:

@@ -75,14 +75,10 @@ class ThreadExecutor(Executor):
 
     def map(self, work: Callable[[Unit, Runner], Outcome], units: Iterable[Unit]) -> list[Outcome]:
         """The outcomes in the order of the units, for work too short to need a progress bar."""
-        outcomes: dict[int, Outcome] = {}
-        for _ in self.map_unordered(
-            lambda numbered, runner: work(numbered[1], runner),
-            list(enumerate(units)),
-            lambda numbered, outcome: outcomes.update({numbered[0]: outcome}),
-        ):
-            pass
-        return [outcomes[index] for index in sorted(outcomes)]
+        listed, outcomes = list(units), dict[int, Outcome]()
+        indexes, record = range(len(listed)), outcomes.__setitem__
+        list(self.map_unordered(lambda at, runner: work(listed[at], runner), indexes, record))
+        return [outcomes[index] for index in indexes]
 
     def call(self, work: Callable[[Runner], Outcome]) -> Outcome:
         return self.map(lambda _, runner: work(runner), [None])[0]

@@ -6,18 +6,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from judge.formats.layouts import (
-    DATA_SUFFIXES,
-    FOLDER_PAIRS,
-    PLAIN,
-    Layout,
-    case_in_paired_folder,
-    role_of,
-)
+from judge.formats import layouts
+from judge.formats.layouts import Layout, role_of
 from judge.model.errors import JudgeError
 from judge.model.limits import MB
 from judge.model.problem import Case
-from judge.storage.files import display_path, is_executable, is_ignored, natural_order
+from judge.storage.files import FileError, display_path, is_executable, is_ignored, natural_order
 
 MAX_CASES = 200_000
 MAX_FILE_MB = 2048
@@ -40,9 +34,7 @@ class _Files:
 
     def add(self, rank: int, case: str, path: Path) -> None:
         if (other := self.by_rank.setdefault(rank, {}).setdefault(case, path)) != path:
-            raise JudgeError(
-                f"{display_path(path.parent)}: both {other.name} and {path.name} exist; keep one"
-            )
+            raise FileError(path.parent, f"both {other.name} and {path.name} exist; keep one")
 
     def paired(self, prefix: str) -> FoundCases:
         found = FoundCases()
@@ -56,9 +48,8 @@ class _Files:
                 if owner is None:
                     found.warnings.append(f"{display_path(path)} is an answer with no input")
                 elif answers.setdefault(owner, path) != path:
-                    found.warnings.append(
-                        f"{display_path(path)} is ignored; {answers[owner].name} is used"
-                    )
+                    used = answers[owner].name
+                    found.warnings.append(f"{display_path(path)} is ignored; {used} is used")
         for name, path in inputs.items():
             found.cases.append(Case(prefix + name, path, answers.get(name), origin=path))
         return found
@@ -80,29 +71,24 @@ def find_cases(root: Path, solver_stems: Collection[str] = ()) -> FoundCases:
     if not found.cases:
         found.cases = sorted(unanswered, key=lambda case: natural_order(case.name))
     else:
-        found.warnings += [
-            f"{display_path(case.origin)} has no answer and is unlike the other cases, "
-            "so it is not one"
-            for case in unanswered
-            if case.origin
-        ]
+        cause = "has no answer and is unlike the other cases, so it is not one"
+        paths = (case.origin for case in unanswered if case.origin)
+        found.warnings += [f"{display_path(path)} {cause}" for path in paths]
     _refuse_ambiguity(found.cases)
     return found
 
 
 def check_case_count(count: int, where: Path) -> None:
     if count > MAX_CASES:
-        raise JudgeError(f"{display_path(where)}: more than {MAX_CASES:,} cases; split the problem")
+        raise FileError(where, f"more than {MAX_CASES:,} cases; split the problem")
 
 
 def checked(path: Path) -> Path:
     status = os.stat(path) if os.path.exists(path) else None
     if status is None or not stat.S_ISREG(status.st_mode):
-        raise JudgeError(f"{display_path(path)}: not a regular file (is it a broken link?)")
+        raise FileError(path, "not a regular file (is it a broken link?)")
     if status.st_size > MAX_FILE_MB * MB:
-        raise JudgeError(
-            f"{display_path(path)}: larger than {MAX_FILE_MB:,} MB, the limit for a case"
-        )
+        raise FileError(path, f"larger than {MAX_FILE_MB:,} MB, the limit for a case")
     return path
 
 
@@ -115,7 +101,7 @@ def _walk(
     files, folders = _listing(folder)
     kinds = _by_layout(folder, files, solver_stems)
     lowered = {name.lower(): name for name in folders}
-    for inputs, answers in FOLDER_PAIRS.items():
+    for inputs, answers in layouts.FOLDER_PAIRS.items():
         if inputs in lowered and answers in lowered:
             kinds.append(_side_by_side(folder / lowered[inputs], folder / lowered[answers]))
             folders = [name for name in folders if name not in (lowered[inputs], lowered[answers])]
@@ -145,17 +131,13 @@ def _by_layout(folder: Path, names: list[str], solver_stems: Collection[str]) ->
     if len(owners) > 1 and len(own := owners.intersection(solver_stems)) == 1:
         roles = {name: role for name, role in roles.items() if role.owner in ("", *own)}
     elif len(owners) > 1 and not owners.isdisjoint([*others, *solver_stems]):
-        raise JudgeError(
-            f"{display_path(folder)}: holds the cases of several programs "
-            f"({', '.join(sorted(owners))}); judge one of those at a time, or give each a folder"
-        )
+        cause = f"holds the cases of several programs ({', '.join(sorted(owners))})"
+        raise FileError(folder, f"{cause}; judge one of those at a time, or give each a folder")
     kinds: dict[Layout, _Files] = {}
     for name, role in roles.items():
         may_be_a_program = name.endswith(".out") or "." not in name
         if not (may_be_a_program and is_executable(folder / name)):
-            files = kinds.get(role.layout) or kinds.setdefault(
-                role.layout, _Files(role.layout.needs_no_answer)
-            )
+            files = kinds.setdefault(role.layout, _Files(role.layout.needs_no_answer))
             files.add(role.rank, role.case, folder / name)
     return list(kinds.values())
 
@@ -166,16 +148,23 @@ def _side_by_side(inputs: Path, answers: Path | None) -> _Files:
     shared = {name for name, _ in listed[0]} & {name for name, _ in listed[1]}
     for rank, side in enumerate(listed):
         for name, path in side:
-            is_data = path.suffix.lower() in ("", *DATA_SUFFIXES) or name in shared
+            is_data = path.suffix.lower() in ("", *layouts.DATA_SUFFIXES) or name in shared
             if not is_data or path.stem.lower() == "readme":
                 continue
-            if (role := role_of(path.name)) and role.layout is PLAIN and role.rank and not rank:
+            if (
+                (role := role_of(path.name))
+                and role.layout is layouts.PLAIN
+                and role.rank
+                and not rank
+            ):
                 raise JudgeError(
                     f"{display_path(path)} is named as an answer but lies among the inputs, and "
                     f"there is also {display_path(answers or inputs)}/; keep the answers in one "
                     "place"
                 )
-            files.add(rank, name.removesuffix(path.name) + case_in_paired_folder(path.name), path)
+            files.add(
+                rank, name.removesuffix(path.name) + layouts.case_in_paired_folder(path.name), path
+            )
     return files
 
 

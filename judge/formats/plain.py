@@ -5,23 +5,11 @@ from pathlib import Path
 
 from judge.build.languages import Languages
 from judge.formats.case_files import check_case_count, find_cases
-from judge.model.errors import JudgeError
+from judge.model.checking import Checking, Comparison, Mode, Protocol
 from judge.model.limits import Allowance, Limits, Overrides
 from judge.model.plan import Diagnostics
-from judge.model.problem import (
-    Case,
-    Checking,
-    Comparison,
-    Generation,
-    Group,
-    Mode,
-    Multitest,
-    Problem,
-    Protocol,
-    group_of,
-    grouped,
-)
-from judge.storage.files import display_path
+from judge.model.problem import Case, Generation, Group, Multitest, Problem, group_of, grouped
+from judge.storage.files import FileError, display_path, list_folder
 from judge.storage.schema import Table, read_toml
 
 _KEYS = (
@@ -76,9 +64,8 @@ def _multitest(settings: Table) -> Multitest | None:
         return None
     table = settings.table("multitest")
     table.allow_only(("lines_per_test", "max_tests"))
-    return Multitest(
-        table.integer("lines_per_test", minimum=1) or 1, table.integer("max_tests", minimum=1)
-    )
+    lines_per_test = table.integer("lines_per_test", minimum=1) or 1
+    return Multitest(lines_per_test, table.integer("max_tests", minimum=1))
 
 
 def _allowances(settings: Table, languages: Languages) -> Iterator[tuple[str, Allowance]]:
@@ -106,14 +93,9 @@ def _generated(settings: Table, stored: list[Case]) -> Iterator[Group]:
 
 
 def _default_reference(folder: Path, languages: Languages) -> Path | None:
-    found = [
-        path
-        for path in sorted(folder.glob("reference.*"))
-        if path.stem == "reference" and not path.name.endswith("~") and languages.of(path)
-    ]
+    paths = (path for path in list_folder(folder) if path.stem == "reference" and path.suffix)
+    found = list(filter(languages.of, paths))
     if len(found) > 1:
         names = " and ".join(path.name for path in found)
-        raise JudgeError(
-            f"{display_path(folder)}: has {names}; choose with 'reference' in problem.toml"
-        )
+        raise FileError(folder, f"has {names}; choose with 'reference' in problem.toml")
     return found[0] if found else None

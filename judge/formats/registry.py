@@ -19,12 +19,9 @@ class ProblemFormat(NamedTuple):
 
 def _is_kattis_package(folder: Path) -> bool:
     """Two of the three signs will do: an old package may have no problem.yaml."""
-    signs = (
-        os.path.isdir(folder / "data/secret") or os.path.isdir(folder / "data/sample"),
-        os.path.isdir(folder / "submissions"),
-        os.path.isfile(folder / "problem.yaml"),
-    )
-    return sum(signs) >= 2
+    has_cases = os.path.isdir(folder / "data/secret") or os.path.isdir(folder / "data/sample")
+    has_submissions = os.path.isdir(folder / "submissions")
+    return has_cases + has_submissions + os.path.isfile(folder / "problem.yaml") >= 2
 
 
 # The first that matches a folder reads it.

@@ -59,9 +59,8 @@ def find_solvers(folder: Path, languages: Languages) -> FoundSolvers:
         elif languages.of(path):
             found.solvers.append(solver_at(path))
         elif path.suffix.lower() in OTHER_LANGUAGES:
-            found.warnings.append(
-                f"{display_path(path)} is not judged; add its language in judge.toml"
-            )
+            name = display_path(path)
+            found.warnings.append(f"{name} is not judged; add its language in judge.toml")
     return found
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 
 from judge.checking.compare import compare
 from judge.grading.task import evidence_of
-from judge.model.problem import Blob, Case, Comparison, Solver
+from judge.model.checking import Comparison
+from judge.model.problem import Blob, Case, Solver
 from judge.model.results import CaseResult
 from judge.model.verdict import Verdict
 
@@ -16,11 +17,8 @@ def compare_outputs(
     results: Mapping[Solver, CaseResult], case: Case, how: Comparison
 ) -> Iterator[tuple[Solver, CaseResult, Blob]]:
     """For each solver that can be compared: its new result, and the output it was compared with."""
-    outputs = {
-        solver: result.full_output
-        for solver, result in results.items()
-        if result.verdict is Verdict.SKIP and result.full_output is not None
-    }
+    unchecked = ((solver, own) for solver, own in results.items() if own.verdict is Verdict.SKIP)
+    outputs = {solver: own.full_output for solver, own in unchecked if own.full_output is not None}
     voters = [solver for solver in outputs if not solver.expectation.may_fail]
     classes: list[list[Solver]] = []  # of solvers with equivalent outputs
     for solver in voters:
@@ -46,8 +44,6 @@ def _disputed(result: CaseResult, other: Solver, case: Case, how: Comparison) ->
     assert case.answer is not None and result.full_output is not None
     rejection = compare(case.answer, result.full_output, how, case.settings.check_flags)
     where = f" at {rejection.reason}" if rejection else ""
-    return result._replace(
-        detail=f"no answer; differs from {other.name}{where}",
-        evidence=evidence_of(case, result.full_output, b"", rejection),
-        disputed=True,
-    )
+    evidence = evidence_of(case, result.full_output, b"", rejection)
+    detail = f"no answer; differs from {other.name}{where}"
+    return result._replace(detail=detail, evidence=evidence, disputed=True)

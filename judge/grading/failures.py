@@ -24,17 +24,14 @@ def failure_of(run: Run, program: Program, limits: Limits, case: Case) -> Failur
 
 
 def _limit_broken(run: Run, program: Program, limits: Limits, case: Case) -> Failure | None:
-    for stream, size, most in (
+    counted = run.stdout_bytes + run.stderr_bytes * limits.counts_stderr
+    for stream, size, max_bytes in (
         ("stdout", run.stdout_bytes, limits.output_bytes),
         ("stderr", run.stderr_bytes, limits.stderr_bytes),
-        (
-            "stdout and stderr",
-            run.stdout_bytes + run.stderr_bytes * limits.counts_stderr,
-            limits.output_bytes,
-        ),
+        ("stdout and stderr", counted, limits.output_bytes),
     ):
-        if size > most:
-            return Verdict.OLE, f"over {most / MB:g} MB on {stream}"
+        if size > max_bytes:
+            return Verdict.OLE, f"over {max_bytes / MB:g} MB on {stream}"
     if run.stopped is Stop.MEMORY or run.memory_kib > limits.memory_kib:
         return Verdict.MLE, f"over {limits.memory_mb:g} MB of memory"
     if run.stopped and (flood := _flood(run, case)):

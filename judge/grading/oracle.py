@@ -7,9 +7,10 @@ from judge.checking.checker import Check
 from judge.checking.compare import compare
 from judge.grading.differential import compare_outputs
 from judge.grading.task import Capture, Task, grade
+from judge.model.checking import Comparison
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
-from judge.model.problem import Blob, Case, CaseSettings, Comparison, Solver
+from judge.model.problem import Blob, Case, CaseSettings, Solver
 from judge.model.results import CaseResult, Setup
 from judge.model.verdict import Verdict
 from judge.runtime.program import Program
@@ -35,9 +36,8 @@ class Reference(NamedTuple):
         run = runner.run(self.program, self.limits, case.input, arguments, files)
         if run.succeeded and run.stdout_bytes <= self.limits.output_bytes:
             return run.stdout
-        raise BrokenProblem(
-            f"the reference {self.name} failed on {case.name}: {run.failure_message(self.limits)}"
-        )
+        cause = run.failure_message(self.limits)
+        raise BrokenProblem(f"the reference {self.name} failed on {case.name}: {cause}")
 
 
 class Trial(NamedTuple):

@@ -31,7 +31,7 @@ class Standing(NamedTuple):
 def standings(times: Sequence[Samples]) -> list[Standing]:
     logs = [[math.log(max(time, 1e-6)) for time in samples] for samples in times]
     pace = [statistics.fmean(round_) for round_ in zip(*logs, strict=True)]
-    leader = min(logs, key=lambda own: _trimmed_mean(_differences(own, pace)))
+    leader = min(logs, key=lambda own: _trimmed_mean(_differences(own, pace)), default=pace)
     scores = [_trimmed_mean(_differences(own, leader)) for own in logs]
     order = sorted(range(len(logs)), key=scores.__getitem__)
 

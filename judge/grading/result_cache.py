@@ -7,7 +7,8 @@ from judge.checking.checker import Check, checkers_in
 from judge.grading.oracle import BuiltSolver
 from judge.grading.tally import Tally
 from judge.grading.task import Capture
-from judge.model.problem import Case, CaseSettings, Protocol
+from judge.model.checking import Protocol
+from judge.model.problem import Case, CaseSettings
 from judge.model.results import CaseResult, Streams
 from judge.model.verdict import Verdict
 from judge.runtime.program import Program

@@ -6,13 +6,13 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.inputs.host import HOSTS, Host, unmarshal_all
+from judge.inputs.host import HOSTS, Host, RemoteShrinker, unmarshal_all
 from judge.inputs.input_format import InputFormat
-from judge.inputs.remote_shrinker import RemoteShrinker
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
 from judge.runtime.program import Program, Run
@@ -21,7 +21,7 @@ from judge.storage.blobs import read_all
 from judge.storage.files import display_path, write_chunks
 from judge.storage.text import read_clean
 
-_EXAMPLES_PER_SEED = 100
+_EXAMPLES = 100  # of a strategy, for each seed
 
 
 class Recipe(NamedTuple):
@@ -48,9 +48,14 @@ class Sample(NamedTuple):
         return marshal.loads(self.packed_choices) if self.packed_choices else []
 
 
+Test = Callable[[bytes], bool]  # whether a candidate fails
+Check = Callable[[], None]  # raises when it is time to stop
+
+
 class Generator(ABC):
     name: str
     can_be_steered = False
+    shrink: Callable[[Sample, Test, Check, Runner], None] | None = None  # if it has its own way
 
     @abstractmethod
     def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
@@ -72,14 +77,6 @@ class Generator(ABC):
                         f"{error}\n{sample.text[:400].decode(errors='replace')}"
                     )
 
-    def shrinker(self) -> "Shrink | None":
-        """Its own way to shrink a sample, if it has one."""
-        return None
-
-
-# It takes a sample, the test of a candidate, and a function that raises when it is time to stop.
-Shrink = Callable[[Sample, Callable[[bytes], bool], Callable[[], None], Runner], None]
-
 
 class FunctionGenerator(Generator):
     """`generate(rng)` in inputs.py."""
@@ -100,26 +97,19 @@ class StrategyGenerator(Generator):
     """`strategy` in inputs.py. One seed gives many examples."""
 
     def __init__(self, host: Host) -> None:
-        self.name, self._host = host.name, host
+        self.name, self._host, self.shrink = host.name, host, partial(_shrink_example, host)
 
     def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
         recipe = Recipe(recipes[0].seed)
-        texts = self._host.call("examples", runner, recipe.seed, _EXAMPLES_PER_SEED)
+        texts = self._host.call("examples", runner, recipe.seed, _EXAMPLES)
         yield [Sample(text, recipe) for text in texts]
 
-    def shrinker(self) -> Shrink:
-        return self._shrink
 
-    def _shrink(
-        self,
-        sample: Sample,
-        fails: Callable[[bytes], bool],
-        check_time: Callable[[], None],
-        runner: Runner,
-    ) -> None:
-        with closing(RemoteShrinker(self._host, check_time, runner.folder)) as shrinker:
-            arguments = sample.recipe.seed, _EXAMPLES_PER_SEED, sample.text
-            shrinker.shrink("shrink_example", arguments, fails)
+def _shrink_example(
+    host: Host, sample: Sample, fails: Test, check_time: Check, runner: Runner
+) -> None:
+    with closing(RemoteShrinker(host, check_time, runner.folder)) as shrinker:
+        shrinker.shrink("shrink_example", (sample.recipe.seed, _EXAMPLES, sample.text), fails)
 
 
 class ProgramGenerator(Generator):

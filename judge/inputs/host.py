@@ -1,13 +1,16 @@
 """Call the functions of an inputs.py, which runs in a process of its own (hosts/inputs_host.py)."""
 
 import marshal
+import os
+import select
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from judge.model.errors import BrokenProblem
+from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.limits import Limits
 from judge.model.problem import Blob, Case, Generation
 from judge.runtime.program import Program
@@ -37,9 +40,8 @@ class Host(NamedTuple):
         """Write these cases' input files. Each depends only on its name and the seed."""
         function, seed = generation
         calls = [(function, f"{seed}/{case.name}", str(case.input)) for case in cases]
-        self.call_each(
-            "write_case", calls, runner, lambda at: f"the generated case {cases[at].name}"
-        )
+        names = [f"the generated case {case.name}" for case in cases]
+        self.call_each("write_case", calls, runner, names.__getitem__)
 
     def call(self, method: str, runner: Runner, *arguments: object) -> Any:
         return self.call_each(method, [arguments], runner)[0]
@@ -73,3 +75,54 @@ def unmarshal_all(content: Blob) -> Iterator[Any]:
     with open_blob(content) as stream, suppress(EOFError):
         while True:
             yield marshal.load(stream)
+
+
+_ANSWERS = {True: b"y", False: b"n", None: b"x"}
+_POLL_SECONDS = 0.01
+
+
+class RemoteShrinker:
+    """Hypothesis shrinks in a host, which writes each candidate to a file, signals on one named
+    pipe, and reads the judge's answer from another."""
+
+    def __init__(self, host: Host, check_time: Callable[[], None], scratch: Path) -> None:
+        self._host = host
+        self._check_time = check_time
+        self._runner = Runner(scratch)  # the caller's is busy with the candidates
+        self._thread: threading.Thread | None = None
+        self._questions = _open_pipe(self._runner.folder / "questions")
+        self._answers = _open_pipe(self._runner.folder / "answers")
+
+    def shrink(
+        self, method: str, arguments: tuple[object, ...], fails: Callable[[Any], bool | None]
+    ) -> str | None:
+        """`fails` returns None to stop. Returns the host's warning, if it has one."""
+        folder, warning = self._runner.folder, None
+
+        def run_host() -> None:
+            nonlocal warning
+            with suppress(BrokenProblem, Interrupted):  # the best candidate so far still stands
+                warning = self._host.call(method, self._runner, str(folder), *arguments)
+
+        self._thread = threading.Thread(target=run_host)
+        self._thread.start()
+        while self._thread.is_alive():
+            self._check_time()
+            if select.select([self._questions], [], [], _POLL_SECONDS)[0]:
+                os.read(self._questions, 1)
+                candidate = marshal.loads((folder / "candidate").read_bytes())
+                os.write(self._answers, _ANSWERS[fails(candidate)])
+        return warning
+
+    def close(self) -> None:
+        self._runner.interrupt()
+        if self._thread:
+            self._thread.join()
+        self._runner.close()
+        os.close(self._questions)
+        os.close(self._answers)
+
+
+def _open_pipe(path: Path) -> int:
+    os.mkfifo(path)
+    return os.open(path, os.O_RDWR)

@@ -38,10 +38,8 @@ class Allowance(NamedTuple):
     extra_memory_mb: float = 0.0
 
     def apply(self, limits: Limits) -> Limits:
-        return limits._replace(
-            seconds=limits.seconds * self.time_multiplier,
-            memory_mb=limits.memory_mb + self.extra_memory_mb,
-        )
+        seconds = limits.seconds * self.time_multiplier
+        return limits._replace(seconds=seconds, memory_mb=limits.memory_mb + self.extra_memory_mb)
 
 
 class Overrides(NamedTuple):
@@ -52,8 +50,4 @@ class Overrides(NamedTuple):
     output_mb: float | None = None
 
     def apply(self, limits: Limits) -> Limits:
-        return limits._replace(
-            seconds=self.seconds or limits.seconds,
-            memory_mb=self.memory_mb or limits.memory_mb,
-            output_mb=self.output_mb or limits.output_mb,
-        )
+        return limits._replace(**{name: value for name, value in self._asdict().items() if value})

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.model.checking import Checking
 from judge.model.limits import Allowance, Limits, Overrides
-from judge.model.problem import Bundle, Checking, Groups, Problem, Solver, cases_in
+from judge.model.problem import Bundle, Groups, Problem, Solver, cases_in
 
 
 class Plan(NamedTuple):

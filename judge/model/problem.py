@@ -1,46 +1,15 @@
 """A problem as its folder describes it, in whichever format."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from enum import StrEnum
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.model.checking import Checking
 from judge.model.limits import Allowance, Limits
 from judge.model.verdict import Expectation
 
 Blob = bytes | Path  # content in memory, or a file of any size that holds it
-
-
-class Mode(StrEnum):
-    TOKENS = "tokens"
-    LINES = "lines"
-    EXACT = "exact"
-    KATTIS = "kattis"  # a package's default validator, with each case's flags
-
-
-class Protocol(StrEnum):
-    TESTLIB = "testlib"
-    KATTIS = "kattis"
-    OJ = "oj"
-
-
-class Comparison(NamedTuple):
-    mode: Mode = Mode.TOKENS
-    tolerance: float | None = None
-
-
-class Checking(NamedTuple):
-    """How outputs are judged. A checker or an interactor replaces the comparison."""
-
-    comparison: Comparison = Comparison()
-    checkers: tuple[Path, ...] = ()  # all must accept
-    interactor: Path | None = None
-    protocol: Protocol = Protocol.TESTLIB
-
-    @property
-    def programs(self) -> list[Path]:
-        return [path for path in (self.interactor, *self.checkers) if path]
 
 
 class CaseSettings(NamedTuple):

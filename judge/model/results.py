@@ -1,12 +1,12 @@
 """What judging finds. Every report is made from these."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.model.limits import Limits
 from judge.model.plan import Plan
 from judge.model.problem import Blob, Problem, Solver
+from judge.model.search import Confirmation, Exhaustion, Fuzzing, Method, SearchCounts
 from judge.model.verdict import Verdict
 
 NEAR_LIMIT = 0.8
@@ -20,6 +20,12 @@ class Line(NamedTuple):
     cut_before: bool = False
     cut_after: bool = False
     mark: tuple[int, int] | None = None  # the bytes of `text` to point at
+
+    @property
+    def parts(self) -> tuple[bytes, bytes, bytes]:
+        """The text before the mark, in it and after it."""
+        start, end = self.mark or (0, 0)
+        return self.text[:start], self.text[start:end], self.text[end:]
 
 
 class Excerpt(NamedTuple):
@@ -71,51 +77,9 @@ class CaseResult(NamedTuple):
         """The limits that an accepted run came close to."""
         if self.verdict is not Verdict.AC:
             return ()
-        shares = {
-            "time": self.cpu_ms / 1000 / limits.seconds,
-            "memory": self.memory_kib / limits.memory_kib,
-        }
+        shares = {"time": self.cpu_ms / 1000 / limits.seconds}
+        shares["memory"] = self.memory_kib / limits.memory_kib
         return tuple(name for name, share in shares.items() if share > NEAR_LIMIT)
-
-
-class Method(StrEnum):
-    """How a failing input was made as small as it is."""
-
-    AS_FOUND = "as_found"
-    TESTS = "tests"  # cut down from a file of many tests
-    CHOICES = "choices"  # by shrinking the generator's random choices
-    STRATEGY = "strategy"  # by Hypothesis, within the problem's strategy
-    SMALLEST_SEEN = "smallest_seen"  # the generator cannot be shrunk, and there is no validator
-    VALIDATOR = "validator"  # as text, with each step checked by a validator
-    SIMPLEST = "simplest"  # the shortest of all that fail, and the first among those
-
-
-class Confirmation(StrEnum):
-    """What came of running a failing input again, in fresh processes."""
-
-    CONFIRMED = "confirmed"
-    NONDETERMINISTIC = "nondeterministic"  # the solver did something else
-    NEAR_LIMIT = "near_limit"  # it broke a limit once, but not again
-    NOT_TRIED = "not_tried"
-
-
-class SearchCounts(NamedTuple):
-    """One solver's share of a search. Where a file holds T tests, an input is one test."""
-
-    inputs: int
-    failures: int
-    hosts: tuple[str, ...] = ()  # a cluster's machines that ran it
-
-
-class Fuzzing(NamedTuple):
-    seed: int
-    seconds: float
-
-
-class Exhaustion(NamedTuple):
-    total: int
-    scope: str  # the docstring of every_input()
-    resumed: bool  # some results are from an earlier command
 
 
 class FailingInput(NamedTuple):
@@ -228,7 +192,6 @@ class ProblemResult(NamedTuple):
         verdicts = {solver.verdict for solver in self.solvers} | {case.verdict for case in cases}
         if self.error or Verdict.JE in verdicts:
             return False
-        were_compared = any(case.agreed or case.disputed for case in cases) or any(
-            solver.tried and solver.tried.inputs for solver in self.solvers
-        )
+        were_searched = any(solver.tried and solver.tried.inputs for solver in self.solvers)
+        were_compared = were_searched or any(case.agreed or case.disputed for case in cases)
         return verdicts != {Verdict.SKIP} or were_compared

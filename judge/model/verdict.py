@@ -60,9 +60,13 @@ class Expectation(NamedTuple):
         return [verdict for verdict in RUN_VERDICTS if self.permits(verdict, case_name)]
 
     def permits(self, verdict: Verdict, case_name: str = "") -> bool:
-        return verdict is Verdict.SKIP or all(
-            verdict in rule.permitted for rule in self.rules if rule.covers(case_name)
-        )
+        rules = (rule for rule in self.rules if rule.covers(case_name))
+        return verdict is Verdict.SKIP or all(verdict in rule.permitted for rule in rules)
+
+    def bounds(self, side: str, case_name: str | None = None) -> bool:
+        """Whether the solver bounds the time limit from that side, on this case or on any."""
+        rules = (rule for rule in self.rules if case_name is None or rule.covers(case_name))
+        return any(side in rule.bounds_time_limit for rule in rules)
 
 
 def any_of(verdicts: Sequence[Verdict]) -> str:

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from judge.inputs.generators import Generator, Recipe, Sample
-from judge.inputs.host import Host
-from judge.inputs.remote_shrinker import RemoteShrinker
+from judge.inputs.host import Host, RemoteShrinker
 from judge.model.errors import BrokenProblem
 from judge.model.plan import Diagnostics
-from judge.model.results import Method
+from judge.model.search import Method
 from judge.reduce.bisection import bisect_tests
 from judge.reduce.choices import MAX_CHOICES, ChoiceShrinker, Predicate
 from judge.reduce.ddmin import ddmin
@@ -57,7 +56,7 @@ class ShrinkSample:
     def __call__(self, reducer: Reducer, runner: Runner) -> None:
         if (sample := self._failing_sample(reducer, runner)) is None:
             return
-        if shrink := self.generator.shrinker():
+        if shrink := self.generator.shrink:
             reducer.method = Method.STRATEGY
             fails = partial(reducer.fails, runner=runner, max_bytes=len(sample.text))
             shrink(sample, fails, partial(reducer.check_time, runner), runner)

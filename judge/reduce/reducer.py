@@ -10,7 +10,8 @@ from judge.grading.oracle import BuiltSolver, Oracle, Trial
 from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.limits import Allowance
-from judge.model.results import Confirmation, FailingInput, Method
+from judge.model.results import FailingInput
+from judge.model.search import Confirmation, Method
 from judge.model.verdict import Verdict
 from judge.runtime.program import Program
 from judge.runtime.runner import Runner

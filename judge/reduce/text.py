@@ -43,15 +43,13 @@ class TextShrinker:
 
     def _without_lines(self, start: int, size: int) -> bool:
         counts = (position for position, n in self._numbers(start) if size <= n <= len(self._rows))
-        return self._attempt_with_count(
-            self._rows[:start] + self._rows[start + size :], counts, size
-        )
+        rows = self._rows[:start] + self._rows[start + size :]
+        return self._attempt_with_count(rows, counts, size)
 
     def _without_items(self, row: int, start: int, size: int) -> bool:
         length = _length(self._rows[row])
-        same_length = [
-            at for at in range(row, len(self._rows)) if _length(self._rows[at]) == length
-        ]
+        later = range(row, len(self._rows))
+        same_length = [at for at in later if _length(self._rows[at]) == length]
         for chosen in [{row}, set(same_length)][: len(same_length)]:
             rows = [
                 _without(line, start, size) if at in chosen else line

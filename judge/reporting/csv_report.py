@@ -69,9 +69,7 @@ def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
         fields["memory_kib"] = solver.peak_memory_kib
     if timing := solver.timing:
         figures = timing.median_cpu_ms, timing.ratio, *timing.ratio_interval
-        fields |= {
-            name: round(value, 3) for name, value in zip(_BENCH_COLUMNS, figures, strict=True)
-        }
+        fields |= zip(_BENCH_COLUMNS, (round(figure, 3) for figure in figures), strict=True)
     return fields
 
 

@@ -5,15 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from judge.model.events import Finished
-from judge.model.results import (
-    CaseResult,
-    Confirmation,
-    FailingInput,
-    ProblemResult,
-    SearchCounts,
-    Setup,
-    SolverResult,
-)
+from judge.model.results import CaseResult, FailingInput, ProblemResult, Setup, SolverResult
+from judge.model.search import Confirmation, SearchCounts
 from judge.storage.files import display_path
 
 FORMAT = 1
@@ -47,17 +40,13 @@ def _opening(position: int, fields: Mapping[str, object], list_name: str) -> byt
 
 
 def problem_fields(result: ProblemResult) -> Fields:
-    fields: Fields = {
-        "name": result.problem.name,
-        "error": result.error,
-        "warnings": result.warnings,
-    }
+    fields: Fields = {"name": result.problem.name, "error": result.error}
+    fields["warnings"] = result.warnings
     fields |= {"notes": result.notes} if result.notes else {}
     fields |= result.search._asdict() if result.search else {}
     if benchmark := result.benchmark:
-        fields |= benchmark._asdict() | {
-            "start_up": [cost._asdict() for cost in benchmark.start_up]
-        }
+        fields |= benchmark._asdict()
+        fields["start_up"] = [cost._asdict() for cost in benchmark.start_up]
     return fields
 
 

@@ -39,10 +39,8 @@ def chunks(finished: Finished) -> Iterator[bytes]:
 def _suites(result: ProblemResult) -> Iterator[tuple[str, Iterator[_Test]]]:
     name = result.problem.name
     if not result.was_judged:
-        yield (
-            name,
-            iter([_Test("is judged", "error", "", result.error or "it could not be judged")]),
-        )
+        reason = result.error or "it could not be judged"
+        yield name, iter([_Test("is judged", "error", "", reason)])
     for solver in () if result.error else result.solvers:
         yield f"{name}.{solver.solver.name}", _tests(solver)
 
@@ -55,9 +53,8 @@ def _tests(solver: SolverResult) -> Iterator[_Test]:
     if solver.tried and solver.counterexample:
         yield _test("search", solver.counterexample.result, solver.as_expected)
     elif solver.detail or not solver.cases:
-        name = (
-            "builds" if solver.setup is None else "does as expected" if solver.detail else "search"
-        )
+        name = "does as expected" if solver.detail else "search"
+        name = name if solver.setup else "builds"
         yield _test(name, CaseResult(name, solver.verdict, solver.detail), solver.as_expected)
 
 

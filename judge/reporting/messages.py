@@ -5,17 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from judge.model.events import Finished
 from judge.model.limits import Limits
-from judge.model.results import (
-    NEAR_LIMIT,
-    CaseResult,
-    Confirmation,
-    Exhaustion,
-    FailingInput,
-    Fuzzing,
-    Method,
-    ProblemResult,
-    SolverResult,
-)
+from judge.model.results import NEAR_LIMIT, CaseResult, FailingInput, ProblemResult, SolverResult
+from judge.model.search import Confirmation, Exhaustion, Fuzzing, Method
 from judge.model.verdict import Verdict, any_of
 from judge.reporting.formatting import escape_control, pluralize
 from judge.storage.files import display_path
@@ -26,9 +17,8 @@ def conclusion(finished: Finished) -> Iterator[tuple[str, str]]:
     results, interrupted = finished.results, finished.interrupted
     solvers = [solver for result in results for solver in result.solvers]
     faulty = [result for result in results if not result.was_judged]
-    unexpected = [
-        solver for solver in solvers if not solver.as_expected and solver.verdict != Verdict.JE
-    ]
+    unexpected = [solver for solver in solvers if not solver.as_expected]
+    unexpected = [solver for solver in unexpected if solver.verdict is not Verdict.JE]
     unjudged = sum(solver.verdict is Verdict.SKIP and solver.as_expected for solver in solvers)
     if interrupted:
         yield "Interrupted; these are the results so far.", "yellow"

@@ -1,6 +1,7 @@
 """The order in which reports list a problem's solvers."""
 
 from collections.abc import Sequence
+from math import inf
 
 from judge.model.results import SolverResult
 
@@ -11,9 +12,7 @@ def ranked(solvers: Sequence[SolverResult]) -> list[tuple[int | None, SolverResu
     Among equals the quicker comes first, and one that was not judged has no rank.
     """
     if any(solver.timing for solver in solvers):
-        by_time = sorted(
-            solvers, key=lambda solver: solver.timing.ratio if solver.timing else float("inf")
-        )
+        by_time = sorted(solvers, key=lambda solver: solver.timing.ratio if solver.timing else inf)
         return [(solver.timing and solver.timing.rank, solver) for solver in by_time]
     scored = [(solver.passed, solver) for solver in solvers]
     scored.sort(key=lambda pair: (-pair[0], not pair[1].cases, pair[1].total_cpu_ms))

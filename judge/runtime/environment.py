@@ -6,15 +6,15 @@ import sys
 # These say where Python's modules are. The other PYTHON... variables change how it behaves,
 # and a verdict should not depend on the user's shell.
 _KEPT_FOR_PYTHON = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE")
+_DROPPED_PREFIXES = ("PYTHON", "LC_", "COVERAGE_", "COV_CORE_")  # coverage would trace solvers
 _DROPPED = ("LANG", "LANGUAGE", "FORCE_COLOR", "CLICOLOR_FORCE", "OLDPWD")
 
 
 def base_environment() -> dict[str, str]:
-    environment = {
-        name: value
-        for name, value in os.environ.items()
-        if name in _KEPT_FOR_PYTHON or not (name.startswith(("PYTHON", "LC_")) or name in _DROPPED)
-    }
+    environment = dict(os.environ)
+    for name in environment.keys() - _KEPT_FOR_PYTHON:
+        if name.startswith(_DROPPED_PREFIXES) or name in _DROPPED:
+            del environment[name]
     if search_path := environment.get("PYTHONPATH"):  # programs run in another folder
         folders = search_path.split(os.pathsep)
         environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, folders))

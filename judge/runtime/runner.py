@@ -72,11 +72,9 @@ class Runner:
             run, more = first.end()
             return InteractiveRun(run, second.end()[0], *more)
 
-        interaction = self._on_workers(
-            work,
-            (solver.program, solver.limits, "solver"),
-            (interactor.program, interactor.limits, "interactor"),
-        )
+        solver_key = solver.program, solver.limits, "solver"
+        interactor_key = interactor.program, interactor.limits, "interactor"
+        interaction = self._on_workers(work, solver_key, interactor_key)
         _log_run(solver, interaction.solver)
         _log_run(interactor, interaction.interactor)
         if _is_near_memory_limit(solver, interaction.solver):

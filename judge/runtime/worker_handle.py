@@ -105,20 +105,11 @@ class WorkerHandle:
             self._check_disk(code)
         if not self._is_sandboxed:
             self._renew_working_folder()
-        run = Run(
-            exit_code=code,
-            cpu_seconds=cpu,
-            wall_seconds=wall,
-            memory_kib=memory_kib,
-            stdout=self._read_stdout(kept_bytes),
-            stdout_bytes=stdout_bytes,
-            stderr=self._read_stderr(min(stderr_bytes, self._limits.stderr_bytes)).replace(
-                *self._alias
-            ),
-            stderr_bytes=stderr_bytes,
-            stopped=Stop(stopped) if stopped else None,
-            was_printing=was_printing,
-        )
+        stdout = self._read_stdout(kept_bytes)
+        stderr = self._read_stderr(min(stderr_bytes, self._limits.stderr_bytes))
+        streams = stdout, stdout_bytes, stderr.replace(*self._alias), stderr_bytes
+        stop = Stop(stopped) if stopped else None
+        run = Run(code, cpu, wall, memory_kib, *streams, stop, was_printing)
         return run, more
 
     def disconnect(self) -> None:
@@ -147,9 +138,8 @@ class WorkerHandle:
             send(self._channel.fileno(), setup)
             error = receive(self._channel.fileno())
         except (EOFError, ConnectionError):
-            error = (
-                self._last_stderr_line() or f"bwrap ended with exit code {self._process.returncode}"
-            )
+            error = self._last_stderr_line()
+            error = error or f"bwrap ended with exit code {self._process.returncode}"
         if error and not self._is_disconnected:
             raise JudgeError(f"the sandbox cannot start: {error}")
 
@@ -180,9 +170,8 @@ class WorkerHandle:
     def _read_stderr(self, size: int) -> bytes:
         if size <= 2 * _STDERR_END_BYTES:
             return os.pread(self._stderr, size, 0) if size else b""
-        start, end = (
-            os.pread(self._stderr, _STDERR_END_BYTES, at) for at in (0, size - _STDERR_END_BYTES)
-        )
+        start = os.pread(self._stderr, _STDERR_END_BYTES, 0)
+        end = os.pread(self._stderr, _STDERR_END_BYTES, size - _STDERR_END_BYTES)
         return start + b"\n...\n" + end
 
     def _renew_working_folder(self) -> None:

@@ -66,12 +66,10 @@ def store(payload: CompanionPayload, root: Path, template: Template) -> tuple[Pr
     """Returns where the problem is, and whether it is new. One that is there is left alone."""
     make_workspace(root)
     name = folder_name(payload.title)
-    candidates = (
-        ProblemDir(root, name if number == 1 else f"{name}-{number}") for number in count(1)
-    )
-    problem_dir = next(
-        found for found in candidates if not is_taken(found) or _url_of(found) == payload.url
-    )
+    for number in count(1):
+        problem_dir = ProblemDir(root, name if number == 1 else f"{name}-{number}")
+        if not is_taken(problem_dir) or _url_of(problem_dir) == payload.url:
+            break
     if is_taken(problem_dir):
         return problem_dir, False
     write_problem(problem_dir, _files(payload), {template.name: template.content})
@@ -82,9 +80,8 @@ def _files(payload: CompanionPayload) -> dict[str, bytes]:
     settings = [f"url = {json.dumps(payload.url, ensure_ascii=False)}"]
     settings += [f"time_limit = {payload.seconds:g}  # seconds"] if payload.seconds else []
     settings += [f"memory_limit = {payload.memory_mb:g}  # MB"] if payload.memory_mb else []
-    statement = "\n\n".join(
-        filter(None, map(_one_line, [f"# {payload.title}", payload.group, payload.url]))
-    )
+    paragraphs = map(_one_line, [f"# {payload.title}", payload.group, payload.url])
+    statement = "\n\n".join(filter(None, paragraphs))
     files = {"README.md": _as_file(statement.replace("<", "&lt;"))}
     for number, (given, wanted) in enumerate(payload.samples, start=1):
         # An interactive sample is not a case: a right solver may send other queries.

@@ -1,4 +1,4 @@
-"""The server that the extension posts to. Only programs of this machine, and no web page, may."""
+"""The server that the extension posts to. It accepts local programs, and refuses web pages."""
 
 import errno
 import re

@@ -6,7 +6,14 @@ from pathlib import Path
 
 from judge.formats.workspace import ProblemDir, problem_dirs_in
 from judge.model.errors import JudgeError
-from judge.storage.files import display_path, read_tree, remove_tree, write_tree
+from judge.storage.files import (
+    FileError,
+    display_path,
+    read_tree,
+    remove_tree,
+    temporary_sibling,
+    write_tree,
+)
 
 TEMPLATES = Path(__file__).with_name("templates")
 # A wheel carries a copy of the bundled problems. A checkout is itself their workspace.
@@ -18,7 +25,7 @@ Files = Mapping[str, bytes]
 def make_workspace(root: Path) -> None:
     for name in ("cases", "solutions"):
         if os.path.lexists(root / name) and not (root / name).is_dir():
-            raise JudgeError(f"{display_path(root / name)}: is a file, where a folder is needed")
+            raise FileError(root / name, "is a file, where a folder is needed")
     for name in ("cases", "solutions"):
         (root / name).mkdir(parents=True, exist_ok=True)
 
@@ -39,11 +46,9 @@ def write_problem(problem_dir: ProblemDir, cases: Files, solutions: Files) -> No
     """Each of its two folders appears whole or not at all."""
     if is_taken(problem_dir):
         there = problem_dir.cases if os.path.lexists(problem_dir.cases) else problem_dir.solutions
-        raise JudgeError(f"{display_path(there)}: already exists; choose another name")
-    drafts = {
-        folder: folder.with_name(f".judge-{os.urandom(6).hex()}.tmp")
-        for folder in (problem_dir.cases, problem_dir.solutions)
-    }
+        raise FileError(there, "already exists; choose another name")
+    folders = problem_dir.cases, problem_dir.solutions
+    drafts = {folder: temporary_sibling(folder) for folder in folders}
     try:
         for draft, files in zip(drafts.values(), (cases, solutions), strict=True):
             draft.mkdir()
@@ -51,9 +56,7 @@ def write_problem(problem_dir: ProblemDir, cases: Files, solutions: Files) -> No
         for folder, draft in drafts.items():
             draft.rename(folder)  # fails if somebody has put a file there meanwhile
     except OSError as error:
-        raise JudgeError(
-            f"cannot write {display_path(problem_dir.cases)}: {error.strerror}"
-        ) from None
+        raise JudgeError(f"cannot write {display_path(folders[0])}: {error.strerror}") from None
     finally:
         for draft in drafts.values():
             remove_tree(draft)

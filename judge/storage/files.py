@@ -10,11 +10,25 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from judge.model.errors import JudgeError
+
+
+class FileError(JudgeError):
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(path, cause)
+
+    def __str__(self) -> str:
+        return f"{display_path(self.args[0])}: {self.args[1]}"
+
+
+def temporary_sibling(path: Path) -> Path:
+    return path.with_name(f".judge-{os.urandom(6).hex()}.tmp")
+
 
 @contextmanager
 def written_atomically(path: Path) -> Iterator[BinaryIO]:
     """A stream whose content replaces `path` whole, or not at all."""
-    partial = path.with_name(f".judge-{os.urandom(6).hex()}.tmp")
+    partial = temporary_sibling(path)
     try:
         with open(partial, "xb") as stream:
             yield stream
@@ -99,11 +113,8 @@ def is_executable(path: Path) -> bool:
 
 def is_ignored(name: str) -> bool:
     """Whether it is a hidden file, or what an editor, an archiver or an interpreter left."""
-    return (
-        name.startswith((".", "~$"))
-        or name.endswith(("~", "#"))
-        or name in ("__pycache__", "__MACOSX", "node_modules")
-    )
+    is_generated = name in ("__pycache__", "__MACOSX", "node_modules")
+    return is_generated or name.startswith((".", "~$")) or name.endswith(("~", "#"))
 
 
 def natural_order(name: str) -> tuple[list[str | int], str]:

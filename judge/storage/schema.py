@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from judge.model.errors import JudgeError
 from judge.model.limits import MAX_NUMBER
-from judge.storage.files import display_path
+from judge.storage.files import FileError, display_path
 from judge.storage.text import read_text
 
 
@@ -40,11 +40,8 @@ class Table(NamedTuple):
 
     def unknown(self, keys: Collection[str]) -> list[str]:
         """A warning for each other key, for formats to which tools add keys of their own."""
-        return [
-            self._message(key, f"is ignored; {did_you_mean(key, keys)}")
-            for key in self.values
-            if key not in keys
-        ]
+        others = (key for key in self.values if key not in keys)
+        return [self._message(key, f"is ignored; {did_you_mean(key, keys)}") for key in others]
 
     def get(self, key: str, types: type | tuple[type, ...], description: str = "") -> Any:
         value = self.values.get(key)
@@ -72,10 +69,9 @@ class Table(NamedTuple):
 
     def integer(self, key: str, *, minimum: int, maximum: int | None = None) -> int | None:
         value: int | None = self.get(key, int, "a whole number")
-        if value is not None and value < minimum:
-            self.refuse(key, f"must be at least {minimum}, not {value}")
-        if value is not None and maximum is not None and value > maximum:
-            self.refuse(key, f"must be at most {maximum}, not {value}")
+        if value is not None and not minimum <= value <= (maximum or value):
+            bound = f"at least {minimum}" if value < minimum else f"at most {maximum}"
+            self.refuse(key, f"must be {bound}, not {value}")
         return value
 
     def text(self, key: str, choices: Collection[str] = ()) -> str | None:
@@ -135,4 +131,4 @@ def read_toml(path: Path) -> Table:
     try:
         return Table(tomllib.loads(read_text(path)), path)
     except tomllib.TOMLDecodeError as error:
-        raise JudgeError(f"{display_path(path)}: not valid TOML: {error}") from None
+        raise FileError(path, f"not valid TOML: {error}") from None

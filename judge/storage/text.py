@@ -11,7 +11,7 @@ import webencodings
 from judge.model.errors import JudgeError
 from judge.model.problem import Blob
 from judge.storage.blobs import chunks
-from judge.storage.files import display_path
+from judge.storage.files import FileError, display_path
 
 _UTF32_MARKS = codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE  # webencodings has no UTF-32
 _WIDE_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, *_UTF32_MARKS
@@ -33,12 +33,9 @@ def clean(content: Blob, name: str = "") -> Iterator[bytes]:
     first = next(pieces, b"")
     errors = "strict" if first.startswith(_WIDE_MARKS) else "surrogateescape"
     is_utf32 = first.startswith(_UTF32_MARKS)
-    newlines = io.IncrementalNewlineDecoder(
-        codecs.getincrementaldecoder("utf-32")()
-        if is_utf32
-        else webencodings.IncrementalDecoder("utf-8", errors),
-        translate=True,
-    )
+    decoder = webencodings.IncrementalDecoder("utf-8", errors)
+    decoder = codecs.getincrementaldecoder("utf-32")() if is_utf32 else decoder
+    newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
     last = "\n"
     try:
         for piece in chain([first], pieces, [b""]):
@@ -47,9 +44,8 @@ def clean(content: Blob, name: str = "") -> Iterator[bytes]:
                 yield text.encode(errors=errors)
     except UnicodeError:
         name = display_path(content) if isinstance(content, Path) else name
-        raise JudgeError(
-            f"{name}: it begins as UTF-{32 if is_utf32 else 16} but is not; save it as UTF-8"
-        ) from None
+        encoding = "UTF-32" if is_utf32 else "UTF-16"
+        raise JudgeError(f"{name}: it begins as {encoding} but is not; save it as UTF-8") from None
     if not last.endswith("\n"):
         yield b"\n"
 
@@ -63,6 +59,4 @@ def read_text(path: Path) -> str:
         return read_clean(path).decode()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise JudgeError(
-            f"{display_path(path)}: line {line} is not UTF-8; save it as UTF-8"
-        ) from None
+        raise FileError(path, f"line {line} is not UTF-8; save it as UTF-8") from None

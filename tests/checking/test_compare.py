@@ -10,7 +10,7 @@ from judge.checking.compare import compare
 from judge.checking.excerpt import excerpt
 from judge.checking.numbers import are_close
 from judge.checking.tokens import position_of
-from judge.model.problem import Comparison, Mode
+from judge.model.checking import Comparison, Mode
 from judge.storage import blobs
 
 TOKENS, LINES, EXACT = map(Comparison, (Mode.TOKENS, Mode.LINES, Mode.EXACT))

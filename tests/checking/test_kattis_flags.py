@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from judge.checking.compare import compare
 from judge.checking.kattis_flags import parse_flags
-from judge.model.problem import Comparison, Mode
+from judge.model.checking import Comparison, Mode
 
 
 def accepts(answer, output, flags):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.model.results import Confirmation, Method
+from judge.model.search import Confirmation, Method
 from judge.reduce.bisection import bisect_tests
 from judge.reduce.passes import remove_tests, shrink_text
 from judge.reduce.reducer import Reducer

@@ -4,7 +4,7 @@ import pytest
 
 from judge.inputs.generators import Generator, Sample
 from judge.model.errors import BrokenProblem
-from judge.model.results import Method
+from judge.model.search import Method
 from judge.workflows.fuzz.campaign import FuzzCampaign, FuzzTarget
 from tests.support.search import open_search
 

@@ -88,9 +88,8 @@ def is_pure(tree: ast.Module) -> bool:
     names = set()
     for node in ast.walk(tree):
         if isinstance(node, (ast.Import, ast.ImportFrom)):
-            modules = (
-                [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
-            )
+            aliases = [alias.name for alias in node.names]
+            modules = [node.module] if isinstance(node, ast.ImportFrom) else aliases
             if not set(modules) <= {*PRELOADABLE, "sys", "time", "argparse"}:
                 return False
         elif isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):

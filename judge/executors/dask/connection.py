@@ -24,11 +24,8 @@ def connected(address: str) -> Iterator[Any]:
     """A Dask client."""
     has_port = address.rpartition(":")[2].isdigit()
     try:
-        client = distributed.Client(
-            address if has_port else f"{address}:{_DEFAULT_PORT}",
-            timeout=TIMEOUT_SECONDS / 2,
-            set_as_default=False,
-        )
+        full = address if has_port else f"{address}:{_DEFAULT_PORT}"
+        client = distributed.Client(full, timeout=TIMEOUT_SECONDS / 2, set_as_default=False)
     except Exception as error:  # each kind of address fails in its own way
         cause = "no Dask scheduler answers there" if isinstance(error, OSError) else error
         raise JudgeError(f"--cluster {address}: {cause}") from None
@@ -51,6 +48,8 @@ def identity() -> tuple[str, str]:
 def mismatch(theirs: tuple[str, ...], ours: tuple[str, ...]) -> str:
     if theirs == ours:
         return ""
+    if not theirs[0]:
+        return "the judge is not installed there"
     shown = 1 if theirs[0] != ours[0] else 2
     there, here = (" ".join(parts[:shown]) for parts in (theirs, ours))
     return f"it has judge {there}, and this command is judge {here}; install the same version there"
@@ -65,11 +64,7 @@ def _check(client: Any, address: str) -> None:
         answers = client.run(eval, _ASK_VERSION, {})
         versions = {f"the worker {name}": version for name, version in answers.items()}
         versions["the scheduler"] = client.run_on_scheduler(eval, _ASK_VERSION, {})
-        missing = "the judge is not installed there"
-        errors = {
-            name: mismatch((version,), (__version__,)) if version else missing
-            for name, version in versions.items()
-        }
+        errors = {name: mismatch((version,), (__version__,)) for name, version in versions.items()}
         if not any(errors.values()):
             found = client.run(identity).items()
             errors = {f"the worker {name}": mismatch(theirs, identity()) for name, theirs in found}

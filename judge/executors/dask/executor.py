@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from typing import Any, Generic
 
 from judge.build.builder import Builder
@@ -44,9 +45,7 @@ class DaskExecutor(Executor):
         self._local = local
         self._job = Job(os.urandom(8).hex(), identity(), builder.languages, *options)
         self._packer = Packer(builder)
-        self._payload_of: dict[
-            str, Any
-        ] = {}  # for each key, the future of the payload that holds it
+        self._payload_of: dict[str, Any] = {}  # for each key, the future of its payload
         self._threads = 1
         self._counted_at = self._had_workers_at = 0.0
 
@@ -86,10 +85,8 @@ class DaskExecutor(Executor):
             runner.host = socket.gethostname()
             return work(unit, runner)
 
-        yield from (
-            done + more
-            for more in self._local.map_unordered(do_here, backlog.local, record, is_wanted)
-        )
+        for more in self._local.map_unordered(do_here, backlog.local, record, is_wanted):
+            yield done + more
 
     def end(self) -> None:
         with suppress(Exception):  # a worker that is not told closes by itself
@@ -137,9 +134,8 @@ class DaskExecutor(Executor):
             result: tuple[list[Any], float] | Exception = future.result()
         except Exception as error:
             is_gone = self._client.status != "running" or future.cancelled()
-            raise self._lost(
-                "the scheduler has gone" if is_gone else f"a worker failed: {error}"
-            ) from None
+            cause = "the scheduler has gone" if is_gone else f"a worker failed: {error}"
+            raise self._lost(cause) from None
         if isinstance(result, Exception):
             raise result
         return result
@@ -170,10 +166,5 @@ class _Backlog(Generic[Unit]):
         self._is_wanted = is_wanted
 
     def __iter__(self) -> Iterator[Unit]:
-        return self
-
-    def __next__(self) -> Unit:
-        while True:
-            unit = self.returned.popleft() if self.returned else next(self._units)
-            if self._is_wanted(unit):
-                return unit
+        returned = (self.returned.popleft() for _ in range(len(self.returned)))
+        return (unit for unit in chain(returned, self._units) if self._is_wanted(unit))

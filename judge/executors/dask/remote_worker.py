@@ -28,7 +28,7 @@ from judge.storage.files import new_folder, remove_tree, write_chunks, write_tre
 from judge.storage.memo import Memo
 
 _MAX_CHUNK_SECONDS = 1.0  # the rest goes back, so that it can be dropped or shared out
-_ABANDONED_SECONDS = 60.0  # a worker can be set up again from any chunk
+_ABANDONED_SECONDS = 60.0  # a RemoteWorker can be set up again from any chunk
 _MAX_WORKERS_PER_THREAD = 64
 
 
@@ -122,17 +122,10 @@ class RemoteWorker:
             program = self._builder.build(source.kind, source.sources, runner).program
         except (CompileError, MissingToolchain, WorkerLost) as error:
             # It was built where the command runs, so this is the cluster's fault.
-            unavailable_reason = (
-                f"{source.sources.path.name} cannot be built on {self._host}: {error}"
-            )
-            return Program(
-                ("", ""), fingerprint=source.fingerprint, unavailable_reason=unavailable_reason
-            )
-        return program._replace(
-            fingerprint=source.fingerprint,
-            warm=program.warm and source.is_warm,
-            preload=source.preload,
-        )
+            reason = f"{source.sources.path.name} cannot be built on {self._host}: {error}"
+            program = Program(("", ""), unavailable_reason=reason)
+        warm = program.warm and source.is_warm
+        return program._replace(fingerprint=source.fingerprint, warm=warm, preload=source.preload)
 
 
 _workers: dict[str, RemoteWorker] = {}
@@ -173,7 +166,7 @@ def end_job(job_id: str) -> None:
 
 
 def _close_when_over(job_id: str) -> None:
-    """A command that was killed never says that it has ended."""
+    """Also after an idle time, since a command that was killed cannot end its job."""
     while True:
         time.sleep(0.1)
         with _lock:

@@ -55,9 +55,8 @@ class _Pickler(pickle.Pickler):
 
     def persistent_id(self, value: object) -> str | None:
         if isinstance(value, Program | _Key):
-            self.keys.add(
-                key := str(self._substitute(value) if isinstance(value, Program) else value)
-            )
+            key = str(self._substitute(value) if isinstance(value, Program) else value)
+            self.keys.add(key)
             return key
         return CACHE_KEY if isinstance(value, Cache) else None
 
@@ -132,12 +131,8 @@ def _source(build: Build, program: Program) -> ProgramSpec:
         folders = [Path(entry).resolve() for entry in entries if entry]
         libraries = [folder for folder in folders if not path.resolve().is_relative_to(folder)]
         own = {Path(os.path.normpath(name)) for name in (str(path), *build.dependencies)}
-        own = {
-            file
-            for file in own
-            if file.is_file() and file.suffix != ".pyc"
-            if not any(map(file.is_relative_to, libraries))
-        }
+        own = {file for file in own if file.is_file() and file.suffix != ".pyc"}
+        own = {file for file in own if not any(map(file.is_relative_to, libraries))}
         root = Path(os.path.commonpath([file.parent for file in own]))
         named = tuple((str(file.relative_to(root)), file) for file in sorted(own))
         bundle = Bundle(named, build.toolchain.language.id, (str(path.relative_to(root)),))

@@ -46,9 +46,8 @@ class DataFolder:
         others = [path for path in _entries(data) if path.name not in _GROUPS]
         if others := [path for path in others if path.suffix == ".in" or any(path.rglob("*.in"))]:
             names = ", ".join(path.name for path in others)
-            self.warnings.append(
-                f"only sample and secret are judged in {display_path(data)}, not {names}"
-            )
+            folder_name = display_path(data)
+            self.warnings.append(f"only sample and secret are judged in {folder_name}, not {names}")
 
     def _cases(self, folder: Path, layers: Layers, above: set[Path]) -> Iterator[Case]:
         for path in _entries(folder):
@@ -65,9 +64,8 @@ class DataFolder:
         settings = self._settings(self._with_file(layers, path.with_suffix(".yaml")))
         has_answer = answer.exists() or answer.is_symlink()
         if not has_answer and "interactive" not in self._metadata.types:
-            self.warnings.append(
-                f"{display_path(answer)} is missing; an accepted submission answers it"
-            )
+            name = display_path(answer)
+            self.warnings.append(f"{name} is missing; an accepted submission answers it")
         return Case(
             name=str(path.relative_to(self._data).with_suffix("")),
             input=checked(path),

@@ -44,20 +44,18 @@ class Expectations:
         self.own_patterns = list(file.values)
         self._case_names = case_names
         # A folder's bare name changes its default; any other pattern adds to that.
-        self._entries = {
-            pattern: (entry := file.table(pattern))._replace(
-                values={**defaults.get(pattern, {}), **entry.values}
-            )
-            for pattern in {**defaults, **file.values}
-        }
+        self._entries: dict[str, Table] = {}
+        for pattern in {**defaults, **file.values}:
+            entry = file.table(pattern)
+            values = {**defaults.get(pattern, {}), **entry.values}
+            self._entries[pattern] = entry._replace(values=values)
 
     def knows(self, submission: str) -> bool:
         return bool(self._matching(submission))
 
     def setting(self, submission: str, key: str) -> str:
-        return next(
-            filter(None, (entry.text(key) for entry in self._matching(submission)[::-1])), ""
-        )
+        values = (entry.text(key) for entry in reversed(self._matching(submission)))
+        return next(filter(None, values), "")
 
     def of(self, submission: str) -> Expectation:
         rules = [rule for entry in self._matching(submission) for rule in self._rules(entry)]
@@ -107,15 +105,10 @@ def _rule(entry: Table) -> Rule:
         bounds.append("lower")
     if use != "false" and required == ("TLE",):
         bounds.append("upper")
-    return Rule(
-        permitted=_verdicts(permitted),
-        required=_verdicts(required),
-        message=entry.text("message") or "",
-        bounds_time_limit=tuple(bounds),
-    )
+    rule = Rule(_verdicts(permitted), _verdicts(required), entry.text("message") or "")
+    return rule._replace(bounds_time_limit=tuple(bounds))
 
 
 def _verdicts(words: Sequence[str]) -> tuple[Verdict, ...]:
-    return tuple(
-        verdict for verdict in RUN_VERDICTS if any(verdict in _VERDICTS[word] for word in words)
-    )
+    named = {verdict for word in words for verdict in _VERDICTS[word]}
+    return tuple(verdict for verdict in RUN_VERDICTS if verdict in named)

@@ -23,6 +23,7 @@ _LIMITS = (
     *("memory", "output", "code", "compilation_time", "compilation_memory", "validation_time"),
     *("validation_memory", "validation_output", "validation_passes"),
 )
+_MULTIPLIERS = ("ac_to_time_limit", "time_limit_to_tle")
 _LEGACY_STDERR_MB = 256  # that version sets no limit, but the judge's disk needs one
 
 
@@ -76,7 +77,7 @@ def read_metadata(package: Path) -> Metadata:
         warnings=[
             *file.unknown(_KEYS),
             *limits.unknown(_LIMITS),
-            *multipliers.unknown(("ac_to_time_limit", "time_limit_to_tle")),
+            *multipliers.unknown(_MULTIPLIERS),
         ],
     )
 

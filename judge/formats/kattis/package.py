@@ -8,66 +8,49 @@ from judge.formats.kattis.data_folder import DataFolder
 from judge.formats.kattis.expectations import Expectations, matches
 from judge.formats.kattis.metadata import read_metadata
 from judge.formats.kattis.programs import Programs
-from judge.model.errors import JudgeError
+from judge.model.checking import Checking, Comparison, Mode, Protocol
 from judge.model.plan import Diagnostics
-from judge.model.problem import (
-    Bundle,
-    Checking,
-    Comparison,
-    Mode,
-    Problem,
-    Protocol,
-    Solver,
-    grouped,
-)
+from judge.model.problem import Bundle, Problem, Solver, grouped
 from judge.model.verdict import EXPECTATION_BY_FOLDER
-from judge.storage.files import display_path, list_folder
+from judge.storage.files import FileError, display_path, list_folder
 
 _REFUSED_TYPES = ("multi-pass", "submit-answer")
 _INTERPRETED_VALIDATORS = (".ctd", ".viva")
-_PASSED_OVER = {
-    "static_validator": "static validators are not supported",
-    "graders": "graders are not supported",
-}
+_UNSUPPORTED = {"static_validator": "static validators", "graders": "graders"}
 
 
 def read_problem(
     folder: Path, languages: Languages, diagnostics: Diagnostics, solver_stems: Collection[str]
 ) -> Problem:
-    return _Reader(folder, languages).problem(diagnostics)
+    return _Reader(folder, languages, diagnostics).problem()
 
 
 class _Reader:
-    def __init__(self, folder: Path, languages: Languages) -> None:
+    def __init__(self, folder: Path, languages: Languages, diagnostics: Diagnostics) -> None:
         self._folder = folder
         self._metadata = read_metadata(folder)
         self._programs = Programs(folder, self._metadata, languages)
         self._languages = languages
         self._bundles: dict[Path, Bundle] = {}
-        self._warnings = [*self._unsupported(), *self._metadata.warnings]
+        self._warn = diagnostics.warn
 
-    def problem(self, diagnostics: Diagnostics) -> Problem:
+    def problem(self) -> Problem:
         metadata, folder = self._metadata, self._folder
         problem = Problem(folder.resolve().name, package=folder)
         for kind in metadata.types.intersection(_REFUSED_TYPES):
             return problem._replace(unsupported_reason=f"{kind} problems are not supported")
+        self._warn(*self._unsupported(), *metadata.warnings)
         checkers = self._checkers()
         validators = list(self._input_validators())
         data = DataFolder(folder / "data", metadata, validators, has_checker=bool(checkers))
         case_names = [case.name for case in data.cases]
         expectations = Expectations(folder / "submissions", metadata, case_names)
         solvers = list(self._submissions(expectations))
-        lower_bounds = tuple(
-            solver
-            for solver in solvers
-            if any("lower" in rule.bounds_time_limit for rule in solver.expectation.rules)
-        )
+        lower_bounds = tuple(solver for solver in solvers if solver.expectation.bounds("lower"))
         is_interactive = "interactive" in metadata.types
         if is_interactive and len(checkers) > 1:
-            raise JudgeError(
-                f"{display_path(checkers[0].parent)}: an interactive problem takes one program"
-            )
-        diagnostics.warn(*self._warnings, *data.warnings)
+            raise FileError(checkers[0].parent, "an interactive problem takes one program")
+        self._warn(*data.warnings)
         return problem._replace(
             submissions=tuple(solvers),
             groups=grouped(data.cases),
@@ -93,9 +76,9 @@ class _Reader:
                 "scores are not supported: each case of this scoring problem is judged as passed "
                 "or failed, and no submission's score is checked"
             )
-        for name, reason in _PASSED_OVER.items():
+        for name, kind in _UNSUPPORTED.items():
             if list_folder(self._folder / name):
-                yield f"{display_path(self._folder / name)} is not run: {reason}"
+                yield f"{display_path(self._folder / name)} is not run: {kind} are not supported"
 
     def _checkers(self) -> list[Path]:
         """The new version's folder is one program. The legacy one holds several, as in drafts."""
@@ -105,15 +88,12 @@ class _Reader:
         paths = inner if is_nested else [single] if inner else list_folder(several)
         checkers = [path for path in paths if self._add(path, self._programs.helper(path))]
         if self._metadata.is_legacy and not self._metadata.declares_a_checker:
-            self._warnings += [
-                f"{display_path(path)} is not used: 'validation' is not custom" for path in checkers
-            ]
+            cause = "is not used: 'validation' is not custom"
+            self._warn(*(f"{display_path(path)} {cause}" for path in checkers))
             return []
         if not checkers and (paths or self._metadata.declares_a_checker):
-            where = display_path(
-                paths[0] if paths else several if self._metadata.is_legacy else single
-            )
-            raise JudgeError(f"{where}: the package needs an output validator, and none is here")
+            where = paths[0] if paths else several if self._metadata.is_legacy else single
+            raise FileError(where, "the package needs an output validator, and none is here")
         return checkers
 
     def _input_validators(self) -> Iterator[Path]:
@@ -125,7 +105,7 @@ class _Reader:
                 for file in list_folder(path) or [path]:
                     if file.suffix in _INTERPRETED_VALIDATORS:
                         reason = f"{file.suffix} validators are not supported"
-                        self._warnings.append(f"{display_path(file)} is not run: {reason}")
+                        self._warn(f"{display_path(file)} is not run: {reason}")
 
     def _submissions(self, expectations: Expectations) -> Iterator[Solver]:
         root = self._folder / "submissions"
@@ -137,42 +117,35 @@ class _Reader:
                 continue
             own_kind = EXPECTATION_BY_FOLDER.get(path.parent.name)
             is_known = expectations.knows(name)
-            is_placed = path.parent != root and (
-                is_known or own_kind or not self._metadata.is_legacy
-            )
+            may_be_judged = is_known or own_kind or not self._metadata.is_legacy
+            is_placed = path.parent != root and may_be_judged
             code, entry = (expectations.setting(name, key) for key in ("language", "entrypoint"))
             if is_placed and self._add(path, self._programs.submission(path, code, entry)):
-                yield Solver(
-                    name, path, expectations.of(name) if is_known or not own_kind else own_kind
-                )
+                expectation = expectations.of(name) if is_known or not own_kind else own_kind
+                yield Solver(name, path, expectation)
             else:
                 passed_over.append(name)
         if passed_over:
-            self._warnings.append(
-                f"not judged, being no program or in no known folder of {display_path(root)}: "
-                + ", ".join(passed_over[:3])
-                + (f" and {len(passed_over) - 3} more" if passed_over[3:] else "")
-            )
+            more = f" and {len(passed_over) - 3} more" if passed_over[3:] else ""
+            cause = f"being no program or in no known folder of {display_path(root)}"
+            self._warn(f"not judged, {cause}: {', '.join(passed_over[:3])}{more}")
         for pattern in expectations.own_patterns:
             if not any(matches(pattern, name) for name in names.values()):
-                self._warnings.append(
-                    f"{display_path(root / 'submissions.yaml')}: '{pattern}' matches nothing"
-                )
+                file_name = display_path(root / "submissions.yaml")
+                self._warn(f"{file_name}: '{pattern}' matches nothing")
 
     def _reference(self, solvers: list[Solver], expectations: Expectations) -> Path | None:
         """For inputs with no answer: the model solution, or else a likely quick accepted one."""
-        preferred = [
-            name for name in ("cpp", "c", "python", *self._languages.ids) if name != "python2"
-        ]
+        preferred = ["cpp", "c", "python", *self._languages.ids]
+        preferred.remove("python2")
 
         def rank(solver: Solver) -> tuple[bool, int]:
             is_model = expectations.setting(solver.name, "model_solution").lower() == "true"
             return not is_model, preferred.index(self._bundles[solver.path].language)
 
         able = [solver for solver in solvers if self._bundles[solver.path].language in preferred]
-        best = min(
-            (solver for solver in able if not solver.expectation.may_fail), key=rank, default=None
-        )
+        accepted = [solver for solver in able if not solver.expectation.may_fail]
+        best = min(accepted, key=rank, default=None)
         return best.path if best else None
 
     def _add(self, path: Path, bundle: Bundle | None) -> bool:

@@ -44,10 +44,8 @@ class Programs(NamedTuple):
         own = _files_of(path)
         if not (language := _ID_OF_CODE.get(code, code) or self._language(own)):
             return None
-        folders = (
-            self.package / "include" / name
-            for name in (_CODE_OF_ID.get(language, language), "default")
-        )
+        names = _CODE_OF_ID.get(language, language), "default"
+        folders = (self.package / "include" / name for name in names)
         included = next((_files_of(folder) for folder in folders if folder.is_dir()), {})
         files = own | included
         return self._bundle(files, language, self._sources(files, language, entry, list(own)))
@@ -59,9 +57,8 @@ class Programs(NamedTuple):
     def _language(self, files: dict[str, Path]) -> str:
         """That of most files. An executable beside sources is more likely left from a build."""
         counts = Counter(filter(None, map(self._language_of, files.values())))
-        language = max(
-            counts, key=lambda name: (name != "executable", counts[name], name == "cpp"), default=""
-        )
+        ranks = {name: (name != "executable", counts[name], name == "cpp") for name in counts}
+        language = max(ranks, key=ranks.__getitem__, default="")
         scripts = [file for file in files.values() if file.suffix == ".py"]
         if language == "python" and self.metadata.is_legacy and any(map(_is_python_2, scripts)):
             return "python2"

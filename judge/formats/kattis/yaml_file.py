@@ -7,8 +7,7 @@ from typing import Any
 import yaml
 
 from judge.build.sources import with_constants
-from judge.model.errors import JudgeError
-from judge.storage.files import display_path
+from judge.storage.files import FileError
 from judge.storage.schema import Table
 from judge.storage.text import read_text
 
@@ -33,7 +32,7 @@ def read_yaml(path: Path, constants: Mapping[str, str] = {}) -> Table:
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 1}" if mark else ""
         cause = getattr(error, "problem", None) or error
-        raise JudgeError(f"{display_path(path)}: not valid YAML{where}: {cause}") from None
+        raise FileError(path, f"not valid YAML{where}: {cause}") from None
     if not isinstance(values, dict):
-        raise JudgeError(f"{display_path(path)}: must be a map of keys to values")
+        raise FileError(path, "must be a map of keys to values")
     return Table(values, path, is_yaml=True)

@@ -142,7 +142,7 @@ class Host:
             raise UsageError(message) from None
 
     def _ask_judge(self, folder: str, candidate: bytes | list[int]) -> bool:
-        """The other end is in inputs/remote_shrinker.py."""
+        """The other end is in inputs/host.py."""
         set_timeout(0)
         for name, content in (("candidate", marshal.dumps(candidate)), ("questions", b"?")):
             with open(f"{folder}/{name}", "wb") as stream:

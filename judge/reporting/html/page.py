@@ -7,7 +7,7 @@ import jinja2
 
 from judge import __version__
 from judge.model.events import Finished
-from judge.model.results import CaseResult, Line, ProblemResult, SolverResult
+from judge.model.results import CaseResult, ProblemResult, SolverResult
 from judge.reporting import formatting, messages
 from judge.reporting.html import plots
 from judge.reporting.order import ranked
@@ -33,7 +33,6 @@ def chunks(finished: Finished) -> Iterator[bytes]:
         lstrip_blocks=True,
     )
     environment.globals.update(plots=plots, messages=messages, formatting=formatting)
-    environment.globals["pieces"] = _pieces
     stream = environment.get_template("page.html").stream(
         version=__version__,
         conclusion=list(messages.conclusion(finished)),
@@ -45,12 +44,9 @@ def chunks(finished: Finished) -> Iterator[bytes]:
 
 def _escape_control(value: object) -> object:
     """Escaping stops markup. This stops what would reorder or hide the text around it."""
-    is_markup = hasattr(value, "__html__")
-    return (
-        formatting.escape_control(value)
-        if isinstance(value, bytes | str) and not is_markup
-        else value
-    )
+    if isinstance(value, bytes | str) and not hasattr(value, "__html__"):
+        return formatting.escape_control(value)
+    return value
 
 
 def _rows(result: ProblemResult, prefix: str) -> list[SolverRow]:
@@ -64,8 +60,3 @@ def _rows(result: ProblemResult, prefix: str) -> list[SolverRow]:
         failures = {case.name: (f"{row_id}-{at}", case) for at, case in enumerate(shown)}
         rows.append(SolverRow(row_id, rank, solver, failures))
     return rows
-
-
-def _pieces(line: Line) -> tuple[bytes, bytes, bytes]:
-    start, end = line.mark or (0, 0)
-    return line.text[:start], line.text[start:end], line.text[end:]

@@ -50,15 +50,13 @@ class Box(NamedTuple):
 
 def axis_of_cases(solvers: Sequence[SolverResult]) -> Axis:
     times = [case.cpu_ms for solver in solvers for case in solver.cases if case.was_run]
-    return Axis.around(
-        times + [solver.setup.limits.seconds * 1000 for solver in solvers if solver.setup]
-    )
+    limits = [solver.setup.limits.seconds * 1000 for solver in solvers if solver.setup]
+    return Axis.around(times + limits)
 
 
 def axis_of_samples(solvers: Sequence[SolverResult]) -> Axis:
-    return Axis.around(
-        time for solver in solvers if solver.timing for time in solver.timing.samples_cpu_ms
-    )
+    timings = (solver.timing for solver in solvers if solver.timing)
+    return Axis.around(time for timing in timings for time in timing.samples_cpu_ms)
 
 
 def dots(solver: SolverResult, axis: Axis) -> list[tuple[float, Verdict]]:
@@ -71,10 +69,8 @@ def dots(solver: SolverResult, axis: Axis) -> list[tuple[float, Verdict]]:
 def box(samples: Sequence[float], axis: Axis) -> Box:
     quartiles = statistics.quantiles(samples, n=4, method="inclusive")
     drawn = sorted(samples)[:: math.ceil(len(samples) / _MAX_SAMPLES_DRAWN)]
-    return Box(
-        list(map(axis.place, quartiles)),
-        [(axis.place(time), 7 + index * 13 % 31) for index, time in enumerate(drawn)],
-    )
+    places = [(axis.place(time), 7 + index * 13 % 31) for index, time in enumerate(drawn)]
+    return Box(list(map(axis.place, quartiles)), places)
 
 
 def _multiples(steps: Iterable[float]) -> Iterator[float]:

@@ -35,9 +35,8 @@ def print_message(console: Console, message: str | bytes) -> None:
     """A compiler's or a program's own words, without the middle if they are many."""
     lines = [Text(line) for line in escape_lines(message)]
     if (left_out := len(lines) - _MESSAGE_START - _MESSAGE_END) > 1:
-        lines[_MESSAGE_START:-_MESSAGE_END] = [
-            Text(f"... {pluralize(left_out, 'line')} ...", "dim")
-        ]
+        gap = Text(f"... {pluralize(left_out, 'line')} ...", "dim")
+        lines[_MESSAGE_START:-_MESSAGE_END] = [gap]
     for line in lines:
         if len(line) > 6 * console.width:
             line = line[: 6 * console.width] + "..."
@@ -75,10 +74,7 @@ def _print_transcript(console: Console, transcript: Excerpt) -> None:
 def _print_line(console: Console, line: Line, digits: int) -> None:
     gutter = f"{' ' * _INDENT}{line.number:>{digits}} | "
     room = max(20, console.width - len(gutter))
-    start, end = line.mark or (0, 0)
-    before, marked, after = map(
-        escape_control, (line.text[:start], line.text[start:end], line.text[end:])
-    )
+    before, marked, after = map(escape_control, line.parts)
     if line.cut_before or (before and cell_len(before + marked) > room - 8):
         before = "..." + _clip(before[::-1], room // 2)[::-1]
     text = Text.assemble(before, (marked, "bold red"), after)

@@ -1,28 +1,23 @@
 """A live progress bar, shown only on a terminal and wiped when it is done."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 from rich.console import Console
 
 from judge.model.events import Progress
 from judge.reporting.formatting import escape_control, pluralize
 
-if TYPE_CHECKING:
-    import rich.progress
-
 
 class ProgressBar:
     def __init__(self, console: Console | None) -> None:
         self._console = console
-        self._display: rich.progress.Progress | None = None
+        self._display: Any = None  # rich.progress, which is slow to import
         self._stage = ""
 
     def show(self, progress: Progress) -> None:
         if not self._console or not self._console.is_terminal or self._console.is_dumb_terminal:
             return
-        if self._display is None:
-            self._display = self._open()
-        display = self._display
+        display = self._display = self._display or self._open()
         if progress.stage != self._stage:
             self._stage = progress.stage
             for task in display.task_ids:
@@ -36,7 +31,7 @@ class ProgressBar:
             self._display.stop()
         self._display, self._stage = None, ""
 
-    def _open(self) -> "rich.progress.Progress":
+    def _open(self) -> Any:
         from rich import progress
 
         display = progress.Progress(

@@ -8,27 +8,15 @@ from judge.model.events import Event, Finished, Progress, Recheck
 from judge.model.options import Options
 from judge.model.plan import Plan
 from judge.model.problem import Solver
-from judge.model.results import CaseResult, Exhaustion, ProblemResult, SolverResult
+from judge.model.results import CaseResult, ProblemResult, SolverResult
+from judge.model.search import Exhaustion
 from judge.model.verdict import Verdict
+from judge.reporting import messages
 from judge.reporting.command_line import repeat_command
 from judge.reporting.formatting import escape_control, escape_lines
-from judge.reporting.messages import (
-    conclusion,
-    coverage_lines,
-    expected_failure,
-    instead_of,
-    notes,
-    provenance,
-    terms,
-    timed_on,
-)
+from judge.reporting.terminal import result_tables
 from judge.reporting.terminal.failure import print_evidence, print_message
 from judge.reporting.terminal.progress import ProgressBar
-from judge.reporting.terminal.result_tables import (
-    print_comparison,
-    print_ranking,
-    print_search_table,
-)
 from judge.reporting.terminal.style import open_console, print_wrapped, verdict_text
 from judge.reporting.terminal.summary_table import listing, print_failure_groups, print_scores
 
@@ -61,12 +49,16 @@ class TerminalReport:
         self._bar.hide()
 
     def _problem(self, result: ProblemResult) -> None:
-        self._say(Text.assemble((escape_control(result.problem.name), "bold"), "  ", terms(result)))
+        self._say(
+            Text.assemble(
+                (escape_control(result.problem.name), "bold"), "  ", messages.terms(result)
+            )
+        )
         for warning in result.warnings[:_MAX_WARNINGS]:
             self._say(Text(f"warning: {escape_control(warning)}", "yellow"))
         if (more := len(result.warnings) - _MAX_WARNINGS) > 0:
             self._say(Text(f"warning: and {more:,} more", "yellow"))
-        for note in (*result.notes, *timed_on(result)):
+        for note in (*result.notes, *messages.timed_on(result)):
             self._say(Text(escape_control(note), "dim"))
         if result.error:
             label = verdict_text(Verdict.JE) if result.solvers else Text("error:", "bold red")
@@ -87,14 +79,14 @@ class TerminalReport:
             self._say(Text(note, "dim"))
         if any(case.cached for solver in solvers for case in solver.cases):
             self._say(Text("* cached: unchanged since an earlier run (see --no-cache).", "dim"))
-        for line, colour in conclusion(finished):
+        for line, colour in messages.conclusion(finished):
             self._say(Text(line, f"bold {colour}"))
 
     def _many_solvers(self, result: ProblemResult) -> None:
         print_scores(self._console, result.solvers)
         noted: dict[str, list[SolverResult]] = {}
         for solver in result.solvers:
-            for note in dict.fromkeys(kind for kind, _ in notes(solver, None)):
+            for note in dict.fromkeys(kind for kind, _ in messages.notes(solver, None)):
                 noted.setdefault(note, []).append(solver)
         for note, solvers in list(noted.items())[:_MAX_WARNINGS]:
             self._say(Text(f"{listing(solvers, 40)}: {escape_control(note)}", "yellow"))
@@ -111,27 +103,26 @@ class TerminalReport:
         self._say(Text(hint, "dim"))
 
     def _solvers(self, result: ProblemResult) -> None:
-        quiet = [
-            solver for solver in result.solvers if solver.as_expected and solver.verdict.is_failure
-        ]
+        failed = [solver for solver in result.solvers if solver.verdict.is_failure]
+        quiet = [solver for solver in failed if solver.as_expected]
         if result.search and len(quiet) == len(result.solvers):
             quiet = []  # the user asked for just these, to see what they get wrong
         rest = [solver for solver in result.solvers if not any(solver is other for other in quiet)]
         if rest and result.search:
-            print_search_table(self._console, rest, result.search)
+            result_tables.print_search_table(self._console, rest, result.search)
         elif result.benchmark and any(solver.timing for solver in rest):
-            print_ranking(self._console, rest, result.benchmark)
+            result_tables.print_ranking(self._console, rest, result.benchmark)
         elif rest:
             # One that has no toolchain gets a note below, and needs no row of dashes.
             rows = [solver for solver in rest if solver.setup or not solver.as_expected]
-            print_comparison(self._console, rows or rest)
+            result_tables.print_comparison(self._console, rows or rest)
         for solver in quiet:
-            self._say(Text(escape_control(expected_failure(solver, result)), "dim"))
+            self._say(Text(escape_control(messages.expected_failure(solver, result)), "dim"))
         for solver in rest:
-            for _, note in notes(solver, result.search):
+            for _, note in messages.notes(solver, result.search):
                 self._say(Text(escape_control(f"{solver.solver.name}: {note}"), "yellow"))
         if isinstance(result.search, Exhaustion):
-            for line in coverage_lines(result.solvers, result.search):
+            for line in messages.coverage_lines(result.solvers, result.search):
                 self._say(Text(escape_control(line)))
         for solver in rest:
             if solver.counterexample or not solver.as_expected:
@@ -140,7 +131,7 @@ class TerminalReport:
 
     def _failure(self, plan: Plan, result: SolverResult) -> None:
         solver = result.solver
-        instead = instead_of(result)
+        instead = messages.instead_of(result)
         if result.verdict is Verdict.CE:
             self._headline(verdict_text(Verdict.CE), f"{solver.name} does not compile")
             print_message(self._console, result.detail)
@@ -158,7 +149,7 @@ class TerminalReport:
             failure = example.result
             self._case(failure, solver.name + instead)
             self._evidence(failure)
-            self._say(Text(escape_control(provenance(example))), indent=2)
+            self._say(Text(escape_control(messages.provenance(example))), indent=2)
             if file := example.case_file:
                 self._repeat_command(plan, solver, f"{file.parent.name}/{file.stem}")
         else:

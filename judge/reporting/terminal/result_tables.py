@@ -6,15 +6,8 @@ from rich.console import Console
 from rich.text import Text
 
 from judge.model.problem import group_of
-from judge.model.results import (
-    Benchmark,
-    CaseResult,
-    Exhaustion,
-    Fuzzing,
-    SolverResult,
-    StartUp,
-    Timing,
-)
+from judge.model.results import Benchmark, CaseResult, SolverResult, StartUp, Timing
+from judge.model.search import Exhaustion, Fuzzing
 from judge.model.verdict import Verdict
 from judge.reporting.formatting import duration, escape_control, megabytes, pluralize
 from judge.reporting.messages import failing_share
@@ -96,9 +89,8 @@ def _group_columns(solvers: Sequence[SolverResult]) -> list[Column]:
 def _group_cell(cases: Sequence[CaseResult]) -> Text:
     if not cases:
         return Text("-", "dim")
-    return Text.assemble(
-        verdict_text(Verdict.overall([case.verdict for case in cases])), " ", _fraction(cases)
-    )
+    verdict = Verdict.overall([case.verdict for case in cases])
+    return Text.assemble(verdict_text(verdict), " ", _fraction(cases))
 
 
 def print_ranking(console: Console, solvers: Sequence[SolverResult], benchmark: Benchmark) -> None:
@@ -107,9 +99,7 @@ def print_ranking(console: Console, solvers: Sequence[SolverResult], benchmark: 
     ranks = [timing.rank for timing in timings]
 
     def column(title: str, cell: Callable[[Timing], str | Text], *, right: bool = True) -> Column:
-        cells = [
-            Text.assemble(cell(solver.timing)) if solver.timing else Text() for solver in solvers
-        ]
+        cells = [Text.assemble(cell(solver.timing) if solver.timing else "") for solver in solvers]
         return Column(title, cells, right)
 
     rank_cells = [Text("=" * (ranks.count(rank) > 1) + str(rank)) for rank in ranks]
@@ -139,9 +129,8 @@ def print_ranking(console: Console, solvers: Sequence[SolverResult], benchmark: 
     print_wrapped(console, Text(" ".join(notes), "dim"))
     if benchmark.start_up:
         costs = "; ".join(map(_start_up, benchmark.start_up))
-        print_wrapped(
-            console, Text(escape_control(f"Start-up in each case's time: {costs}."), "dim")
-        )
+        note = escape_control(f"Start-up in each case's time: {costs}.")
+        print_wrapped(console, Text(note, "dim"))
     if benchmark.is_noisy:
         warning = "warning: the machine is noisy; close other programs, or give more --time"
         print_wrapped(console, Text(warning, "yellow"))

@@ -24,10 +24,8 @@ def print_scores(console: Console, solvers: Sequence[SolverResult]) -> None:
     counts = _tally(solver.verdict for solver in solvers)
     print_wrapped(console, Text(f"{pluralize(len(solvers), 'solver')}: ") + counts)
     judged = [(rank, solver) for rank, solver in ranked(solvers) if rank]
-    tiers = [
-        (rank, [solver for _, solver in tier])
-        for rank, tier in groupby(judged, lambda pair: pair[0])
-    ]
+    by_rank = groupby(judged, lambda pair: pair[0])
+    tiers = [(rank, [solver for _, solver in tier]) for rank, tier in by_rank]
     if not tiers:
         return
     if len(tiers) > _MAX_SCORE_ROWS:

@@ -24,7 +24,7 @@ _KEPT_VARIABLES += ["PYTHONUTF8", "PYTHONDONTWRITEBYTECODE", "PYTHONHASHSEED", "
 
 
 def sandbox_uid() -> int:
-    """The user whom a worker must become, or 0. The kernel never bounds root's processes."""
+    """The user that a worker must become, or 0. RLIMIT_NPROC does not apply to root."""
     is_root = os.getuid() == 0 and Path("/proc/self/uid_map").read_text().split()[2] == "4294967295"
     return 2**30 + secrets.randbelow(2**29) if is_root else 0
 
@@ -63,7 +63,7 @@ def _mounts(policy: SandboxPolicy, inputs: list[str]) -> Iterator[str]:
         if kind == around:
             continue
         for parent in () if around else reversed(path.parents[:-1]):
-            if parent not in made and parent != Path("/tmp"):  # bubblewrap's own may be closed
+            if parent not in made and parent != Path("/tmp"):  # bubblewrap would make it private
                 made[parent] = "--dir"
                 yield from ("--perms", "755", "--dir", str(parent))
         made[path] = kind

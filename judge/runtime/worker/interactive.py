@@ -74,15 +74,8 @@ class SolverSide:
         self._transcript.flush()
         os.close(self._peer)
         sizes = self._queries.size, self._stderr.size
-        return (
-            *usage,
-            *sizes,
-            monitor.stopped,
-            False,
-            self._transcript.size,
-            was_told,
-            ignored_replies,
-        )
+        flags = was_told, ignored_replies
+        return *usage, *sizes, monitor.stopped, False, self._transcript.size, *flags
 
     def _relay_until_end(self, monitor: Monitor) -> None:
         before = time.monotonic()
@@ -120,9 +113,8 @@ class SolverSide:
             if self._queries.size > sent:
                 self._idle_samples = 0
             is_silent = self._replies.source < 0  # it may be on its way out
-            has_settled = self._idle_samples >= (
-                _SAMPLES_TO_SETTLE_IF_SILENT if is_silent else _SAMPLES_TO_SETTLE
-            )
+            needed = _SAMPLES_TO_SETTLE_IF_SILENT if is_silent else _SAMPLES_TO_SETTLE
+            has_settled = self._idle_samples >= needed
             is_time = (stopped == "wall" or has_settled) if has_failed else self._queries.source < 0
             if is_time and not told_at:
                 self._queries.close_sink()
@@ -196,9 +188,8 @@ class InteractorSide:
                     monitor.stopped = "wall" if _read_status(self._peer) == _HANGS else "cancelled"
         finally:
             usage = monitor.finish()
-        self._send_status(
-            _ACCEPTED if usage[0] == self._accepts and not monitor.stopped else _REJECTED
-        )
+        has_accepted = usage[0] == self._accepts and not monitor.stopped
+        self._send_status(_ACCEPTED if has_accepted else _REJECTED)
         os.close(self._peer)
         self._stderr.close()
         return *usage, 0, self._stderr.size, monitor.stopped, False

@@ -36,13 +36,13 @@ class Portable:
         return set()
 
     def allow_cores(self, cores: set[int]) -> None:
-        """Undo that."""
+        """Undo `keep_to_one_core`."""
 
     def copy_files(self, files: str) -> None:
         """Copy this folder's content into the working folder, where the judge cannot."""
 
     def needs_restart(self) -> bool:
-        """Whether a run left something behind that only a new worker is rid of."""
+        """Whether a run left something behind that only a restart removes."""
         return False
 
     def fork(self, streams: Descriptors, cpu_seconds: float) -> int:
@@ -135,6 +135,5 @@ def _all_processes() -> list[list[str]]:
 def _clock_seconds(text: str) -> float:
     """Read the `[days-][hours:]minutes:seconds` that ps prints."""
     fields = reversed(text.replace("-", ":").split(":"))
-    return sum(
-        float(field) * unit for field, unit in zip(fields, (1, 60, 3600, 86400), strict=False)
-    )
+    pairs = zip(fields, (1, 60, 3600, 86400), strict=False)
+    return sum(float(field) * unit for field, unit in pairs)

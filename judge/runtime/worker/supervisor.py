@@ -171,10 +171,5 @@ class Supervisor:
             usage = monitor.finish()
         stdout.close()
         stderr.close()
-        return (
-            *usage,
-            stdout.size,
-            stderr.size,
-            monitor.stopped,
-            was_printing and bool(monitor.stopped),
-        )
+        was_printing &= bool(monitor.stopped)
+        return *usage, stdout.size, stderr.size, monitor.stopped, was_printing

@@ -2,11 +2,11 @@
 
 import statistics
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator
 from contextlib import suppress
 from functools import partial
 
-from judge.grading.ranking import spread, standings
+from judge.grading.ranking import Standing, spread, standings
 from judge.model.errors import Interrupted, NotApplicable
 from judge.model.events import Event, Progress
 from judge.model.plan import Plan
@@ -24,9 +24,8 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     plan, known = yield from infer_time_limit(plan, context)
     judged = yield from judge_cases(plan, context, known)
     rounds, name = Rounds(judged), plan.problem.name
-    as_expected = all(
-        result.as_expected for result in judged.builds.merged(judged.results.values())
-    )
+    checked = judged.builds.merged(judged.results.values())
+    as_expected = all(result.as_expected for result in checked)
     if not rounds.measurements and as_expected and not context.local.is_interrupted:
         raise NotApplicable("nothing to time: it takes an accepted solver, on cases with answers")
     # Fewer than five rounds separate almost nothing, so only a stated budget cuts them short.
@@ -42,13 +41,14 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
             elapsed = min(time.monotonic() - started, plan.seconds)
             yield Progress(f"{name}: timing", elapsed, plan.seconds, rounds=rounds.count)
     measurements = rounds.measurements if rounds.count > 1 else {}
-    timings = dict(zip(measurements, _timings(list(measurements.values())), strict=True))
-    results = (
-        _with_failure(result, rounds.failures[built])
-        if built in rounds.failures
-        else result._replace(timing=timings.get(built))
-        for built, result in judged.results.items()
-    )
+    ranking = standings([measured.cpu_ms for measured in measurements.values()])
+    timings = dict(zip(measurements, map(_timing, measurements.values(), ranking), strict=True))
+    results = []
+    for built, result in judged.results.items():
+        failure, timing = rounds.failures.get(built), timings.get(built)
+        results.append(
+            _with_failure(result, failure) if failure else result._replace(timing=timing)
+        )
     benchmark = Benchmark(rounds.count, any(map(_is_noisy, measurements.values())), tuple(start_up))
     return ProblemResult(plan, judged.builds.merged(results), benchmark=benchmark)
 
@@ -59,19 +59,17 @@ def _with_failure(accepted: SolverResult, failure: CaseResult) -> SolverResult:
     return accepted._replace(verdict=failure.verdict, as_expected=as_expected, cases=cases)
 
 
-def _timings(measurements: Sequence[Measurements]) -> Iterator[Timing]:
-    times = [measured.cpu_ms for measured in measurements]
-    for measured, standing in zip(measurements, standings(times) if times else (), strict=True):
-        yield Timing(
-            rank=standing.rank,
-            median_cpu_ms=statistics.median(measured.cpu_ms),
-            spread=spread(measured.cpu_ms),
-            ratio=standing.ratio,
-            ratio_interval=standing.interval,
-            peak_memory_kib=measured.peak_kib,
-            samples_cpu_ms=tuple(measured.cpu_ms),
-            samples_wall_ms=tuple(measured.wall_ms),
-        )
+def _timing(measured: Measurements, standing: Standing) -> Timing:
+    return Timing(
+        rank=standing.rank,
+        median_cpu_ms=statistics.median(measured.cpu_ms),
+        spread=spread(measured.cpu_ms),
+        ratio=standing.ratio,
+        ratio_interval=standing.interval,
+        peak_memory_kib=measured.peak_kib,
+        samples_cpu_ms=tuple(measured.cpu_ms),
+        samples_wall_ms=tuple(measured.wall_ms),
+    )
 
 
 def _is_noisy(measured: Measurements) -> bool:

@@ -1,5 +1,7 @@
 """Get a plan's cases ready: cleaned, generated, validated, and answered by the reference."""
 
+import operator
+import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,7 +16,7 @@ from judge.model.events import Progress
 from judge.model.plan import Plan
 from judge.model.problem import Blob, Case, Group, cases_in
 from judge.runtime.runner import Runner
-from judge.storage.blobs import chunks, digest_of_values, read_all, size_of
+from judge.storage.blobs import chunks, read_all, size_of
 from judge.storage.cache import Key
 from judge.storage.files import new_folder, write_chunks
 from judge.storage.text import clean, is_clean
@@ -39,7 +41,7 @@ class CasePreparer:
 
     def prepare(self) -> Generator[Progress, None, list[Case]]:
         plan, context = self._plan, self._context
-        groups = list(map(self._cleaned, plan.groups))
+        groups = [group if group.generation else self._cleaned(group) for group in plan.groups]
         validator = build_package_validator(plan, context)
         if plan.problem.inputs:
             host = build_host(plan.problem.inputs, plan, context)
@@ -57,23 +59,20 @@ class CasePreparer:
         return list(cases_in(groups))
 
     def _cleaned(self, group: Group) -> Group:
-        def cleaned(content: Blob, case: Case, suffix: str) -> Blob:
+        def cleaned(content: Blob, case: Case) -> Blob:
             if self._context.local.is_interrupted:
                 raise Interrupted
             loaded = read_all(content) if size_of(content) <= _MAX_IN_MEMORY else content
             if case.settings.is_verbatim or is_clean(loaded):
                 return loaded
-            copy = self._folder / f"{digest_of_values(case.name)[:32]}.{suffix}"
+            copy = self._folder / os.urandom(12).hex()
             return write_chunks(copy, clean(content, f"the case {case.name}"))
 
-        cases = (
-            case._replace(
-                input=cleaned(case.input, case, "in"),
-                answer=case.answer and cleaned(case.answer, case, "ans"),
-            )
-            for case in group.cases
-        )
-        return group if group.generation else group._replace(cases=tuple(cases))
+        cases = []
+        for case in group.cases:
+            answer = case.answer and cleaned(case.answer, case)
+            cases.append(case._replace(input=cleaned(case.input, case), answer=answer))
+        return group._replace(cases=tuple(cases))
 
     def _generated(self, group: Group, host: Host) -> Group:
         if group.generation is None:
@@ -127,7 +126,7 @@ class CasePreparer:
 
     def _run_jobs(self, stage: str) -> Iterator[Progress]:
         jobs, stores, self._jobs, self._stores = self._jobs, self._stores, [], []
-        for done in self._context.local.map_unordered(lambda job, runner: job(runner), jobs):
+        for done in self._context.local.map_unordered(operator.call, jobs):
             yield Progress(f"{self._plan.problem.name}: {stage}", done, len(jobs))
         for store in stores:
             store()

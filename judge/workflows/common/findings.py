@@ -7,7 +7,8 @@ from pathlib import Path
 from judge.grading.oracle import BuiltSolver, Oracle
 from judge.model.errors import Interrupted
 from judge.model.problem import Problem, cases_in
-from judge.model.results import FailingInput, SearchCounts, SolverResult
+from judge.model.results import FailingInput, SolverResult
+from judge.model.search import SearchCounts
 from judge.model.verdict import Verdict, any_of
 from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
@@ -54,9 +55,8 @@ class Findings:
             example = self._save(built, example, self._folder)
         if not as_expected:
             example = with_input_file(example, self._context.cache)
-        return SolverResult(
-            solver, verdict, as_expected, setup=built.setup, tried=tried, counterexample=example
-        )
+        result = SolverResult(solver, verdict, as_expected, setup=built.setup, tried=tried)
+        return result._replace(counterexample=example)
 
     def _save(self, built: BuiltSolver, example: FailingInput, folder: Path) -> FailingInput:
         """Save it, unless a regression case already catches this solver."""

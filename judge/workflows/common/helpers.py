@@ -41,17 +41,14 @@ def build_helper(
 
 def build_check(plan: Plan, context: Context) -> Check:
     checking, chain = plan.checking, None
-    roles = [
-        ("interactor", checking.interactor),
-        *(("checker", path) for path in checking.checkers),
-    ]
+    roles = [("interactor", checking.interactor)]
+    roles += [("checker", path) for path in checking.checkers]
     for role, source in reversed(roles):
         if source:
             program = build_helper(role, source, plan, context).program
             limits, interacts = plan.helper_limits, role == "interactor"
-            chain = Checker(
-                display_path(source), program, checking.protocol, limits, interacts, chain
-            )
+            name = display_path(source)
+            chain = Checker(name, program, checking.protocol, limits, interacts, chain)
     if chain is None:
         _log.debug("outputs are compared by %s, tolerance %s", *checking.comparison)
     return chain or checking.comparison
@@ -76,10 +73,8 @@ def build_reference(plan: Plan, check: Check, context: Context) -> Reference | N
         if result.verdict is Verdict.JE:
             raise BrokenProblem(result.detail)
         if result.verdict.is_failure:
-            raise BrokenProblem(
-                f"the reference {reference.name} gets {result.verdict} on {result.name}: "
-                + result.detail
-            )
+            cause = f"gets {result.verdict} on {result.name}: {result.detail}"
+            raise BrokenProblem(f"the reference {reference.name} {cause}")
     context.cache.put(key, True)
     return reference
 
@@ -94,9 +89,8 @@ def build_host(source: Path | None, plan: Plan, context: Context) -> Host:
         preload.append("_judge_hypothesis")
     # The one file that it reads unlisted is the module, which has a fingerprint of its own.
     program = program._replace(preload=tuple(preload), is_tracked=True)
-    return Host(
-        display_path(source) if source else "Hypothesis", program, module, plan.helper_limits
-    )
+    name = display_path(source) if source else "Hypothesis"
+    return Host(name, program, module, plan.helper_limits)
 
 
 def build_package_validator(plan: Plan, context: Context) -> Validator | None:

@@ -10,10 +10,11 @@ from judge.grading.oracle import BuiltSolver
 from judge.grading.result_cache import ResultCache
 from judge.grading.tally import MAX_TIMEOUTS, Tally
 from judge.grading.task import Capture, Task, grade
+from judge.model.checking import Comparison
 from judge.model.errors import Interrupted, NotApplicable
 from judge.model.events import Event, Progress, Recheck
 from judge.model.plan import Plan
-from judge.model.problem import Case, Comparison, Solver
+from judge.model.problem import Case, Solver
 from judge.model.results import CaseResult, SolverResult
 from judge.runtime.runner import Runner
 from judge.storage.cache import Cache
@@ -68,17 +69,9 @@ def judge_cases(
 
     def judge(todo: Mapping[BuiltSolver, Sequence[int]]) -> Iterator[Progress]:
         units = (
-            []
-            if not any(todo.values())
-            else (
-                _Unit(
-                    number,
-                    index,
-                    Task(built.program, built.setup.limits, cases[index], check, capture),
-                )
-                for number, (built, indexes) in enumerate(todo.items())
-                for index in indexes
-            )
+            _Unit(number, at, Task(built.program, built.setup.limits, cases[at], check, capture))
+            for number, (built, indexes) in enumerate(todo.items())
+            for at in indexes
         )
         tally_at = [tallies[built] for built in todo]
         for done in context.executor.map_unordered(
@@ -91,20 +84,16 @@ def judge_cases(
 
     try:
         with suppress(Interrupted):
-            first = {built: options.run_first.get(built.solver, "") for built in tallies}
-            urgent = {
-                built: [names.index(name)]
-                for built, name in first.items()
-                if name and name in names
-            }
+            first = {built: options.run_first.get(built.solver) for built in tallies}
+            urgent = {built: [names.index(name)] for built, name in first.items() if name in names}
             yield from judge(urgent)
             for built, (index,) in urgent.items():
                 if result := tallies[built].results[index]:
                     yield Recheck(built.solver, result)
             if earlier:
-                rest = (
-                    built for built in tallies if built not in urgent and built.solver not in known
-                )
+                rest = [
+                    built for built in tallies if not (built in urgent or built.solver in known)
+                ]
                 yield from judge({built: earlier.to_recheck(built) for built in rest})
                 for built, tally in tallies.items():
                     earlier.fill(built, tally)
@@ -136,9 +125,8 @@ def _compare_unanswered(tallies: list[Tally], cases: list[Case], how: Comparison
     tally_of = {tally.solver: tally for tally in tallies}
     for index, case in enumerate(cases):
         if case.answer is None:
-            results = {
-                tally.solver: result for tally in tallies if (result := tally.results[index])
-            }
+            pairs = ((tally.solver, tally.results[index]) for tally in tallies)
+            results = {solver: result for solver, result in pairs if result}
             for solver, result, _ in compare_outputs(results, case, how):
                 tally_of[solver].record(index, result)
 

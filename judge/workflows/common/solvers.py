@@ -29,12 +29,9 @@ class BuildResults(NamedTuple):
         return [outcome for outcome in self.outcomes.values() if isinstance(outcome, BuiltSolver)]
 
     def merged(self, results: Iterable[SolverResult]) -> tuple[SolverResult, ...]:
-        """The built solvers' results and those of the others, in the plan's order."""
-        by_solver = {result.solver: result for result in results}
-        return tuple(
-            by_solver[solver] if isinstance(outcome, BuiltSolver) else outcome
-            for solver, outcome in self.outcomes.items()
-        )
+        """With those of the solvers that could not run, in the plan's order."""
+        merged = self.outcomes | {result.solver: result for result in results}
+        return tuple(result for result in merged.values() if isinstance(result, SolverResult))
 
 
 def build_solvers(plan: Plan, context: Context) -> Generator[Progress, None, BuildResults]:
@@ -71,8 +68,7 @@ def _private_folders(plan: Plan) -> Iterator[Path]:
     problem = plan.problem
     cases = chain(cases_in(plan.groups), cases_in(problem.groups))
     files = [plan.reference, *plan.checking.programs, *(solver.path for solver in plan.solvers)]
-    files += [
-        blob for case in cases for blob in (case.input, case.answer) if isinstance(blob, Path)
-    ]
+    blobs = (blob for case in cases for blob in (case.input, case.answer))
+    files += [blob for blob in blobs if isinstance(blob, Path)]
     yield from (file.parent for file in files if file)
     yield from filter(None, [problem.package, problem.folder and problem.folder.parents[1]])

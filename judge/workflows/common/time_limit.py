@@ -30,17 +30,13 @@ def infer_time_limit(plan: Plan, context: Context) -> Generator[Event, None, tup
         return plan, {}
     whole = plan._replace(solvers=rule.lower_bound_submissions, groups=groups)
     if not (runs := (yield from _measure(whole, context))):
-        raise NotApplicable(
-            "no time limit is stated, and no accepted submission ran to infer one from; "
-            "give --time-limit"
-        )
+        cause = "no time limit is stated, and no accepted submission ran to infer one from"
+        raise NotApplicable(f"{cause}; give --time-limit")
     solver, slowest = max(runs, key=lambda run: run[1].cpu_ms)
     steps = max(1, math.ceil(slowest.cpu_ms / 1000 * rule.factor / rule.resolution))
     limits = plan.limits._replace(seconds=round(steps * rule.resolution, 6))
-    context.diagnostics.notes.append(
-        f"The time limit is {rule.factor:g} times the {slowest.cpu_ms:,.0f} ms of "
-        f"{solver.name}, rounded up."
-    )
+    basis = f"{rule.factor:g} times the {slowest.cpu_ms:,.0f} ms of {solver.name}"
+    context.diagnostics.notes.append(f"The time limit is {basis}, rounded up.")
     known: dict[Solver, dict[str, CaseResult]] = {}
     # Other cases may have the names of the package's own.
     for solver, result in () if context.options.gives_cases and not plan.has_all_cases else runs:
@@ -57,7 +53,9 @@ def check_margins(judged: Judged, context: Context) -> Iterator[Progress]:
         return
     for built, result in judged.results.items():
         max_ms = built.setup.limits.seconds * 1000 / rule.factor
-        bounding = (case for case in result.cases if _bounds(built.solver, "lower", case.name))
+        bounding = (
+            case for case in result.cases if built.solver.expectation.bounds("lower", case.name)
+        )
         if slow := [
             case for case in bounding if case.verdict is Verdict.AC and case.cpu_ms > max_ms
         ]:
@@ -72,10 +70,8 @@ def check_margins(judged: Judged, context: Context) -> Iterator[Progress]:
         for _ in context.local.map_unordered(work, expected, is_too_quick.__setitem__):
             yield Progress(f"{plan.problem.name}: checking the margin of the time limit")
     for built in filter(is_too_quick.get, expected):
-        context.diagnostics.warn(
-            f"{built.solver.name} times out, but not at {rule.margin:g} times the limit, "
-            "as the package asks"
-        )
+        cause = f"times out, but not at {rule.margin:g} times the limit, as the package asks"
+        context.diagnostics.warn(f"{built.solver.name} {cause}")
 
 
 def _measure(
@@ -83,7 +79,7 @@ def _measure(
 ) -> Generator[Event, None, list[tuple[Solver, CaseResult]]]:
     solvers_by_cases: dict[Groups, list[Solver]] = {}
     for solver in plan.solvers:
-        if groups := filter_cases(plan.groups, partial(_bounds, solver, "lower")):
+        if groups := filter_cases(plan.groups, partial(solver.expectation.bounds, "lower")):
             solvers_by_cases.setdefault(groups, []).append(solver)
     limits = plan.limits._replace(seconds=_PROVISIONAL_SECONDS)
     context = context._replace(options=context.options._replace(run_first={}))
@@ -101,11 +97,6 @@ def _measure(
     return runs
 
 
-def _bounds(solver: Solver, side: str, case_name: str) -> bool:
-    rules = solver.expectation.rules
-    return any(side in rule.bounds_time_limit and rule.covers(case_name) for rule in rules)
-
-
 def _is_too_quick(
     judged: Judged, margin: float, context: Context, built: BuiltSolver, runner: Runner
 ) -> bool:
@@ -114,13 +105,11 @@ def _is_too_quick(
         case
         for case, result in zip(judged.cases, judged.results[built].cases, strict=True)
         if result.verdict in (Verdict.TLE, Verdict.SKIP)
-        and _bounds(built.solver, "upper", case.name)
+        and built.solver.expectation.bounds("upper", case.name)
     ]
     program, limits = built.program, Allowance(time_multiplier=margin).apply(built.setup.limits)
     digests = list(map(digest_of_case, cases))
-    key = grading_key(
-        "timeout at the margin", [program], judged.check, program.warm, limits, digests
-    )
+    key = grading_key("timeout at a margin", [program], judged.check, program.warm, limits, digests)
     if not cases or context.cache.get(key):
         return False
     for case in cases:

@@ -10,8 +10,9 @@ from judge.grading.result_cache import grading_key
 from judge.grading.tally import MAX_TIMEOUTS
 from judge.inputs.input_format import InputFormat
 from judge.inputs.space import Chunk
-from judge.model.problem import Case, Comparison
-from judge.model.results import SearchCounts
+from judge.model.checking import Comparison
+from judge.model.problem import Case
+from judge.model.search import SearchCounts
 from judge.model.verdict import Verdict
 from judge.reduce.bisection import Tests, bisect_tests
 from judge.runtime.runner import Runner

@@ -9,7 +9,8 @@ from judge.inputs.space import Chunk, list_space
 from judge.model.errors import Interrupted, NotApplicable
 from judge.model.events import Event, Progress
 from judge.model.plan import Plan
-from judge.model.results import Exhaustion, Method, ProblemResult
+from judge.model.results import ProblemResult
+from judge.model.search import Exhaustion, Method
 from judge.reduce.passes import remove_tests
 from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
@@ -46,11 +47,8 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     search = Exhaustion(size, input_format.scope, any(total.inputs for total in totals.values()))
     with suppress(Interrupted):
         yield from _run_chunks(f"{name}: exhausting", chunk_runner, todo, totals, size, context)
-    reducers = {
-        built: _reducer(built, total, chunk_runner)
-        for built, total in totals.items()
-        if total.failures
-    }
+    failing = [built for built, total in totals.items() if total.failures]
+    reducers = {built: _reducer(built, totals[built], chunk_runner) for built in failing}
     with suppress(Interrupted):
         context.local.map(_reduce, reducers.values())
     findings = Findings(plan.problem, oracle, context)
@@ -104,14 +102,9 @@ def _run_chunks(
     started = time.monotonic()
     for _ in context.executor.map_unordered(chunk_runner.run, units(), record, is_wanted):
         rate = (done - done_before) / (time.monotonic() - started)
-        yield Progress(
-            stage,
-            done,
-            size,
-            inputs=done,
-            seconds_left=(size - done) / rate if rate else None,
-            failing=sum(total.failures > 0 for total in totals.values()),
-        )
+        seconds_left = (size - done) / rate if rate else None
+        failing = sum(total.failures > 0 for total in totals.values())
+        yield Progress(stage, done, size, inputs=done, seconds_left=seconds_left, failing=failing)
 
 
 def _reducer(built: BuiltSolver, total: ChunkResult, chunk_runner: ChunkRunner) -> Reducer:

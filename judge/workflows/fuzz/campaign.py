@@ -1,5 +1,6 @@
 """The state of target problem's fuzzing: what to do next, and what has been found."""
 
+import operator
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -15,7 +16,7 @@ from judge.inputs.host import Host
 from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem
 from judge.model.plan import Diagnostics
-from judge.model.results import Method
+from judge.model.search import Method
 from judge.reduce.passes import ShrinkSample, remove_tests
 from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
@@ -83,9 +84,7 @@ class FuzzCampaign:
         return len(self._texts_made) == 1 and self.samples_made > 1
 
     def run(self, executor: ThreadExecutor) -> Iterator[int]:
-        return executor.map_unordered(
-            lambda step, runner: step(runner), self, lambda _, record: record()
-        )
+        return executor.map_unordered(operator.call, self, lambda _, record: record())
 
     def __iter__(self) -> Iterator[Step]:
         return self
@@ -172,12 +171,8 @@ class FuzzCampaign:
         if gathered:
             parts = self.input_format.split([sample.text for sample in gathered], runner)
             # A sample stays whole, since a test that repeats may be what leaks state.
-            fresh = [
-                test
-                for part in parts
-                if not self._seen.issuperset(map(hash, part))
-                for test in part
-            ]
+            unseen = (part for part in parts if not self._seen.issuperset(map(hash, part)))
+            fresh = [test for part in unseen for test in part]
             for text, packed in self.input_format.pack(fresh, runner):
                 yield text, packed, gathered
 

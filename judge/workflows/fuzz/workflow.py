@@ -10,7 +10,8 @@ from judge.inputs.input_format import InputFormat
 from judge.model.errors import Interrupted, NotApplicable
 from judge.model.events import Event, Progress
 from judge.model.plan import Plan
-from judge.model.results import Fuzzing, ProblemResult, SearchCounts
+from judge.model.results import ProblemResult
+from judge.model.search import Fuzzing, SearchCounts
 from judge.reduce.reducer import Reducer
 from judge.workflows.common.findings import Findings
 from judge.workflows.common.helpers import build_format, build_helper, build_host, build_oracle
@@ -29,9 +30,8 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     builds = yield from build_solvers(plan, context)
     input_format = build_format(plan, context)
     if not (sources := list(_build_generators(plan, input_format, context))):
-        raise NotApplicable(
-            "no generator: give --gen PROGRAM, or write generate(rng) in its inputs.py"
-        )
+        remedy = "give --gen PROGRAM, or write generate(rng) in its inputs.py"
+        raise NotApplicable(f"no generator: {remedy}")
     _log.debug("inputs come from a %s", " and a ".join(type(each).__name__ for each in sources))
     oracle = build_oracle(plan, builds.solvers, context)
     targets = list(map(FuzzTarget, builds.solvers))

@@ -3,11 +3,12 @@
 import os
 from pathlib import Path
 
+from judge.model.checking import Checking, Comparison, Mode, Protocol
 from judge.model.errors import JudgeError
 from judge.model.limits import Overrides
 from judge.model.options import Options
 from judge.model.plan import Plan
-from judge.model.problem import Case, Checking, Comparison, Mode, Protocol, grouped
+from judge.model.problem import Case, grouped
 
 
 def apply_options(plan: Plan, options: Options) -> Plan:
@@ -18,9 +19,8 @@ def apply_options(plan: Plan, options: Options) -> Plan:
             raise JudgeError(f"{name}: no such file")
         return Path(os.path.abspath(name))
 
-    checking = _checking(
-        plan.checking, options, *map(program, (options.checker, options.interactor))
-    )
+    checker, interactor = map(program, (options.checker, options.interactor))
+    checking = _checking(plan.checking, options, checker, interactor)
     groups = plan.groups
     if checking.interactor:
         if options.against:

@@ -13,7 +13,7 @@ from judge.model.errors import JudgeError
 from judge.model.options import Options
 from judge.model.plan import Diagnostics, Plan
 from judge.model.problem import Groups, Problem, Solver, grouped
-from judge.storage.files import display_path
+from judge.storage.files import FileError, display_path
 from judge.workflows.planning.overrides import apply_options
 from judge.workflows.planning.selection import select_cases, select_solvers
 from judge.workflows.planning.targets import resolve_targets
@@ -109,9 +109,8 @@ def _other_cases(
         diagnostics.warn(*found.warnings)
         cases = tuple(found.cases)
         prefix = f"{folder.name}/" if problem.package else ""  # apart from the package's own
-    return grouped(
-        case._replace(name=prefix + case.name, settings=problem.settings) for case in cases
-    )
+    settings = problem.settings
+    return grouped(case._replace(name=prefix + case.name, settings=settings) for case in cases)
 
 
 def _solvers(
@@ -136,7 +135,7 @@ def _submissions_at(paths: list[Path], problem: Problem) -> list[Solver]:
     for path in paths:
         if solvers and not any(lies_at(solver, path) for solver in solvers):
             cause = "the package has no submission that is judged there"
-            raise JudgeError(f"{display_path(path)}: {cause}")
+            raise FileError(path, f"{cause}")
     return [solver for solver in solvers if any(lies_at(solver, path) for path in paths)]
 
 

@@ -5,20 +5,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from judge.build.languages import Languages
+from judge.formats import workspace
 from judge.formats.solver_files import FoundSolvers, find_solvers, solver_at
-from judge.formats.workspace import (
-    ProblemSource,
-    find_workspace,
-    is_package,
-    is_workspace,
-    package_of,
-    packages_in,
-    problem_dir_of,
-    problem_dirs_in,
-)
+from judge.formats.workspace import ProblemSource, package_of, problem_dir_of, problem_dirs_in
 from judge.model.errors import JudgeError
 from judge.model.options import Options
-from judge.storage.files import display_path
+from judge.storage.files import FileError, display_path
 from judge.storage.schema import did_you_mean
 
 # The solvers that were named for each problem. The key None holds those that have no problem.
@@ -63,9 +55,9 @@ def _chosen_problem(options: Options) -> ProblemSource | None:
     """The problem that an option names."""
     if (cases := options.cases_folder) and not cases.is_dir():
         cause = "not a folder" if cases.exists() else "no such folder"
-        raise JudgeError(f"{display_path(cases)}: {cause}")
+        raise FileError(cases, f"{cause}")
     if (name := options.problem) is None:
-        return ProblemSource(cases) if cases and is_package(cases) else None
+        return ProblemSource(cases) if cases and workspace.is_package(cases) else None
     _current_workspace()
     if name not in (problems := _problems_here()):
         raise JudgeError(f"{name}: no such problem; {did_you_mean(name, problems)}")
@@ -81,7 +73,7 @@ def _meaning_of(
     problem_dir, package = problem_dir_of(path), package_of(path)
     if not path.is_file() and (named := _problems_here().get(word.rstrip("/"))):
         whole = [named]
-    elif is_workspace(root) and (root == path or problem_dirs_in(root)):
+    elif workspace.is_workspace(root) and (root == path or problem_dirs_in(root)):
         whole = [inner.source for inner in problem_dirs_in(root)]
     elif problem_dir and path == problem_dir.cases:
         whole = [problem_dir.source]
@@ -89,7 +81,7 @@ def _meaning_of(
         whole = [package]
     elif package and chosen in (None, package) and _is_submitted(path, package):
         return [(package, FoundSolvers(submissions=[path]))]
-    elif path.is_dir() and not (chosen or problem_dir) and (contest := packages_in(path)):
+    elif path.is_dir() and not (chosen or problem_dir) and (contest := workspace.packages_in(path)):
         whole = contest
     else:
         source = chosen or (problem_dir.source if problem_dir else package)
@@ -125,12 +117,12 @@ def _solvers_at(word: str, languages: Languages) -> FoundSolvers:
 
 
 def _problems_here() -> dict[str, ProblemSource]:
-    root = find_workspace(Path.cwd())
+    root = workspace.find_workspace(Path.cwd())
     return {inner.name: inner.source for inner in problem_dirs_in(root)} if root else {}
 
 
 def _current_workspace() -> Path:
-    if (root := find_workspace(Path.cwd())) is None:
+    if (root := workspace.find_workspace(Path.cwd())) is None:
         raise JudgeError(
             "no workspace here or above (a folder with solutions/ and cases/; judge init makes "
             "one). Without one: judge run a.py b.cpp --cases DIR"

@@ -8,7 +8,8 @@ from judge.grading.oracle import BuiltSolver, Trial
 from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.events import Progress
 from judge.model.limits import MB
-from judge.model.results import FailingInput, Method
+from judge.model.results import FailingInput
+from judge.model.search import Method
 from judge.model.verdict import Verdict
 from judge.reduce.passes import remove_tests
 from judge.reduce.reducer import Reducer

@@ -22,8 +22,6 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         from judge.workflows.run.failing_tests import find_failing_tests  # slow to import
 
         examples = yield from find_failing_tests(judged, context)
-    results = (
-        result._replace(counterexample=examples.get(built))
-        for built, result in judged.results.items()
-    )
+    pairs = judged.results.items()
+    results = (result._replace(counterexample=examples.get(built)) for built, result in pairs)
     return ProblemResult(plan, judged.builds.merged(results))

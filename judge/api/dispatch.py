@@ -30,9 +30,8 @@ def execute_plans(planned: Planned, context: Context) -> Iterator[Event]:
             if context.local.is_interrupted:
                 return
             result = yield from _result(execute, plan, context._replace(diagnostics=diagnostics))
-            yield result._replace(
-                warnings=tuple(diagnostics.warnings), notes=tuple(diagnostics.notes)
-            )
+            warnings, notes = tuple(diagnostics.warnings), tuple(diagnostics.notes)
+            yield result._replace(warnings=warnings, notes=notes)
 
 
 def _result(
@@ -48,7 +47,6 @@ def _result(
     except NotApplicable as reason:
         return ProblemResult(plan, (), str(reason))
     except BrokenProblem as error:
-        unjudged = [
-            SolverResult(solver, Verdict.JE, False, detail=str(error)) for solver in plan.solvers
-        ]
-        return ProblemResult(plan, tuple(unjudged), str(error))
+        cause = str(error)
+        unjudged = (SolverResult(solver, Verdict.JE, False, (), cause) for solver in plan.solvers)
+        return ProblemResult(plan, tuple(unjudged), cause)

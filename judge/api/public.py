@@ -1,0 +1,32 @@
+"""The names that `import judge` offers."""
+
+from judge.api.functions import bench, exhaust, fuzz, run
+from judge.api.results import (
+    CaseReport,
+    Counterexample,
+    ProblemReport,
+    Report,
+    SolverReport,
+    StartUpReport,
+)
+from judge.api.session import Session
+from judge.api.sources import Source
+from judge.model.errors import JudgeError
+from judge.model.verdict import Verdict
+
+__all__ = [
+    "CaseReport",
+    "Counterexample",
+    "JudgeError",
+    "ProblemReport",
+    "Report",
+    "Session",
+    "SolverReport",
+    "Source",
+    "StartUpReport",
+    "Verdict",
+    "bench",
+    "exhaust",
+    "fuzz",
+    "run",
+]

@@ -1,0 +1,36 @@
+"""How a problem's outputs are judged."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Mode(StrEnum):
+    TOKENS = "tokens"
+    LINES = "lines"
+    EXACT = "exact"
+    KATTIS = "kattis"  # a package's default validator, with each case's flags
+
+
+class Protocol(StrEnum):
+    TESTLIB = "testlib"
+    KATTIS = "kattis"
+    OJ = "oj"
+
+
+class Comparison(NamedTuple):
+    mode: Mode = Mode.TOKENS
+    tolerance: float | None = None
+
+
+class Checking(NamedTuple):
+    """A checker or an interactor replaces the comparison."""
+
+    comparison: Comparison = Comparison()
+    checkers: tuple[Path, ...] = ()  # all must accept
+    interactor: Path | None = None
+    protocol: Protocol = Protocol.TESTLIB
+
+    @property
+    def programs(self) -> list[Path]:
+        return [path for path in (self.interactor, *self.checkers) if path]

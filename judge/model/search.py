@@ -1,0 +1,44 @@
+"""What `fuzz` and `exhaust` find beyond a verdict."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Method(StrEnum):
+    """How a failing input was made as small as it is."""
+
+    AS_FOUND = "as_found"
+    TESTS = "tests"  # cut down from a file of many tests
+    CHOICES = "choices"  # by shrinking the generator's random choices
+    STRATEGY = "strategy"  # by Hypothesis, within the problem's strategy
+    SMALLEST_SEEN = "smallest_seen"  # the generator cannot be shrunk, and there is no validator
+    VALIDATOR = "validator"  # as text, with each step checked by a validator
+    SIMPLEST = "simplest"  # the shortest of all that fail, and the first among those
+
+
+class Confirmation(StrEnum):
+    """What came of running a failing input again, in fresh processes."""
+
+    CONFIRMED = "confirmed"
+    NONDETERMINISTIC = "nondeterministic"  # the solver did something else
+    NEAR_LIMIT = "near_limit"  # it broke a limit once, but not again
+    NOT_TRIED = "not_tried"
+
+
+class SearchCounts(NamedTuple):
+    """One solver's share of a search. Where a file holds T tests, an input is one test."""
+
+    inputs: int
+    failures: int
+    hosts: tuple[str, ...] = ()  # a cluster's machines that ran it
+
+
+class Fuzzing(NamedTuple):
+    seed: int
+    seconds: float
+
+
+class Exhaustion(NamedTuple):
+    total: int
+    scope: str  # the docstring of every_input()
+    resumed: bool  # some results are from an earlier command
