@@ -140,6 +140,9 @@ def test_importing_the_package_or_asking_for_help_loads_no_api():
     script = (
         "import sys, judge.cli.main as m\ntry: m.main(['--help'])\nfinally: print(*sys.modules)"
     )
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+    # With no variables, coverage.py stays out of it.
+    loaded = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, env={}
+    ).stdout
     assert "usage: judge" in loaded
     assert not {"judge.api", "rich", "logging", "dataclasses", "hypothesis"} & set(loaded.split())

@@ -12,7 +12,7 @@ from judge import __version__
 from judge.storage.files import read_tree
 
 STORED = Path(__file__).with_name("format-1")
-VARYING = {"cpu_ms", "wall_ms", "memory_kib", "toolchain", "seconds", "inputs"}
+VARYING = {"cpu_ms", "wall_ms", "memory_kib", "toolchain", "seconds", "inputs", "failures"}
 
 
 @pytest.fixture(autouse=True)

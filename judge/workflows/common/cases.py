@@ -41,17 +41,15 @@ class CasePreparer:
 
     def prepare(self) -> Generator[Progress, None, list[Case]]:
         plan, context = self._plan, self._context
-        groups = [group if group.generation else self._cleaned(group) for group in plan.groups]
-        validator = build_package_validator(plan, context)
-        if plan.problem.inputs:
-            host = build_host(plan.problem.inputs, plan, context)
-            validator = FunctionValidator(host)
-            groups = [self._generated(group, host) for group in groups]
+        groups = [self._cleaned(group) for group in plan.groups if not group.generation]
+        host = build_host(plan.problem.inputs, plan, context) if plan.problem.inputs else None
+        validator = FunctionValidator(host) if host else build_package_validator(plan, context)
+        yield from self._validate(groups, validator)
+        if host:
+            generated = [self._generated(group, host) for group in plan.groups if group.generation]
             yield from self._run_jobs("generating")
-        if validator:
-            for group in groups:
-                self._validate(group, validator)
-            yield from self._run_jobs("validating")
+            yield from self._validate(generated, validator)
+            groups += generated
         lacks_answers = any(case.answer is None for case in cases_in(groups))
         if lacks_answers and (reference := build_reference(plan, self._check, context)):
             groups = [self._answered(group, reference) for group in groups]
@@ -75,8 +73,7 @@ class CasePreparer:
         return group._replace(cases=tuple(cases))
 
     def _generated(self, group: Group, host: Host) -> Group:
-        if group.generation is None:
-            return group
+        assert group.generation
         names = [case.name for case in group.cases]
         key = Key(f"inputs of {group.name}", (group.generation, names), host.programs)
         stored = self._context.cache.get_blobs(key)
@@ -85,7 +82,13 @@ class CasePreparer:
             self._jobs.append(partial(host.generate, group.generation, batch))
         return group._replace(cases=cases)
 
-    def _validate(self, group: Group, validator: Validator) -> None:
+    def _validate(self, groups: list[Group], validator: Validator | None) -> Iterator[Progress]:
+        for group in groups:
+            if validator:
+                self._add_validation(group, validator)
+        yield from self._run_jobs("validating")
+
+    def _add_validation(self, group: Group, validator: Validator) -> None:
         cases, cache = group.cases, self._context.cache
         digests = [digest_of_case(case._replace(answer=None)) for case in cases]
         key = Key(f"validity of {group.name or 'the cases'}", digests, validator.programs)

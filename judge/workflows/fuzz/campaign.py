@@ -135,14 +135,15 @@ class FuzzCampaign:
         for text, tests, samples in self._files(generator, recipes, made, until, runner):
             targets = [target for target in self.targets if target.wants(text)]
             try:
-                trials = targets and self.oracle.trials(
-                    [target.solver for target in targets], self.oracle.case(text, runner), runner
+                solvers, oracle = [target.solver for target in targets], self.oracle
+                trials = (
+                    oracle.trials(solvers, oracle.case(text, runner), runner) if solvers else []
                 )
             except BrokenProblem:
                 if is_steered:  # a brute force need not cope with extremes that it never meets
                     break
                 raise
-            outcomes = list(zip(targets, trials or [], strict=True))
+            outcomes = list(zip(targets, trials, strict=True))
             files.append(_FileRun(set(map(hash, tests)), outcomes, samples, generator))
             if any(trial.is_failure for _, trial in outcomes):
                 break

@@ -58,10 +58,8 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         for target in targets
     ]
     if campaign.generator_is_constant:
-        context.diagnostics.warn(
-            f"{sources[0].name} printed the same input for all {campaign.samples_made:,} seeds; "
-            "it should vary with the seed that it is given"
-        )
+        fact = f"{sources[0].name} printed the same input for all {campaign.samples_made:,} seeds"
+        context.diagnostics.warn(f"{fact}; it should vary with the seed that it is given")
     return ProblemResult(plan, builds.merged(results), search=search)
 
 

@@ -64,9 +64,8 @@ def _plan(
                 f"{display_path(folder)} is read as plain files; name "
                 f"{display_path(package.folder)} to use that package's limits and validators"
             )
-    has_other_cases = options.inline_cases is not None or bool(
-        source and folder and folder.resolve() != source.folder.resolve()
-    )
+    is_elsewhere = bool(source and folder and folder.resolve() != source.folder.resolve())
+    has_other_cases = is_elsewhere or options.inline_cases is not None
     if source is None:
         problem = Problem(Path(named.solvers[0].name).stem)
     else:
