@@ -56,8 +56,11 @@ class Sources(NamedTuple):
         """Name the user's files as they would, also where the compiler saw copies of them."""
         file = self.bundle and dict(self.bundle.files).get(self.bundle.sources[0])
         own = file if isinstance(file, Path) else self.path
-        copies, home = self.alias(folder)
-        for seen, name in ((compiled, display_path(own)), (copies, f"{display_path(Path(home))}/")):
+        copies, own_dir = self.alias(folder)
+        for seen, name in (
+            (compiled, display_path(own)),
+            (copies, f"{display_path(Path(own_dir))}/"),
+        ):
             nearby = "../.." + seen.removeprefix(str(folder.parent))  # from the compiler's folder
             message = message.replace(seen, name).replace(nearby, name)
         return message

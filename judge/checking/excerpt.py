@@ -50,10 +50,10 @@ def _marked_line(blob: Blob, number: int, line_start: int, offset: int) -> Line:
     return Line(number, text[:_LINE_BYTES], start > line_start, len(text) > _LINE_BYTES, mark)
 
 
-def _lines_from(blob: Blob, offset: int, first_number: int, most: int) -> Iterator[Line]:
+def _lines_from(blob: Blob, offset: int, first_number: int, count: int) -> Iterator[Line]:
     with open_blob(blob) as stream:
         stream.seek(offset)
-        for number in range(first_number, first_number + most):
+        for number in range(first_number, first_number + count):
             if not (piece := stream.readline(_LINE_BYTES + 1)):
                 return
             text = piece.removesuffix(b"\n")

@@ -197,10 +197,10 @@ def _number(*, may_be_zero: bool = False) -> Callable[[str], float]:
     return convert
 
 
-def _whole(least: int, most: int) -> Callable[[str], int]:
+def _whole(low: int, high: int) -> Callable[[str], int]:
     def convert(text: str) -> int:
-        if not (text.isdecimal() and least <= int(text) <= most):
-            raise ArgumentTypeError(f"{text!r} is not a whole number from {least} to {most}")
+        if not (text.isdecimal() and low <= int(text) <= high):
+            raise ArgumentTypeError(f"{text!r} is not a whole number from {low} to {high}")
         return int(text)
 
     return convert

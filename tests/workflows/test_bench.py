@@ -60,3 +60,9 @@ def test_with_nothing_to_time_it_is_not_green(judge):
     judge.write({"a.py": ADD, "b.py": ADD, "t/1.in": "1 2"})
     outcome = judge("bench", "a.py", "b.py", "--cases", "t")
     assert outcome.status == 2 and "nothing to time" in outcome.text
+
+
+def test_with_no_solver_to_time_the_failures_are_reported(judge):
+    judge.workspace({"solutions/add/good.py": "print(4)"})
+    outcome = judge("bench")
+    assert (outcome.status, outcome.solver["verdict"], outcome.solver["rank"]) == (1, "WA", None)

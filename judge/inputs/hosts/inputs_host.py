@@ -1,6 +1,6 @@
 """Run a problem's inputs.py, and Hypothesis, in a process apart from the judge.
 
-Standard input holds one request: a method of `Host`, and the arguments of each call to it. Each
+Standard input holds one request: a method of `Methods`, and the arguments of each call to it. Each
 call's result goes to standard output at once, so the judge can tell which call failed, even if
 it killed this process.
 """
@@ -25,7 +25,7 @@ class UsageError(BaseException):
     """A mistake in inputs.py that needs no traceback."""
 
 
-class Host:
+class Methods:
     def __init__(self, path: str | None, seconds: float) -> None:
         self._seconds = seconds
         self._module = sys.modules["inputs"] = type(sys)("inputs")
@@ -174,7 +174,7 @@ def set_timeout(seconds: float) -> None:
 def serve(path: str | None, seconds: float, method: str, calls: list[tuple[Any, ...]]) -> None:
     with open(os.dup(1), "wb", buffering=0) as replies:
         os.dup2(2, 1)  # so that what inputs.py prints is not taken for a reply
-        host = Host(path, seconds)
+        host = Methods(path, seconds)
         started = time.monotonic()
         for arguments in calls:
             set_timeout(seconds)

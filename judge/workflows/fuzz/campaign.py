@@ -1,4 +1,4 @@
-"""The state of target problem's fuzzing: what to do next, and what has been found."""
+"""The state of one problem's fuzzing: what to do next, and what has been found."""
 
 import operator
 import time
