@@ -41,6 +41,7 @@ class Counterexample:
     method: str
     final: bool
     confirmation: str
+    steered: bool
     case_file: str | None
 
 
@@ -62,6 +63,7 @@ class SolverReport:
     # Of fuzz and exhaust:
     inputs: int | None = None
     failures: int | None = None
+    largest_input_bytes: int | None = None
     hosts: tuple[str, ...] = ()
     counterexample: Counterexample | None = None
     # Of bench:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from judge.build.compiling import Compilation, CompileError
 from judge.build.languages import Language, Languages
 from judge.build.sources import Sources, alone
-from judge.build.toolchain import MissingToolchain, Toolchain, find_toolchain, own_python
+from judge.build.toolchain import MissingToolchain, Toolchain, ask, find_toolchain, own_python
 from judge.model.limits import Allowance, Limits
 from judge.model.problem import Bundle
 from judge.runtime.program import Program
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 
+_CPP20, _CPP23 = "-std=gnu++20", "-std=gnu++2b"  # more compilers know this name than gnu++23
 SANITIZER_ALLOWANCE = Allowance(time_multiplier=5, extra_memory_mb=512)
 _SANITIZER_ENVIRONMENT = (
     # A leak is no fault in a contest, and the default quarantine alone takes 256 MB.
@@ -67,8 +69,8 @@ class Builder:
         self.cache = cache
         self._memo = memo
 
-    def solver(self, source: Path, runner: Runner, bundle: Bundle | None = None) -> Build:
-        return self.build(Kind.SOLVER, Sources(source, bundle), runner)
+    def solver(self, source: Path, runner: Runner) -> Build:
+        return self.build(Kind.SOLVER, Sources(source), runner)
 
     def empty_program(self, language_id: str, runner: Runner) -> Program | None:
         """A solver that does nothing, if the language's row has its source."""
@@ -84,11 +86,13 @@ class Builder:
         language = toolchain.language
         if sandbox and not sources.bundle:
             try:
-                sources = sources._replace(bundle=alone(sources.path, language.id))
+                bundle = alone(sources.path, language.id, without=sandbox.solvers)
+                sources = sources._replace(bundle=bundle)
             except OSError as error:
                 raise CompileError(f"{display_path(sources.path)}: {error.strerror}") from None
         checks = language.sanitize if self.sanitize and kind is Kind.SOLVER else ()
-        compilation = Compilation(sources, toolchain, language.flags + checks, sandbox)
+        flags = self._with_cpp23(language) if sources.prefers_cpp23 else language.flags
+        compilation = Compilation(sources, toolchain, flags + checks, sandbox)
         program, dependencies = compilation.program(self.cache, runner, cold=self.cold)
         if checks:
             program = program._replace(environment=program.environment + _SANITIZER_ENVIRONMENT)
@@ -96,6 +100,18 @@ class Builder:
         build = Build(program, toolchain, allowance, kind, sources, dependencies)
         self.builds[program.fingerprint] = build
         return build
+
+    def _with_cpp23(self, language: Language) -> tuple[str, ...]:
+        """Its flags, with C++23 in place of the default standard if the compiler has it."""
+
+        def is_supported() -> bool:
+            with suppress(MissingToolchain):
+                return bool(ask([language.compile[0], _CPP23, "-E", "-x", "c++", "-"], language))
+            return False
+
+        if _CPP20 not in language.flags or not self._memo.get((language, _CPP23), is_supported):
+            return language.flags
+        return tuple(_CPP23 if flag == _CPP20 else flag for flag in language.flags)
 
     def _language(self, sources: Sources) -> Language:
         for file in sources.originals():

@@ -9,6 +9,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge.build.includes import include_candidates
 from judge.build.java import file_and_main_class
 from judge.build.toolchain import MissingToolchain, Toolchain
 from judge.runtime.program import Program
@@ -16,6 +17,10 @@ from judge.storage.blobs import read_at
 from judge.storage.text import read_clean
 
 SUPPORT = Path(__file__).with_name("support")
+_STARTS_A_PROGRAM = re.compile(
+    rb"\b(popen|dlopen|exec[lv]p?e?|posix_spawnp?) *\(|\bsystem *\((?! *\"(pause|cls)\")"
+    rb"|ProcessBuilder|getRuntime\(\)\s*\.exec|os/exec|child_process|Command::new"
+)
 
 
 @dataclass
@@ -34,7 +39,8 @@ class Driver:
         return ""
 
     def compile_command(self) -> tuple[str, ...]:
-        return self.toolchain.language.compile
+        """-MMD would leave out the headers that are found through -isystem or a variable."""
+        return tuple("-MD" if word == "-MMD" else word for word in self.toolchain.language.compile)
 
     def dependencies(self, depfile: Path) -> list[str]:
         """The files, present or not, on which the build depends."""
@@ -42,9 +48,14 @@ class Driver:
             return []
         rule = os.fsdecode(depfile.read_bytes()).replace("\\\n", " ").partition("\n")[0]
         names = re.findall(r"(?:\\[ #]|\S)+", rule.partition(": ")[2])
-        return [re.sub(r"\\([ #])", r"\1", name).replace("$$", "$") for name in names]
+        files = [re.sub(r"\\([ #])", r"\1", name).replace("$$", "$") for name in names]
+        if "-MD" in self.compile_command():
+            files += list(include_candidates(files, self.toolchain))
+        return files
 
     def finish(self, program: Program, depfile: Path, *, cold: bool) -> Program:
+        if any(_STARTS_A_PROGRAM.search(file.read_bytes()) for file in (self.source, *self.others)):
+            return program
         if depfile.exists() or self.copy_name():
             return program._replace(is_tracked=True)
         pattern = self.toolchain.language.local_import.encode()

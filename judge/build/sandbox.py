@@ -23,6 +23,7 @@ class Sandbox:
         """Raises JudgeError unless a program has been seen to run inside."""
         self._plain = memo.get(Sandbox, lambda: _tested_policy(runner))
         self._memo = memo
+        self.solvers: set[Path] = set()  # resolved; none is ever copied in beside another
         self._hidden = set(sandbox_paths.ALWAYS_HIDDEN)
         self.hide([*private, Path(os.path.expanduser("~"))])
 

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ _COPY = "source"  # within the build's folder
 class Sources(NamedTuple):
     path: Path
     bundle: Bundle | None = None
+    prefers_cpp23: bool = False  # as Kattis does
 
     def digests(self) -> object:
         if self.bundle is None:
@@ -73,9 +74,16 @@ def with_constants(content: bytes, values: Mapping[str, str]) -> bytes:
     return re.sub(rb"\{\{([\w.]+)\}\}", lambda found: encoded.get(found[1], found[0]), content)
 
 
-def alone(source: Path, language_id: str, *, with_modules: bool = False) -> Bundle:
-    """A solver apart from the others in its folder."""
+def alone(
+    source: Path, language_id: str, *, with_modules: bool = False, without: Container[Path] = ()
+) -> Bundle:
+    """A solver apart from the others in its folder. `without` has resolved paths."""
     files = with_local_includes(source, with_modules=with_modules)
+    files = {
+        name: file
+        for name, file in files.items()
+        if file == source or file.resolve() not in without
+    }
     return Bundle(tuple(files.items()), language_id, (source.name,))
 
 

@@ -1,6 +1,9 @@
 """Run a problem's own checker or interactor, by the rules of its protocol."""
 
+import os
 import re
+import signal
+from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,30 +13,32 @@ from judge.model.limits import MB, Limits
 from judge.model.problem import Blob, Case
 from judge.runtime.program import Call, InteractiveRun, Program, Run, Stop
 from judge.runtime.runner import Runner
-from judge.storage.blobs import read_at
+from judge.storage.blobs import read_at, size_of
 from judge.storage.files import remove_tree, write_chunks
 
 _MESSAGE_BYTES = 4096
+_MAX_SEARCHED_BYTES = 64 * MB
 
 
 class _ProtocolRules(NamedTuple):
     arguments: tuple[str, ...]
     accepts: int
-    rejects: frozenset[int]
-    may_assert: bool = False  # a failed assertion is its usual way to reject
+    rejects: Container[int]
     pipe_bytes: int = 65536  # how far a solver may write ahead of an interactor, or it of a solver
 
 
 _PROTOCOLS = {
     # Wrong answer, and three kinds of presentation error.
-    Protocol.TESTLIB: _ProtocolRules(("input", "output", "answer"), 0, frozenset({1, 2, 4, 8})),
-    Protocol.KATTIS: _ProtocolRules(
-        ("input", "answer", "feedback"), 42, frozenset({43}), pipe_bytes=MB
-    ),
-    # From 126 on, the codes are the shell's, for a program that it could not start.
-    Protocol.OJ: _ProtocolRules(("input", "output", "answer"), 0, frozenset(range(1, 126)), True),
+    Protocol.TESTLIB: _ProtocolRules(("input", "output", "answer"), 0, (1, 2, 4, 8)),
+    Protocol.KATTIS: _ProtocolRules(("input", "answer", "feedback"), 42, (43,), pipe_bytes=MB),
+    Protocol.OJ: _ProtocolRules(("input", "output", "answer"), 0, range(-255, 256)),  # signals too
 }
 _TESTLIB_POINTS = 7
+_TESTLIB_PARTIAL = b"partially correct"  # its exit code is then the score, which may be 0
+_NOT_STARTED = re.compile(rb"^sh: .*(not found|denied|format error)|error while loading shared")
+_WRONG_ARGUMENTS = re.compile(
+    rb"usage:|unrecognized arguments|argv|/interacting/input|\bsto[il]", re.I
+)
 
 
 class CheckResult(NamedTuple):
@@ -50,41 +55,59 @@ class Checker(NamedTuple):
     limits: Limits
     interacts: bool = False
     then: "Checker | None" = None  # must accept too; after an interactor, what that one wrote
+    sought: tuple[str, ...] = ()  # texts to quote from its message, however far into it they are
+    sees_submission: bool = False
 
-    def check(self, case: Case, output: Blob, runner: Runner) -> CheckResult:
-        arguments = self._prepare(case, output, runner)
+    def check(self, case: Case, output: Blob, solver: Program, runner: Runner) -> CheckResult:
+        call = self._call(case, output, solver, runner)
         stdin = b"" if "output" in _PROTOCOLS[self.protocol].arguments else output
-        run = runner.run(self.program, self.limits, stdin, arguments)
-        return self.result_of(case, run, runner, output)
+        run = runner.run(call.program, self.limits, stdin, call.arguments, call.files)
+        return self.result_of(case, run, solver, runner, output)
 
     def run_interactive(self, case: Case, solver: Call, runner: Runner) -> InteractiveRun:
+        """oj gives an interactor no arguments, and version 0.2.0 gave it three. Such a program
+        gets them if its case has an input, and is tried the other way if it complains."""
         rules = _PROTOCOLS[self.protocol]
-        own = Call(self.program, self.limits, self._prepare(case, b"", runner))
-        return runner.run_interactive(solver, own, rules.accepts, rules.pipe_bytes)
+
+        def run(has_arguments: bool) -> InteractiveRun:
+            own = self._call(case, b"", solver.program, runner)
+            own = own if has_arguments else own._replace(arguments=())
+            return runner.run_interactive(solver, own, rules.accepts, rules.pipe_bytes)
+
+        if self.protocol is not Protocol.OJ:
+            return run(True)
+        first = run(has_input := size_of(case.input) > 0)
+        if not _dislikes_arguments(first.interactor, case.input if has_input else None):
+            return first
+        second = run(not has_input)
+        is_better = not _dislikes_arguments(second.interactor, None if has_input else case.input)
+        return second if is_better else run(has_input)
 
     def has_accepted(self, run: Run) -> bool:
-        return run.stopped is None and run.exit_code == _PROTOCOLS[self.protocol].accepts
+        has_code = run.exit_code == _PROTOCOLS[self.protocol].accepts
+        return run.stopped is None and has_code and not self._is_partial(run)
 
     def result_of(
-        self, case: Case, run: Run, runner: Runner, output: Blob | None = None
+        self, case: Case, run: Run, solver: Program, runner: Runner, output: Blob | None = None
     ) -> CheckResult:
         """Interpret its latest run on this runner."""
-        rules, folder = _PROTOCOLS[self.protocol], self._folder(runner)
+        folder = self._folder(runner)
+        message = _message(run, folder, self.sought)
         if self.has_accepted(run):
-            message = _message(run, folder)
             if self.then is None:
                 return CheckResult(True, message)
-            later = self.then.check(case, folder / "output" if output is None else output, runner)
+            output = folder / "output" if output is None else output
+            later = self.then.check(case, output, solver, runner)
             return later._replace(message=later.message or message)
-        if run.stopped is None and run.exit_code in rules.rejects and not self._crashed(run):
-            return CheckResult(False, _message(run, folder) or f"rejected by {self.name}")
+        if run.stopped is None and (self._is_partial(run) or self._has_rejected(run)):
+            return CheckResult(False, message or f"rejected by {self.name}")
         role = "interactor" if self.interacts else "checker"
         cause = run.failure_message(self.limits)
         if self.interacts and run.stopped is Stop.WALL:
             cause = "it is asleep or blocked, and not waiting for the solver"
         elif self.protocol is Protocol.TESTLIB and run.exit_code == _TESTLIB_POINTS:
             cause = f"it gave points, and scores are not supported: {cause}"
-        elif not run.stderr and (message := _message(run, folder)):
+        elif not run.stderr and message:
             cause += f"\n{message}"
         name = f"the {role} {self.name} ({self.protocol} protocol)"
         raise BrokenProblem(f"{name} failed on {case.name}: {cause}")
@@ -92,8 +115,8 @@ class Checker(NamedTuple):
     def _folder(self, runner: Runner) -> Path:
         return runner.folder / ("interacting" if self.interacts else "checking")
 
-    def _prepare(self, case: Case, output: Blob, runner: Runner) -> list[str]:
-        """Lay out its files, and return its arguments."""
+    def _call(self, case: Case, output: Blob, solver: Program, runner: Runner) -> Call:
+        """Lay out its files, and say how to start it."""
         folder = self._folder(runner)
         remove_tree(folder)
         (folder / "feedback").mkdir(parents=True)
@@ -101,15 +124,24 @@ class Checker(NamedTuple):
         names, feedback = _PROTOCOLS[self.protocol].arguments, f"{folder}/feedback/"
         files = {name: _as_file(contents[name], folder / name) for name in contents.keys() & names}
         arguments = [str(files.get(name, feedback)) for name in names]
-        return arguments + list(case.settings.check_flags) * (self.protocol is Protocol.KATTIS)
+        arguments += case.settings.check_flags if self.protocol is Protocol.KATTIS else ()
+        if not self.sees_submission:
+            return Call(self.program, self.limits, arguments)
+        # Its own files are copied last, so that no submission can replace one.
+        program = self.program._replace(files=solver.submitted)
+        return Call(program, self.limits, arguments, self.program.files)
 
-    def _crashed(self, run: Run) -> bool:
-        """An uncaught exception exits with 1 or 2, which would otherwise read as a rejection."""
-        is_assertion = _PROTOCOLS[self.protocol].may_assert and b"AssertionError" in run.stderr
-        if is_assertion or self.protocol is Protocol.KATTIS:  # whose 43 is never an accident
+    def _is_partial(self, run: Run) -> bool:
+        return self.protocol is Protocol.TESTLIB and run.stderr.startswith(_TESTLIB_PARTIAL)
+
+    def _has_rejected(self, run: Run) -> bool:
+        if run.exit_code not in _PROTOCOLS[self.protocol].rejects:
             return False
-        pattern = self.program.crash.encode()
-        return bool(pattern and re.search(pattern, run.stderr, re.MULTILINE))
+        if self.protocol is Protocol.OJ:
+            return not (run.exit_code in (126, 127) and _NOT_STARTED.search(run.stderr))
+        # An uncaught exception exits with 1 or 2, which testlib would read as a rejection.
+        crash = self.program.crash.encode() if self.protocol is Protocol.TESTLIB else b""
+        return not (crash and re.search(crash, run.stderr, re.MULTILINE))
 
 
 Check = Comparison | Checker
@@ -123,9 +155,21 @@ def _as_file(content: Blob, path: Path) -> Path:
     return write_chunks(path, [content]) if isinstance(content, bytes) else content.absolute()
 
 
-def _message(run: Run, folder: Path) -> str:
+def _dislikes_arguments(run: Run, given_input: Blob | None) -> bool:
+    """`given_input` is the case's, if it had arguments. Without them, argv[1] is a null pointer."""
+    if run.stopped or not run.exit_code:
+        return False
+    if given_input is None:
+        return run.exit_code == -signal.SIGSEGV or bool(_WRONG_ARGUMENTS.search(run.stderr))
+    names_input = isinstance(given_input, Path) and os.fsencode(given_input) in run.stderr
+    return names_input or bool(_WRONG_ARGUMENTS.search(run.stderr))
+
+
+def _message(run: Run, folder: Path, sought: tuple[str, ...]) -> str:
     feedback = (folder / "feedback" / f"{name}message.txt" for name in ("judge", "team"))
     for source in (*filter(Path.is_file, feedback), run.stderr, run.stdout):
-        if message := read_at(source, 0, _MESSAGE_BYTES).strip():
-            return message.decode(errors="backslashreplace")
+        whole = read_at(source, 0, _MAX_SEARCHED_BYTES if sought else _MESSAGE_BYTES).strip()
+        if start := whole[:_MESSAGE_BYTES].decode(errors="backslashreplace"):
+            later = [text for text in sought if text not in start and text.encode() in whole]
+            return "\n... ".join([start, *later])
     return ""

@@ -10,11 +10,11 @@ _INTEGER = re.compile(rb"[+-]?\d+")
 def are_close(expected: bytes, actual: bytes, tolerance: float) -> bool:
     """Whether they differ by at most the tolerance, absolutely or relative to `expected`.
 
-    An integer in the answer must be met exactly. `inf`, `nan` and `0x1p0` are words, not numbers.
+    Two whole numbers are compared exactly. `inf`, `nan` and `0x1p0` are words, not numbers.
     """
     if not (_NUMBER.fullmatch(expected) and _NUMBER.fullmatch(actual)):
         return False
-    if _INTEGER.fullmatch(expected):
+    if _INTEGER.fullmatch(expected) and _INTEGER.fullmatch(actual):
         return _are_close_exactly(expected, actual, 0.0)
     wanted = float(expected)
     scale = max(1.0, abs(wanted))

@@ -4,10 +4,11 @@ import gc
 import importlib
 import io
 import os
+import signal
 import sys
 
 from judge.cli.arguments import parse
-from judge.cli.status import Status, print_error
+from judge.cli.status import Status, interrupt_once, print_error
 from judge.model.errors import Interrupted, JudgeError
 
 
@@ -20,6 +21,8 @@ def main(words: list[str] | None = None) -> int:
     if os.name != "posix":
         return print_error("this needs Linux or macOS; on Windows, run it in WSL (wsl --install)")
     _prepare_streams()
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt_once)
     try:
         arguments = parse(words)
         gc.disable()  # importing makes many objects and no garbage

@@ -1,5 +1,6 @@
 """Exit statuses, on which scripts depend, and plain messages."""
 
+import signal
 import sys
 from contextlib import suppress
 from enum import IntEnum
@@ -14,12 +15,17 @@ class Status(IntEnum):
     INTERRUPTED = 130
 
 
+def interrupt_once(*_: object) -> None:
+    """A second Ctrl-C would break off the clean-up."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: None)
+    raise KeyboardInterrupt
+
+
 def stop_on_signals() -> None:
     """For a command that runs until it is stopped, even if it was started with Ctrl-C ignored."""
-    import signal
-
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.default_int_handler)
+        signal.signal(number, interrupt_once)
 
 
 def print_line(line: str) -> None:

@@ -22,7 +22,7 @@ from judge.model.options import Options
 from judge.model.plan import Plan
 from judge.model.problem import Solver
 from judge.model.results import ProblemResult
-from judge.storage.files import is_ignored
+from judge.storage.files import is_ignored, require_shallow
 from judge.workflows.planning.plans import load_languages, make_plans
 
 # Beside sources and cases; a solver's own log must not start another run.
@@ -38,7 +38,8 @@ class _Watcher:
         self.changed = threading.Event()
         self.on_change: Callable[[], None] = lambda: None
         self.languages = Languages()
-        self._folders: set[Path] = set()
+        self._folders: set[Path] = set()  # those that are being watched
+        self._missing: set[Path] = set()  # those that were, until they were removed
         self._threads: list[threading.Thread] = []
         self._stop = threading.Event()
 
@@ -49,6 +50,15 @@ class _Watcher:
             self._threads.append(threading.Thread(target=self._listen, args=[fresh, ready]))
             self._threads[-1].start()
             ready.wait()
+
+    def wait(self) -> None:
+        """Until a file is saved, or a folder that was removed is there again."""
+        while not self.changed.wait(0.2) and not any(map(Path.is_dir, self._missing.copy())):
+            pass
+        self.changed.clear()
+        found = set(filter(Path.is_dir, self._missing.copy()))
+        self._missing -= found
+        self.add(found)
 
     def close(self) -> None:
         self._stop.set()
@@ -67,7 +77,12 @@ class _Watcher:
             ):
                 ready.set()
                 if changes:
-                    self._folders -= {Path(path) for _, path in changes}  # one may be made anew
+                    gone = {Path(path) for kind, path in changes if kind is kind.deleted}
+                    gone = {
+                        own for own in self._folders.copy() if any(map(own.is_relative_to, gone))
+                    }
+                    self._missing |= gone
+                    self._folders -= gone
                     self.changed.set()
                     self.on_change()
         except (OSError, RuntimeError) as error:
@@ -81,6 +96,7 @@ class _Watcher:
             path.suffix.lower() in _SUFFIXES_THAT_MATTER
             or role_of(path.name)
             or path.parent.name.lower() in (*FOLDER_PAIRS, *FOLDER_PAIRS.values())
+            or path in self._folders
             or path.is_dir()
             or self.languages.of(path)
         )
@@ -90,6 +106,7 @@ def watch(options: Options) -> Status:
     stop_on_signals()
     make_plans(options, load_languages(options))  # at first, wrong usage ends the command
     failures: dict[Solver, str] = {}
+    is_stopped = False
 
     def events(session: Session) -> Generator[Event, None, None]:
         with closing(session.events(options._replace(run_first=dict(failures)))) as stream:
@@ -107,22 +124,27 @@ def watch(options: Options) -> Status:
                         failures.pop(result.solver, None)
                 yield event
 
+    def stop() -> None:
+        nonlocal is_stopped
+        is_stopped = True
+        watcher.on_change()
+
     with closing(_Watcher()) as watcher:
         while True:
-            watcher.changed.clear()
             try:
                 watcher.languages = load_languages(options)
                 with Session(jobs=options.jobs) as session:
                     watcher.on_change = session.interrupt
-                    status = print_events(events(session), options, session.interrupt)
-                if status is Status.INTERRUPTED:
-                    return status
+                    print_events(events(session), options, stop)
             except _Superseded:
-                continue
+                pass
             except (JudgeError, OSError) as error:
                 print_error(error)
-            print("Watching for changes; Ctrl-C stops.\n", file=sys.stderr, flush=True)
-            watcher.changed.wait()
+            if is_stopped:
+                return Status.INTERRUPTED
+            if not watcher.changed.is_set():
+                print("Watching for changes; Ctrl-C stops.\n", file=sys.stderr, flush=True)
+            watcher.wait()
 
 
 def _folders(plans: Sequence[Plan], options: Options) -> Iterator[Path]:
@@ -136,5 +158,6 @@ def _folders(plans: Sequence[Plan], options: Options) -> Iterator[Path]:
         trees += [problem.folder.parents[1] / "solutions" / problem.name] if problem.folder else []
         for tree in filter(None, trees):
             for parent, folders, _ in os.walk(tree):
+                require_shallow(Path(parent))
                 folders[:] = [name for name in folders if not is_ignored(name)]
                 yield Path(parent)

@@ -1,6 +1,7 @@
 """Do units of work on this machine: a thread for each job, each with a runner of its own."""
 
 import os
+import resource
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import AbstractContextManager
@@ -11,6 +12,8 @@ from judge.model.errors import Interrupted
 from judge.runtime.runner import Runner
 
 _MAX_WORKERS_PER_JOB = 64
+# Descriptors: a job needs two workers for an interactive run, and more for a moment.
+_FILES_PER_WORKER, _SPARE_FILES_PER_JOB, _SPARE_FILES = 6, 20, 16
 
 
 def available_cores() -> int:
@@ -19,16 +22,27 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+def _available_files() -> int:
+    """How many more files this process may open. Raising its limit would change its host."""
+    limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    in_use = len(os.listdir("/dev/fd")) if os.path.isdir("/dev/fd") else 0
+    return limit % 2**31 - in_use - _SPARE_FILES
+
+
 class ThreadExecutor(Executor):
     """Its threads mostly wait: the work happens in their runners' processes."""
 
     def __init__(self, jobs: int, scratch: Path, slots: AbstractContextManager[None]) -> None:
         """Each unit holds one of the `slots`, which several executors may share."""
-        self.jobs = jobs
+        files = _available_files()
+        self.jobs = max(1, min(jobs, files // (2 * _FILES_PER_WORKER + _SPARE_FILES_PER_JOB)))
+        fitting = (files // self.jobs - _SPARE_FILES_PER_JOB) // _FILES_PER_WORKER
+        self._max_workers = max(2, min(fitting, _MAX_WORKERS_PER_JOB))
         self.is_interrupted = False
         self._slots = slots
         self._runners = [Runner(scratch) for _ in range(self.jobs)]
         self._threads: list[threading.Thread] = []
+        self.keep_workers_for(1)
 
     def map_unordered(
         self,
@@ -86,7 +100,7 @@ class ThreadExecutor(Executor):
     def keep_workers_for(self, programs: int) -> None:
         """Say how many programs each runner is about to take turns with."""
         for runner in self._runners:
-            runner.max_workers = min(max(programs, 4), _MAX_WORKERS_PER_JOB)
+            runner.max_workers = min(max(programs, 4), self._max_workers)
 
     def interrupt(self) -> None:
         """Kill what is running, which then raises Interrupted. Safe in a signal handler."""

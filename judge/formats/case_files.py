@@ -11,7 +11,14 @@ from judge.formats.layouts import Layout, role_of
 from judge.model.errors import JudgeError
 from judge.model.limits import MB
 from judge.model.problem import Case
-from judge.storage.files import FileError, display_path, is_executable, is_ignored, natural_order
+from judge.storage.files import (
+    FileError,
+    display_path,
+    is_executable,
+    is_ignored,
+    natural_order,
+    require_shallow,
+)
 
 MAX_CASES = 200_000
 MAX_FILE_MB = 2048
@@ -115,6 +122,7 @@ def _walk(
 
 def _listing(folder: Path) -> tuple[list[str], list[str]]:
     """The names of its files, and of its folders."""
+    require_shallow(folder)
     files: list[str] = []
     folders: list[str] = []
     with os.scandir(folder) as entries:

@@ -6,7 +6,7 @@ from judge.model.limits import MB, Limits
 from judge.model.problem import Case
 from judge.model.verdict import Verdict
 from judge.runtime.program import Program, Run, Stop
-from judge.storage.blobs import size_of
+from judge.storage.blobs import read_at, size_of
 
 FLOOD_BYTES = 128 * 1024
 # The line of a crash report that says the most, if it is not the last one.
@@ -21,6 +21,13 @@ Failure = tuple[Verdict, str]
 
 def failure_of(run: Run, program: Program, limits: Limits, case: Case) -> Failure | None:
     return _limit_broken(run, program, limits, case) or _crash(run, limits)
+
+
+def misdirected_output(run: Run) -> str:
+    """Two programs that both write to a file would otherwise agree on an empty output."""
+    if not run.written_file or read_at(run.stdout, 0, 4096).strip():
+        return ""
+    return f"it printed nothing, but wrote {run.written_file}; it must write to standard output"
 
 
 def _limit_broken(run: Run, program: Program, limits: Limits, case: Case) -> Failure | None:

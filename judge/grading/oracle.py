@@ -6,14 +6,15 @@ from typing import NamedTuple
 from judge.checking.checker import Check
 from judge.checking.compare import compare
 from judge.grading.differential import compare_outputs
+from judge.grading.failures import misdirected_output
 from judge.grading.task import Capture, Task, grade
 from judge.model.checking import Comparison
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
-from judge.model.problem import Blob, Case, CaseSettings, Solver
+from judge.model.problem import Case, CaseSettings, Solver
 from judge.model.results import CaseResult, Setup
 from judge.model.verdict import Verdict
-from judge.runtime.program import Program
+from judge.runtime.program import Program, Run
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all
 
@@ -31,12 +32,14 @@ class Reference(NamedTuple):
     program: Program
     limits: Limits
 
-    def answer(self, case: Case, runner: Runner) -> Blob:
+    def run(self, case: Case, runner: Runner) -> Run:
         arguments, files = case.settings.arguments, case.settings.files
         run = runner.run(self.program, self.limits, case.input, arguments, files)
-        if run.succeeded and run.stdout_bytes <= self.limits.output_bytes:
-            return run.stdout
-        cause = run.failure_message(self.limits)
+        has_ended_well = run.succeeded and run.stdout_bytes <= self.limits.output_bytes
+        if not (
+            cause := misdirected_output(run) if has_ended_well else run.failure_message(self.limits)
+        ):
+            return run
         raise BrokenProblem(f"the reference {self.name} failed on {case.name}: {cause}")
 
 
@@ -46,6 +49,7 @@ class Trial(NamedTuple):
     input: bytes
     answer: bytes | None
     result: CaseResult
+    reference_cost: tuple[float, int] = (0.0, 0)  # CPU seconds and KiB
 
     @property
     def is_failure(self) -> bool:
@@ -71,11 +75,14 @@ class Oracle(NamedTuple):
 
     def case(self, text: bytes, runner: Runner) -> Case:
         case = Case("a generated input", text, settings=self.settings)
+        if self.reference is None:
+            return case
         try:
-            answer = read_all(self.reference.answer(case, runner)) if self.reference else None
+            run = self.reference.run(case, runner)
         except BrokenProblem as error:
             raise _with_input(str(error), text) from None
-        return case._replace(answer=answer)
+        cost = run.cpu_seconds, run.memory_kib
+        return case._replace(answer=read_all(run.stdout), reference_cost=cost)
 
     def require_same_answer(self, case: Case, earlier_answer: bytes | None) -> None:
         flags = case.settings.check_flags
@@ -101,7 +108,10 @@ class Oracle(NamedTuple):
             if result.verdict is Verdict.JE:
                 raise _with_input(result.detail, text)
         answer = None if case.answer is None else read_all(case.answer)
-        trials = {solver: Trial(text, answer, result) for solver, result in results.items()}
+        trials = {
+            solver: Trial(text, answer, result, case.reference_cost)
+            for solver, result in results.items()
+        }
         if self.voters and isinstance(self.check, Comparison):
             for solver, result, other in compare_outputs(results, case, self.check):
                 trials[solver] = Trial(text, read_all(other), result)
@@ -110,4 +120,6 @@ class Oracle(NamedTuple):
 
 def _with_input(message: str, text: bytes) -> BrokenProblem:
     start = b"\n".join(text[:400].splitlines()[:6]).decode(errors="replace")
-    return BrokenProblem(f"{message}\nThe input begins:\n{start}")
+    error = BrokenProblem(f"{message}\nThe input begins:\n{start}")
+    error.input = text
+    return error

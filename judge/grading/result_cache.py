@@ -1,6 +1,7 @@
 """Results of earlier commands, so that only a solver or a case that has changed is run again."""
 
 import os
+import re
 from collections.abc import Sequence
 
 from judge.checking.checker import Check, checkers_in
@@ -14,20 +15,23 @@ from judge.model.verdict import Verdict
 from judge.runtime.program import Program
 from judge.storage.blobs import digest, digest_of_values
 from judge.storage.cache import Cache, Key
+from judge.storage.files import walk_files
 
 _MAX_SPARE_ENTRIES = 10_000  # of cases that this command does not have
 _VARIABLES_THAT_MATTER = ("PYTHONHASHSEED", "JUDGE_PORTABLE")
 
 # The fields of a CaseResult that follow its name.
-_Entry = tuple[Verdict, str, float, float, int, str, Streams | None]
+_Entry = tuple[Verdict, str, float, float, int, str, Streams | None, str]
+_NONDETERMINISTIC = "nondeterministic: it passed now, but not earlier (see --no-cache): "
+_MISSING_LIBRARY = re.compile("ModuleNotFoundError|ImportError|shared librar|Cannot find module")
 
 
 def digest_of_case(case: Case) -> str:
     key = digest(case.input)[:32] + ("" if case.answer is None else digest(case.answer)[:32])
     if case.settings == CaseSettings():
         return key
-    files = sorted(case.settings.files.rglob("*")) if case.settings.files else []
-    contents = [(file, digest(file)) for file in files if file.is_file()]
+    files = walk_files(case.settings.files) if case.settings.files else []
+    contents = [(file, digest(file)) for file in files]
     return digest_of_values(key, case.settings, contents)
 
 
@@ -41,7 +45,7 @@ def grading_key(kind: str, programs: Sequence[Program], check: Check, *values: o
         else checker.program
         for checker in checkers
     ]
-    how = [(checker.protocol, checker.interacts) for checker in checkers] or check
+    how = [(checker.protocol, checker.interacts, *checker[-2:]) for checker in checkers] or check
     variables = list(map(os.environ.get, _VARIABLES_THAT_MATTER))
     return Key(kind, (how, variables, values), [*programs, *deciders])
 
@@ -49,7 +53,8 @@ def grading_key(kind: str, programs: Sequence[Program], check: Check, *values: o
 class ResultCache:
     """It keeps accepted runs that were well within their limits, and expected failures.
 
-    Any other failure is run again. So is the first expected one, to show that it still fails.
+    Any other failure is run again. So is the first expected one, to show that it still fails. A WA
+    or RE is remembered too: if it does not repeat, it stands, and no pass is kept from then on.
     """
 
     def __init__(
@@ -72,26 +77,43 @@ class ResultCache:
         """Add what is known to the tally, unless what has just been run contradicts it."""
         entries = list(map(self._entries(solver).get, self._digests))
         pairs = zip(entries, tally.results, strict=True)
-        if all(entry[0] is result.verdict for entry, result in pairs if entry and result):
-            for index in tally.missing():
-                if (entry := entries[index]) and self._capture.is_met_by(entry[0], entry[-1]):
-                    tally.record(index, CaseResult(self._names[index], *entry, cached=True))
+        if any(entry[0] is not result.verdict for entry, result in pairs if entry and result):
+            return
+        for index in tally.missing():
+            if entry := entries[index]:
+                result = CaseResult(self._names[index], *entry, cached=True)
+                is_enough = self._capture.is_met_by(result.verdict, result.streams)
+                if is_enough and solver.solver.expectation.permits(result.verdict, result.name):
+                    tally.record(index, result)
 
     def remember(self, solver: BuiltSolver, tally: Tally) -> None:
-        pairs = zip(self._digests, tally.results, strict=True)
-        results = [(key, result) for key, result in pairs if result]
-        if all(result.cached for _, result in results):
+        """Also put back into the tally each earlier failure that has not repeated."""
+        if all(result.cached for result in tally.results if result):
             return
         entries = self._entries(solver)
+        for index, (key, result) in enumerate(zip(self._digests, tally.results, strict=True)):
+            if result and result.verdict is Verdict.AC and (entry := entries.get(key)):
+                earlier = CaseResult(result.name, *entry)
+                if _is_evidence(solver, earlier):
+                    detail = _NONDETERMINISTIC + earlier.detail.removeprefix(_NONDETERMINISTIC)
+                    tally.record(index, earlier._replace(detail=detail))
+        pairs = zip(self._digests, tally.results, strict=True)
+        results = [(key, result) for key, result in pairs if result]
         if len(entries) > len(results) + _MAX_SPARE_ENTRIES:
             entries = {}
-        entries |= {key: result[1:8] for key, result in results}
-        permits = solver.solver.expectation.permits
-        for key, result in results:  # a second pass, since two cases may have the same content
-            verdict = result.verdict
+        # Failures go last, since two cases may have the same content.
+        for key, result in sorted(results, key=lambda pair: pair[1].verdict.is_failure):
+            verdict, permits = result.verdict, solver.solver.expectation.permits
             is_safe = verdict is Verdict.AC and not result.near_limits(solver.setup.limits)
-            if not is_safe and not (verdict.is_failure and permits(verdict, result.name)):
-                entries.pop(key, None)
+            is_expected = verdict.is_failure and permits(verdict, result.name)
+            if is_safe or is_expected or _is_evidence(solver, result):
+                entries[key] = result[1:9]
+            elif key in entries and not _is_evidence(
+                solver, CaseResult(result.name, *entries[key])
+            ):
+                del entries[key]
+        if any(entry[1].startswith(_NONDETERMINISTIC) for entry in entries.values()):
+            entries = {key: entry for key, entry in entries.items() if entry[0].is_failure}
         self._cache.put(self._key(solver), entries)
 
     def _entries(self, solver: BuiltSolver) -> dict[str, _Entry]:
@@ -100,3 +122,11 @@ class ResultCache:
     def _key(self, solver: BuiltSolver) -> Key:
         kind = f"results of {solver.solver.path.name}"
         return grading_key(kind, [solver.program], self._check, solver.setup, self._cluster)
+
+
+def _is_evidence(solver: BuiltSolver, result: CaseResult) -> bool:
+    """Whether it shows a fault of the solver, and not of the machine at that moment."""
+    is_wrong = result.verdict in (Verdict.WA, Verdict.RE)
+    is_external = _MISSING_LIBRARY.search(result.detail) or result.detail.startswith("SIGKILL")
+    is_expected = solver.solver.expectation.permits(result.verdict, result.name)
+    return is_wrong and not is_external and not is_expected

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from judge.checking.checker import Check, Checker, CheckResult
 from judge.checking.compare import Rejection, compare
 from judge.checking.excerpt import both_ends, excerpt
-from judge.grading.failures import FLOOD_BYTES, failure_of
+from judge.grading.failures import FLOOD_BYTES, failure_of, misdirected_output
 from judge.model.errors import BrokenProblem
 from judge.model.limits import MB, Limits
 from judge.model.problem import Blob, Case
@@ -100,6 +100,7 @@ def grade(task: Task, runner: Runner) -> CaseResult:
         host=runner.host,
         evidence=evidence,
         streams=task.capture.streams(run, verdict),
+        written_file=run.written_file,
         full_output=_full_output(run, verdict, task, runner),
     )
 
@@ -109,11 +110,14 @@ def _judge_output(run: Run, task: Task, runner: Runner) -> _Finding:
     if failure := failure_of(run, task.program, task.limits, case):
         return _Finding(*failure)
     if isinstance(check, Checker):
-        return _from_check(check.check(case, run.stdout, runner))
+        return _from_check(check.check(case, run.stdout, task.program, runner))
+    if case.answer is None and (misdirected := misdirected_output(run)):
+        return _Finding(Verdict.JE, f"{case.name} has no answer, and {misdirected}")
     if case.answer is None:
         return _Finding(Verdict.SKIP, "no answer to check it against")
     if rejection := compare(case.answer, run.stdout, check, case.settings.check_flags):
-        return _Finding(Verdict.WA, rejection.reason, rejection)
+        hint = f"; {misdirected}" if (misdirected := misdirected_output(run)) else ""
+        return _Finding(Verdict.WA, rejection.reason + hint, rejection)
     return _Finding(Verdict.AC, "")
 
 
@@ -134,7 +138,9 @@ def _judge_interaction(
         return _Finding(*failure)
     if failure and interactor.has_accepted(interaction.interactor):
         return _Finding(*failure)
-    return _from_check(interactor.result_of(task.case, interaction.interactor, runner))
+    return _from_check(
+        interactor.result_of(task.case, interaction.interactor, task.program, runner)
+    )
 
 
 def _from_check(result: CheckResult) -> _Finding:

@@ -59,8 +59,7 @@ class Generator(ABC):
 
     @abstractmethod
     def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
-        """Samples, not yet validated. Steered recipes that fail are left out, and so are the last
-        ones if it is slow."""
+        """Samples, not yet validated, a few at a time. Steered recipes that fail are left out."""
 
     def samples(
         self, recipes: Sequence[Recipe], input_format: InputFormat, runner: Runner
@@ -88,9 +87,14 @@ class FunctionGenerator(Generator):
 
     def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
         calls = list(map(tuple, recipes))
-        results = self._host.call_each("sample", calls, runner, lambda at: f"seed {calls[at][0]}")
-        pairs = zip(recipes, results, strict=False)
-        yield [Sample(result[0], recipe, result[1]) for recipe, result in pairs if result]
+        while calls:  # the host returns early if it is slow
+            results = self._host.call_each(
+                "sample", calls, runner, lambda at: f"seed {calls[at][0]}"
+            )
+            pairs = zip(recipes, results, strict=False)
+            yield [Sample(made[0], recipe, made[1]) for recipe, made in pairs if made]
+            recipes = recipes[len(results) :]
+            del calls[: len(results)]
 
 
 class StrategyGenerator(Generator):

@@ -10,7 +10,7 @@ from judge.model.errors import BrokenProblem
 from judge.model.problem import Case, CaseSettings, Multitest
 from judge.runtime.runner import Runner
 
-_MAX_PACK_BYTES = 65536
+MAX_PACK_BYTES = 65536
 
 
 class InputFormat(NamedTuple):
@@ -66,7 +66,7 @@ class InputFormat(NamedTuple):
             yield from ((self.join([test], runner), [test]) for test in tests)
         elif (
             len(tests) <= self.max_tests
-            and sum(map(len, tests)) <= _MAX_PACK_BYTES
+            and sum(map(len, tests)) <= MAX_PACK_BYTES
             # A statement may also bound a sum over all the tests.
             and self.is_legal(text := self.join(tests, runner), runner)
         ):

@@ -30,6 +30,7 @@ class Checking(NamedTuple):
     checkers: tuple[Path, ...] = ()  # all must accept
     interactor: Path | None = None
     protocol: Protocol = Protocol.TESTLIB
+    sees_submission: bool = False  # a checker finds the solver's files in its working folder
 
     @property
     def programs(self) -> list[Path]:

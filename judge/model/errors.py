@@ -14,6 +14,12 @@ def describe_error(error: Exception | str) -> str:
 class BrokenProblem(JudgeError):
     """The problem's own checker, generator, validator or reference failed: the verdict JE."""
 
+    input: bytes | None = None  # the generated input that it failed on
+
+
+class OutOfTime(Exception):
+    """The time for a search, or for one of its steps, has ended."""
+
 
 class NotApplicable(Exception):
     """The problem lacks something that this command needs. Its message says what."""

@@ -28,6 +28,7 @@ class Case(NamedTuple):
     answer: Blob | None = None
     origin: Path | None = None  # the user's own input file, if there is one
     settings: CaseSettings = CaseSettings()
+    reference_cost: tuple[float, int] = (0.0, 0)  # CPU seconds and KiB, if it has just run
 
 
 class Generation(NamedTuple):
@@ -91,6 +92,7 @@ class Bundle(NamedTuple):
     language: str  # the id of its row, or a name for a language that has none
     sources: tuple[str, ...]  # the files in that language; the entry point is first
     constants: tuple[tuple[str, str], ...] = ()  # the value of each {{name}} in them
+    is_complete: bool = False  # a package's program, which by its format reads no other file
 
 
 class TimeRule(NamedTuple):
@@ -121,4 +123,6 @@ class Problem(NamedTuple):
     input_validators: tuple[Path, ...] = ()  # a package's
     settings: CaseSettings = CaseSettings()  # for inputs that are not among its cases
     bundles: Mapping[Path, Bundle] = {}  # for each of its programs that is not one plain file
+    bundle_of: Callable[[Path], Bundle | None] | None = None  # for a solver from elsewhere
+    forbids_file_writing: bool = False
     unsupported_reason: str = ""  # why it cannot be judged at all

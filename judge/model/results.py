@@ -63,6 +63,7 @@ class CaseResult(NamedTuple):
     memory_kib: int = 0
     host: str = ""  # the machine that ran it
     streams: Streams | None = None  # of an accepted run only on request
+    written_file: str = ""  # one that it left in its working folder
     evidence: Evidence | None = None
     full_output: Blob | None = None  # only if there was no answer, or on request
     cached: bool = False  # from an earlier command
@@ -93,6 +94,9 @@ class FailingInput(NamedTuple):
     is_final: bool = True  # False if the time for shrinking ran out
     case_file: Path | None = None  # the regression case that now catches this solver
     is_new_case: bool = False
+    is_steered: bool = False  # the failure came from extreme choices, not from a plain seed
+    is_validated: bool = False
+    is_reference_as_heavy: bool = False  # on it, the reference is near the broken limit too
 
 
 class Timing(NamedTuple):

@@ -31,6 +31,7 @@ class SearchCounts(NamedTuple):
     inputs: int
     failures: int
     hosts: tuple[str, ...] = ()  # a cluster's machines that ran it
+    max_bytes: int = 0  # the largest input of a fuzzing
 
 
 class Fuzzing(NamedTuple):

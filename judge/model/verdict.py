@@ -20,6 +20,10 @@ class Verdict(StrEnum):
     def is_failure(self) -> bool:
         return self not in (Verdict.AC, Verdict.SKIP)
 
+    @property
+    def is_limit(self) -> bool:
+        return self in (Verdict.TLE, Verdict.MLE, Verdict.OLE)
+
     @staticmethod
     def overall(verdicts: "Sequence[Verdict]") -> "Verdict":
         """The first failure. Without one it is AC only if every case was judged."""

@@ -8,9 +8,9 @@ from itertools import islice
 
 from judge.grading.oracle import BuiltSolver, Oracle, Trial
 from judge.inputs.input_format import InputFormat
-from judge.model.errors import BrokenProblem, Interrupted
+from judge.model.errors import BrokenProblem, Interrupted, OutOfTime
 from judge.model.limits import Allowance
-from judge.model.results import FailingInput
+from judge.model.results import NEAR_LIMIT, FailingInput
 from judge.model.search import Confirmation, Method
 from judge.model.verdict import Verdict
 from judge.runtime.program import Program
@@ -23,12 +23,11 @@ _MAX_QUICK_RERUNS, _RERUN_SECONDS = 30, 1
 # At the edge of a limit a verdict does not repeat, so candidates must break a higher one.
 _MARGINS = {Verdict.TLE: Allowance(time_multiplier=1.25), Verdict.MLE: Allowance(extra_memory_mb=4)}
 _QUICK_TIMEOUT_SECONDS = 0.15
+_OVERRUN_SECONDS = 1  # for a run that is under way at the deadline
+_SHRINKING = (Method.CHOICES, Method.STRATEGY, Method.VALIDATOR)
+_FEW_TOKENS = 100  # with no more than these, lowering the numbers counts as shrinking
 
 Pass = Callable[["Reducer", Runner], None]
-
-
-class _OutOfTime(Exception):
-    pass
 
 
 class Reducer:
@@ -36,7 +35,12 @@ class Reducer:
     stopped at any moment."""
 
     def __init__(
-        self, solver: BuiltSolver, trial: Trial, oracle: Oracle, input_format: InputFormat
+        self,
+        solver: BuiltSolver,
+        trial: Trial,
+        oracle: Oracle,
+        input_format: InputFormat,
+        is_steered: bool = False,
     ) -> None:
         self.best = trial
         self.method = Method.AS_FOUND
@@ -49,11 +53,14 @@ class Reducer:
         self._confirmation = Confirmation.NOT_TRIED
         self._deadline = 0.0
         self._known = {hash(trial.input): True}
+        self._is_steered = is_steered
+        self._is_cancelled = False
+        self._tokens_at_first = len(trial.input.split())
 
     def apply(self, reduction: Pass, deadline: float, runner: Runner) -> None:
         self._deadline, self._is_final = deadline, False
         before = len(self.best.input)
-        with suppress(_OutOfTime):
+        with suppress(OutOfTime), runner.until(deadline + _OVERRUN_SECONDS):
             is_timeout = self.best.result.verdict is Verdict.TLE
             if not (is_timeout and self._apply_with_short_limit(reduction, runner)):
                 reduction(self, runner)
@@ -84,12 +91,16 @@ class Reducer:
             self.best, self._confirmation = trial, Confirmation.NOT_TRIED
         return True
 
+    def cancel(self) -> None:
+        """End this and every later pass. Safe from any thread."""
+        self._is_cancelled = True
+
     def check_time(self, runner: Runner) -> None:
         """Raise, to end the current pass, at the deadline or on an interruption."""
         if runner.is_interrupted:
             raise Interrupted
-        if time.monotonic() > self._deadline:
-            raise _OutOfTime
+        if self._is_cancelled or time.monotonic() > self._deadline:
+            raise OutOfTime
 
     def confirm(self, runner: Runner) -> None:
         """Run it again cold, also with other hash seeds, as another machine would."""
@@ -97,7 +108,7 @@ class Reducer:
             return
         case = self._oracle.case(self.best.input, runner)
         self._oracle.require_same_answer(case, self.best.answer)
-        is_limit = self.best.result.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE)
+        is_limit = self.best.result.verdict.is_limit
         for number, program in enumerate(islice(self._reruns(), 1 if is_limit else None)):
             (again,) = self._oracle.trials([self._solver._replace(program=program)], case, runner)
             if not self._fails_alike(again) or not (is_limit or again.output == self.best.output):
@@ -109,15 +120,25 @@ class Reducer:
         self._confirmation = Confirmation.CONFIRMED
 
     def failing_input(self) -> FailingInput:
+        has_kept_size = len(self.best.input.split()) >= self._tokens_at_first > _FEW_TOKENS
+        method = Method.AS_FOUND if has_kept_size and self.method in _SHRINKING else self.method
+        limits, (seconds, memory_kib) = self._solver.setup.limits, self.best.reference_cost
+        shares = {
+            Verdict.TLE: seconds / limits.seconds,
+            Verdict.MLE: memory_kib / limits.memory_kib,
+        }
         return FailingInput(
             result=self.best.result,
             input=self.best.input,
             expected=self.best.answer,
             actual=self.best.output,
-            method=self.method,
+            method=method,
             confirmation=self._confirmation,
             tests=self.test_count,
             is_final=self._is_final,
+            is_steered=self._is_steered,
+            is_validated=self.input_format.validator is not None,
+            is_reference_as_heavy=shares.get(self.best.result.verdict, 0) > NEAR_LIMIT,
         )
 
     def _fails_alike(self, trial: Trial) -> bool:
@@ -139,7 +160,9 @@ class Reducer:
             return False
         hurried = _with(self._solver, Allowance(share))
         quick = Reducer(hurried, self.best, self._oracle, self.input_format)
-        quick.apply(reduction, self._deadline, runner)
+        # Time is left for one run under the real limit.
+        spare = min(2 * self._solver.setup.limits.seconds, (self._deadline - time.monotonic()) / 2)
+        quick.apply(reduction, self._deadline - max(0, spare), runner)
         text = quick.best.input
         if text != self.best.input and not self.offer(
             self._oracle.trial(self._solver, text, runner)

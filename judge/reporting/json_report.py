@@ -72,6 +72,7 @@ def solver_fields(result: SolverResult, problem: ProblemResult) -> Fields:
         tried = result.tried or SearchCounts(0, 0)
         fields |= {"inputs": tried.inputs, "failures": tried.failures, "counterexample": None}
         fields |= {"hosts": tried.hosts} if tried.hosts else {}
+        fields |= {"largest_input_bytes": tried.max_bytes} if tried.max_bytes else {}
     if example := result.counterexample:
         fields["counterexample"] = _counterexample_fields(example)
         if problem.search:
@@ -90,6 +91,7 @@ def _counterexample_fields(example: FailingInput) -> Fields:
         "method": example.method,
         "final": example.is_final,
         "confirmation": example.confirmation,
+        "steered": example.is_steered,
         "case_file": example.case_file and display_path(example.case_file),
     }
 

@@ -23,26 +23,29 @@ class _Test(NamedTuple):
 def chunks(finished: Finished) -> Iterator[bytes]:
     suites = [(name, list(tests)) for result in finished.results for name, tests in _suites(result)]
     if finished.interrupted:
-        suites.append(("judge", [_Test("finished", "error", "", "interrupted")]))
+        suites.append((["judge"], [_Test("finished", "error", "", "interrupted")]))
     totals = _totals([test for _, tests in suites for test in tests])
+    del totals["skipped"]  # the schema allows it only on a suite
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="judge"'
     yield "".join(f' {key}="{value}"' for key, value in totals.items()).encode() + b">\n"
-    for name, tests in suites:
-        suite = Element("testsuite", {"name": escape_control(name), **_totals(tests)})
+    for names, tests in suites:
+        suite = Element("testsuite", {"name": escape_control(".".join(names)), **_totals(tests)})
         for test in tests:
-            _add(suite, test)
+            # Jenkins takes all before the last dot for a package, and the rest for a class.
+            _add(suite, escape_control(".".join(part.replace(".", "_") for part in names)), test)
         indent(suite)
         yield tostring(suite, encoding="unicode").encode() + b"\n"
     yield b"</testsuites>\n"
 
 
-def _suites(result: ProblemResult) -> Iterator[tuple[str, Iterator[_Test]]]:
+def _suites(result: ProblemResult) -> Iterator[tuple[list[str], Iterator[_Test]]]:
     name = result.problem.name
     if not result.was_judged:
         reason = result.error or "it could not be judged"
-        yield name, iter([_Test("is judged", "error", "", reason)])
-    for solver in () if result.error else result.solvers:
-        yield f"{name}.{solver.solver.name}", _tests(solver)
+        yield [name], iter([_Test("is judged", "error", "", reason)])
+    for solver in result.solvers:
+        if solver.counterexample or not result.error:
+            yield [name, solver.solver.name], _tests(solver)
 
 
 def _tests(solver: SolverResult) -> Iterator[_Test]:
@@ -84,8 +87,8 @@ def _totals(tests: Sequence[_Test]) -> dict[str, str]:
     return {key: str(value) for key, value in totals.items()}
 
 
-def _add(suite: Element, test: _Test) -> None:
-    names = {"classname": suite.attrib["name"], "name": escape_control(test.name)}
+def _add(suite: Element, classname: str, test: _Test) -> None:
+    names = {"classname": classname, "name": escape_control(test.name)}
     element = SubElement(suite, "testcase", names, time=f"{test.seconds:.3f}")
     if test.outcome:
         lines = escape_lines(test.text)

@@ -2,9 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+from judge.model.checking import Mode
 from judge.model.events import Finished
 from judge.model.limits import Limits
+from judge.model.plan import Plan
+from judge.model.problem import cases_in
 from judge.model.results import NEAR_LIMIT, CaseResult, FailingInput, ProblemResult, SolverResult
 from judge.model.search import Confirmation, Exhaustion, Fuzzing, Method
 from judge.model.verdict import Verdict, any_of
@@ -28,11 +32,29 @@ def conclusion(finished: Finished) -> Iterator[tuple[str, str]]:
     if unexpected:
         share = f"{len(unexpected):,} of {pluralize(len(solvers), 'solver')}"
         yield f"{share} did not do as expected.", "red"
+    elif not interrupted and not faulty and (clean := _fuzzed_in_vain(results)):
+        others = f"; {len(solvers) - clean - unjudged:,} failed as expected"
+        line = f"No failure found in {pluralize(clean, 'solver')}"
+        line += others if len(solvers) > clean + unjudged else ""
+        line += f"; {unjudged:,} could not be judged in full" if unjudged else ""
+        yield f"{line}.", "yellow" if unjudged else "green"
     elif not interrupted and not faulty:
         line = f"{pluralize(len(solvers) - unjudged, 'solver')} did as expected"
         if unjudged:
             line += f"; {unjudged:,} could not be judged in full"
         yield f"{line}.", "yellow" if unjudged else "green"
+
+
+def _fuzzed_in_vain(results: Sequence[ProblemResult]) -> int:
+    fuzzed = (result for result in results if isinstance(result.search, Fuzzing))
+    return sum(solver.verdict is Verdict.AC for result in fuzzed for solver in result.solvers)
+
+
+def no_failure(solver: SolverResult, search: Fuzzing | Exhaustion | None) -> str:
+    """What to say in place of AC, which a random search cannot show."""
+    if not (isinstance(search, Fuzzing) and solver.verdict is Verdict.AC and solver.tried):
+        return ""
+    return f"no failure in {pluralize(solver.tried.inputs, 'input')}"
 
 
 def instead_of(result: SolverResult) -> str:
@@ -50,11 +72,23 @@ def terms(result: ProblemResult) -> str:
     plan, search = result.plan, result.search
     limits = plan.overrides.apply(plan.limits)
     work = search_terms(search) if search else pluralize(len(plan.case_names()), "case")
-    parts = [f"{work}; {_limits(limits)}"]
+    parts = [f"{work}; {_limits(limits)}", *_tolerances(plan)]
     for setup in (solver.setup for solver in result.solvers):
         if setup and setup.limits != limits:
             parts.append(f"{setup.language_name}: {_limits(setup.limits, limits)}")
     return escape_control("; ".join(dict.fromkeys(parts)))
+
+
+def _tolerances(plan: Plan) -> Iterator[str]:
+    comparison = plan.checking.comparison
+    if plan.checking.programs:
+        return
+    if comparison.tolerance is not None:
+        yield f"tolerance {comparison.tolerance:g}"
+    if comparison.mode is Mode.KATTIS:
+        flags = dict.fromkeys(case.settings.check_flags for case in cases_in(plan.groups))
+        pairs = (pair for words in flags for pair in pairwise(words))
+        yield from (f"{name} {value}" for name, value in pairs if name.endswith("tolerance"))
 
 
 def _limits(limits: Limits, base: Limits | None = None) -> str:
@@ -106,11 +140,12 @@ def timed_on(result: ProblemResult) -> Iterator[str]:
 
 
 _METHODS = {
-    Method.AS_FOUND: "As it was found.",
+    Method.AS_FOUND: "It was not shrunk.",
     Method.TESTS: "Cut down from a file of many tests.",
     Method.CHOICES: "Shrunk by its generator's random choices.",
     Method.STRATEGY: "Shrunk by Hypothesis, within the strategy.",
-    Method.SMALLEST_SEEN: "The smallest failure seen: this generator's choices cannot be shrunk, "
+    Method.SMALLEST_SEEN: "The smallest failure seen. It was not shrunk: this generator's "
+    "choices cannot be, "
     "and there is no validator (see --validator).",
     Method.VALIDATOR: "Reduced as text, with the validator vouching for it.",
     Method.SIMPLEST: "The simplest input that fails.",
@@ -162,6 +197,14 @@ def provenance(example: FailingInput) -> str:
     elif example.tests > 1:
         sentences.append(f"It takes these {example.tests} tests together: does state leak?")
     sentences.append(_CONFIRMATIONS[example.confirmation])
+    if example.is_reference_as_heavy:
+        sentences.append(
+            "The reference is as heavy on it: is the input too large, or the limit too low?"
+        )
+    if example.is_steered:
+        sentences.append("It came from steering the generator; plain seeds would hardly give it.")
+    if example.is_steered and not example.is_validated:
+        sentences.append("Check that it is legal: with no validator, it is not saved as a case.")
     if example.case_file:
         verb = "Saved as" if example.is_new_case else "Already caught by"
         sentences.append(f"{verb} {display_path(example.case_file)}.")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from judge.model.limits import Limits
 from judge.model.problem import Blob
+from judge.storage.snapshot import Snapshot
 
 
 class SandboxPolicy(NamedTuple):
@@ -27,12 +28,15 @@ class Program(NamedTuple):
     environment: tuple[tuple[str, str], ...] = ()
     fingerprint: str = ""  # changes whenever its sources, toolchain or flags do
     is_tracked: bool = False  # the fingerprint covers every file that it may read
+    snapshot: Snapshot | None = None  # of the files that went into the fingerprint
+    submitted: Path | None = None  # its source, or the folder of its sources
+    always_shuts_down: bool = False  # a warm run does not skip the interpreter's shutdown
     is_pure: bool = False  # a Python script that may be run again and again in one process
     out_of_memory: str = ""  # a pattern for what it prints when it is refused memory
     crash: str = ""  # a pattern for what it prints when it dies of an exception
     warm: bool = False  # `command` is a Python and a script, to be run as forks of that Python
     preload: tuple[str, ...] = ()  # standard modules that a warm worker imports ahead
-    files: Path | None = None  # a folder whose content it finds in its working folder
+    files: Path | None = None  # a file for its working folder, or a folder of them
     alias: tuple[str, str] = ("", "")  # the folder of its sources' copies, and the user's own
     sandbox: SandboxPolicy | None = None
     unavailable_reason: str = ""  # why it cannot run on this machine
@@ -68,6 +72,7 @@ class Run(NamedTuple):
     stderr_bytes: int
     stopped: Stop | None
     was_printing: bool  # at the moment it was stopped
+    written_file: str = ""  # one that it left in its working folder
 
     @property
     def succeeded(self) -> bool:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from judge.model.errors import Interrupted, JudgeError
+from judge.model.errors import Interrupted, JudgeError, OutOfTime
 from judge.model.limits import Limits
 from judge.model.problem import Blob
 from judge.runtime.program import Call, InteractiveRun, Program, Run, fill
@@ -37,6 +37,7 @@ class Runner:
         self.folder = new_folder(scratch)
         self._workers: dict[_Key, WorkerHandle] = {}  # the latest used is last
         self.is_interrupted = False
+        self._deadline: float | None = None
         self.max_workers = 4  # a solver warm and cold, an interactor and a checker
 
     def run(
@@ -48,7 +49,13 @@ class Runner:
         files: Path | None = None,
     ) -> Run:
         call = Call(program, limits, arguments, files)
-        run: Run = self._on_workers(lambda worker: worker.run(call, stdin), (program, limits, ""))
+
+        def work(worker: WorkerHandle) -> Run:
+            worker.start(call, stdin)
+            self._wait(worker)
+            return worker.end()[0]
+
+        run = self._on_workers(work, (program, limits, ""))
         _log_run(call, run)
         if _is_near_memory_limit(call, run):
             return self.run(program._replace(warm=False), limits, stdin, arguments, files)
@@ -69,6 +76,7 @@ class Runner:
             finally:
                 for end in (*peers, *queries, *replies):
                     os.close(end)
+            self._wait(first)
             run, more = first.end()
             return InteractiveRun(run, second.end()[0], *more)
 
@@ -94,6 +102,15 @@ class Runner:
             system.allow_cores(cores)
             self.close_workers()
 
+    @contextmanager
+    def until(self, deadline: float | None) -> Iterator[None]:
+        """Within this, a run that is under way at the deadline is killed, and raises OutOfTime."""
+        outer, self._deadline = self._deadline, deadline
+        try:
+            yield
+        finally:
+            self._deadline = outer
+
     def interrupt(self) -> None:
         """Kill the current run and refuse further ones. Safe from any thread."""
         self.is_interrupted = True
@@ -107,6 +124,11 @@ class Runner:
     def close_workers(self) -> None:
         while self._workers:
             self._workers.popitem()[1].close()
+
+    def _wait(self, worker: WorkerHandle) -> None:
+        if self._deadline is not None and not worker.has_ended_by(self._deadline):
+            self.close_workers()
+            raise OutOfTime
 
     def _on_workers(self, work: Callable[..., Outcome], *keys: _Key) -> Outcome:
         last_stderr_line = ""

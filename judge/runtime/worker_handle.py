@@ -1,8 +1,10 @@
 """The judge's end of one worker process, which runs one program under one set of limits."""
 
 import os
+import select
 import shutil
 import socket
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -34,6 +36,7 @@ class WorkerHandle:
         self._alias = os.fsencode(program.alias[0]), os.fsencode(program.alias[1])
         self._is_sandboxed = program.sandbox is not None
         self._is_disconnected = False
+        self._given: set[str] = set()  # the names that were put into the working folder
         self._files = self._stdin, self._stdout, self._stderr = tuple(
             os.open(self._folder / name, os.O_RDWR | os.O_CREAT, 0o600)
             for name in ("stdin", "stdout", "stderr")
@@ -41,7 +44,7 @@ class WorkerHandle:
         # What is put here is in the program's working folder, or is copied there by the worker.
         self._files_folder = self._folder / ("files" if self._is_sandboxed else "work")
         self._files_folder.mkdir()
-        self._files_folder_mode = os.lstat(self._files_folder).st_mode
+        self._folder_mode = os.lstat(self._files_folder).st_mode
         working_folder, policy = str(self._files_folder), None
         if program.sandbox:
             from judge.runtime.sandbox.bubblewrap import sandbox_uid
@@ -59,7 +62,7 @@ class WorkerHandle:
         self._setup: object = (
             fill(program.command, sizes(limits)),
             program.warm,
-            program.preload,
+            (program.preload, program.always_shuts_down),
             (limits.seconds, limits.wall_seconds, limits.memory_kib, *outputs),
             str(self._folder),
             working_folder,
@@ -67,18 +70,21 @@ class WorkerHandle:
             policy,
         )
 
-    def run(self, call: Call, stdin: Blob) -> Run:
+    def start(self, call: Call, stdin: Blob) -> None:
         self._write_stdin(stdin)
         self.begin(call)
-        return self.end()[0]
 
     def begin(
         self, call: Call, parameters: Sequence[float] = (), descriptors: Sequence[int] = ()
     ) -> None:
         """`parameters` and `descriptors` are for its side of an interactive run."""
         folders = [folder for folder in (call.program.files, call.files) if folder]
-        for folder in folders:
-            shutil.copytree(folder, self._files_folder, dirs_exist_ok=True)
+        for path in folders:
+            if path.is_dir():
+                shutil.copytree(path, self._files_folder, dirs_exist_ok=True)
+            else:
+                shutil.copy(path, self._files_folder)
+        self._given = set(os.listdir(self._files_folder)) if folders else set()
         if folders and self._is_sandboxed:
             make_accessible(self._files_folder)
         try:
@@ -89,6 +95,11 @@ class WorkerHandle:
                 socket.send_fds(self._channel, [b"."], descriptors)
         except ConnectionError:
             raise WorkerDied from None
+
+    def has_ended_by(self, deadline: float) -> bool:
+        poller = select.poll()
+        poller.register(self._channel, select.POLLIN)
+        return bool(poller.poll(min(max(0.0, deadline - time.monotonic()), 10**6) * 1000))
 
     def end(self) -> tuple[Run, list[bool]]:
         """The run and, for the solver's side of an interactive run, that record's flags."""
@@ -104,12 +115,14 @@ class WorkerHandle:
         if code:
             self._check_disk(code)
         if not self._is_sandboxed:
-            self._renew_working_folder()
+            written = self._renew_working_folder()
+        else:
+            written = "a file" if self.needs_restart and not self._given else ""
         stdout = self._read_stdout(kept_bytes)
         stderr = self._read_stderr(min(stderr_bytes, self._limits.stderr_bytes))
         streams = stdout, stdout_bytes, stderr.replace(*self._alias), stderr_bytes
         stop = Stop(stopped) if stopped else None
-        run = Run(code, cpu, wall, memory_kib, *streams, stop, was_printing)
+        run = Run(code, cpu, wall, memory_kib, *streams, stop, was_printing, written)
         return run, more
 
     def disconnect(self) -> None:
@@ -141,7 +154,9 @@ class WorkerHandle:
             error = self._last_stderr_line()
             error = error or f"bwrap ended with exit code {self._process.returncode}"
         if error and not self._is_disconnected:
-            raise JudgeError(f"the sandbox cannot start: {error}")
+            from judge.runtime.sandbox.bubblewrap import explained
+
+            raise JudgeError(f"the sandbox cannot start: {explained(error)}")
 
     def _last_stderr_line(self) -> str:
         """The last line that the ended worker printed."""
@@ -174,15 +189,17 @@ class WorkerHandle:
         end = os.pread(self._stderr, _STDERR_END_BYTES, size - _STDERR_END_BYTES)
         return start + b"\n...\n" + end
 
-    def _renew_working_folder(self) -> None:
-        folder = self._files_folder
+    def _renew_working_folder(self) -> str:
+        """Returns the name of a file that the run wrote there, if there is one."""
+        folder, names = self._files_folder, []
         with suppress(OSError):  # one that was left alone is as good as new, and far cheaper
-            if os.lstat(folder).st_mode == self._files_folder_mode and not os.listdir(folder):
-                return
+            if not (names := os.listdir(folder)) and os.lstat(folder).st_mode == self._folder_mode:
+                return ""
         remove_tree(folder)
         if os.path.lexists(folder):  # what cannot be removed is moved aside
             os.rename(folder, new_folder(self._folder))
         os.mkdir(folder)
+        return min((name for name in set(names) - self._given if name[0] != "."), default="")
 
     def _check_disk(self, exit_code: int) -> None:
         """Raise if a program may have failed only because of where it was run."""

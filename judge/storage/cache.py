@@ -14,6 +14,7 @@ from judge.model.limits import MB
 from judge.model.problem import Blob
 from judge.storage.blobs import chunks, digest, digest_of_values, read_all, size_of
 from judge.storage.files import new_folder, written_atomically
+from judge.storage.snapshot import Snapshot
 
 _log = logging.getLogger(__name__)
 
@@ -28,6 +29,9 @@ class Fingerprinted(Protocol):
 
     @property
     def is_tracked(self) -> bool: ...
+
+    @property
+    def snapshot(self) -> Snapshot | None: ...
 
 
 class Key(NamedTuple):
@@ -48,12 +52,14 @@ class Cache:
 
     One rule says what is valid. An entry that programs made is reused only if all the files that
     they may read are in their fingerprints, and `reuse` is on. Other entries are always reused.
+    And it is stored only if none of those files, and none of `inputs`, has changed meanwhile.
     """
 
     def __init__(self, folder: Path, scratch: Path, *, reuse: bool = True) -> None:
         self.folder = folder
         self.reuse = reuse
         self.has_grown = False
+        self.inputs = Snapshot()  # the user's files that programs are given
         self._scratch = scratch
 
     def get(self, key: Key) -> Any:
@@ -95,11 +101,6 @@ class Cache:
             stream.writelines(chunks(content))
         return path if os.path.isfile(path) else None
 
-    def is_writable(self) -> bool:
-        with suppress(OSError):
-            self.folder.mkdir(parents=True, exist_ok=True)
-        return os.path.isdir(self.folder) and os.access(self.folder, os.W_OK)
-
     def trim(self, max_bytes: int = MAX_BYTES) -> None:
         """Drop the least recently used entries until the rest fit."""
         with suppress(OSError):
@@ -128,6 +129,10 @@ class Cache:
     def _write(self, key: Key, members: Mapping[str, Blob]) -> None:
         entry, size = self._entry(key), sum(map(size_of, members.values()))
         if size > MAX_BYTES // 2 or not (key.is_tracked or key.is_resumable):
+            return
+        snapshots = [self.inputs, *(program.snapshot for program in key.programs)]
+        if key.programs and any(snapshot and snapshot.has_changed() for snapshot in snapshots):
+            _log.debug("not stored: %s, since a file changed during the run", key.kind)
             return
         with (
             suppress(OSError, UnicodeError),

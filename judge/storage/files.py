@@ -12,6 +12,8 @@ from typing import BinaryIO
 
 from judge.model.errors import JudgeError
 
+MAX_DEPTH = 100  # of a folder, from the root
+
 
 class FileError(JudgeError):
     def __init__(self, path: Path, cause: str) -> None:
@@ -56,13 +58,28 @@ def write_tree(folder: Path, files: Mapping[str, bytes]) -> Path:
 
 
 def read_tree(folder: Path, *, with_ignored: bool = False) -> dict[str, bytes]:
-    names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    names = (path.relative_to(folder) for path in walk_files(folder))
     kept = (name for name in names if with_ignored or not any(map(is_ignored, name.parts)))
     return {str(name): (folder / name).read_bytes() for name in kept}
 
 
+def walk_files(folder: Path) -> list[Path]:
+    """All the files below it, in order. Links to folders are not followed."""
+    require_shallow(folder)
+    paths = sorted(folder.iterdir())
+    inner = (walk_files(path) for path in paths if path.is_dir() and not path.is_symlink())
+    return sorted([*filter(Path.is_file, paths), *(file for files in inner for file in files)])
+
+
+def require_shallow(folder: Path) -> None:
+    if len(folder.parts) > MAX_DEPTH:
+        start = next(parent for parent in reversed(folder.parents) if len(parent.parts) >= 12)
+        raise FileError(start, f"has folders nested more than {MAX_DEPTH} deep")
+
+
 def list_folder(folder: Path) -> list[Path]:
     """Its entries in natural order, without the ignored ones. A file has none."""
+    require_shallow(folder)
     names = os.listdir(folder) if folder.is_dir() else []
     return [folder / name for name in sorted(names, key=natural_order) if not is_ignored(name)]
 

@@ -3,6 +3,7 @@
 The table may come from TOML, YAML, JSON or keyword arguments.
 """
 
+import re
 import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
@@ -14,12 +15,20 @@ from judge.model.limits import MAX_NUMBER
 from judge.storage.files import FileError, display_path
 from judge.storage.text import read_text
 
+MAX_SETTINGS_BYTES = 256 * 1024
+MAX_NESTING = 32
+TOO_DEEP = f"nested more than {MAX_NESTING} deep"
+_TOO_LONG = "has a whole number of more than 64 bits"
+_KEY = (
+    r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""  # one part of a dotted key
+)
+
 
 def did_you_mean(word: str, choices: Collection[str]) -> str:
     """The end of a message about a word that is not among the choices."""
     import difflib
 
-    if nearest := difflib.get_close_matches(word.lower(), choices, n=1, cutoff=0.5):
+    if nearest := difflib.get_close_matches(word[:100].lower(), choices, n=1, cutoff=0.5):
         return f"did you mean '{nearest[0]}'?"
     return f"the choices are {', '.join(sorted(choices))}" if choices else "there are none"
 
@@ -127,8 +136,39 @@ class Table(NamedTuple):
         return f"{where}'{self.prefix}{key}' {reason}"
 
 
+def read_settings(path: Path) -> str:
+    if path.stat().st_size > MAX_SETTINGS_BYTES:
+        raise FileError(
+            path, f"larger than {MAX_SETTINGS_BYTES // 1024} KB, the limit for settings"
+        )
+    return read_text(path)
+
+
 def read_toml(path: Path) -> Table:
+    text = read_settings(path)
+    # The parser is quadratic in the parts of a key, and numbers cannot be of any length.
+    if re.search(
+        rf"(?m)^[ \t\[]*+(?:{_KEY}){{{MAX_NESTING}}}|[{{,](?:{_KEY}){{{MAX_NESTING}}}", text
+    ):
+        raise FileError(path, TOO_DEEP)
     try:
-        return Table(tomllib.loads(read_text(path)), path)
+        values = tomllib.loads(text)
+        _check_size(values, path, 0)
     except tomllib.TOMLDecodeError as error:
         raise FileError(path, f"not valid TOML: {error}") from None
+    except RecursionError:
+        raise FileError(path, TOO_DEEP) from None
+    except ValueError:
+        raise FileError(path, _TOO_LONG) from None
+    return Table(values, path)
+
+
+def _check_size(value: object, path: Path, depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise FileError(path, TOO_DEEP)
+    if isinstance(value, int) and value.bit_length() > 64:
+        raise FileError(path, _TOO_LONG)
+    for inner in (
+        value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    ):
+        _check_size(inner, path, depth + 1)

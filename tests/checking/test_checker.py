@@ -35,15 +35,14 @@ def test_a_checker_can_be_set_in_problem_toml(judge):
     ("name", "source", "protocol", "cause"),
     [
         ("c.py", "1 / 0", "testlib", "ZeroDivisionError"),
-        ("c.py", "1 / 0", "oj", "ZeroDivisionError"),
-        ("c.py", "import os; os.abort()", "oj", "SIGABRT"),
+        ("c.py", "import os; os.abort()", "testlib", "SIGABRT"),
         ("c.py", "exit(3)", "testlib", "exit code 3"),
         ("c.py", "", "kattis", "exit code 0"),
         ("c.py", "sum(range(10**10))", "testlib", "over 0.5 s"),
         ("c.py", "import time; time.sleep(20)", "testlib", "idle"),
         ("c.py", "print(", "testlib", "does not compile"),
         pytest.param("c.js", "null.x", "testlib", "TypeError", marks=needs("node")),
-        pytest.param("c.rs", "fn main() { panic!() }", "oj", "panicked", marks=needs("rustc")),
+        pytest.param("c.rs", "fn main() { panic!() }", "testlib", "panicked", marks=needs("rustc")),
         pytest.param(
             "c.go", "package main\nfunc main() { panic(1) }", "testlib", "panic", marks=needs("go")
         ),

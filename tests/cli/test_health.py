@@ -156,6 +156,13 @@ def test_a_scratch_folder_that_forbids_programs_is_an_error_not_a_verdict(judge)
     assert outcome.status == 2 and "set TMPDIR" in outcome.stderr
 
 
+@needs("unshare", "go")
+def test_a_full_cache_does_not_stop_a_compiler_that_keeps_its_own_there(judge):
+    source = 'package main\nimport "fmt"\nfunc main() { fmt.Println(3) }'
+    before = on_a_small_disk(judge.cache.parent, "size=4k")
+    assert judge.one(source, name="a.go", env={"GOCACHE": ""}, before=before).status == 0
+
+
 @needs("unshare")
 def test_a_full_cache_changes_nothing(judge):
     judge.workspace(GENERATED)

@@ -1,3 +1,4 @@
+import shutil
 import signal
 
 import pytest
@@ -64,3 +65,17 @@ def test_a_save_ends_a_run_that_is_under_way(judge, watching):
     after = watching("--time-limit", "99")
     wait_until(started.exists)
     assert "1 solver did as expected" in after({"solutions/add/good.py": ADD})
+
+
+@pytest.mark.parametrize("words", [[], ["a.py", "--cases=cases/add"]])
+def test_a_folder_that_is_removed_and_made_anew_is_watched_again(judge, watching, words):
+    judge.workspace({"a.py": ADD})
+    watching(*words)({})
+    screen = judge.root / "screen"
+    for answer in ("4", "5"):
+        shutil.rmtree(judge.folder / "cases/add")
+        wait_until(lambda: "no " in screen.read_text().split("Ctrl-C stops.")[-2])
+        judge.write({"cases/add/sample/1.in": "1 2", "cases/add/sample/1.ans": answer})
+        wait_until(lambda answer=answer: f"expected '{answer}'" in screen.read_text())
+        judge.write({"cases/add/sample/1.ans": answer * 2})
+        wait_until(lambda answer=answer: f"expected '{answer * 2}'" in screen.read_text())

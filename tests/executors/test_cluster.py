@@ -202,3 +202,10 @@ def test_a_scheduler_that_dies_or_is_not_there_is_an_error(judge, own_cluster):
 def test_fuzz_says_that_it_takes_no_cluster(judge):
     judge.workspace()
     assert "for run and exhaust" in judge("fuzz", "--cluster=127.0.0.1:1").stderr
+
+
+def test_another_version_of_dask_is_named(judge, cluster):
+    metadata = "Metadata-Version: 2.1\nName: distributed\nVersion: 2099.1.0\n"
+    judge.workspace({"newer/distributed-2099.1.0.dist-info/METADATA": metadata})
+    outcome = judge.run(cluster.option, env={"PYTHONPATH": str(judge.folder / "newer")})
+    assert outcome.status == 2 and "and this command has 2099.1.0" in outcome.text

@@ -61,9 +61,9 @@ def test_junit_fails_just_what_was_not_expected(judge):
         (test.get("classname"), test.get("name")) for test in root.iterfind(".//testcase[failure]")
     }
     assert failed == {
-        ("add.three.py", "sample/2"),
-        ("add.broken.py", "builds"),
-        ("add.wrong_answer/right.py", "does as expected"),
+        ("add.three_py", "sample/2"),
+        ("add.broken_py", "builds"),
+        ("add.wrong_answer/right_py", "does as expected"),
     }
     assert (root.get("tests"), root.get("failures")) == (str(len(root.findall(".//testcase"))), "3")
     assert "\\x1b]]>&<\\x00" in root.find(".//testsuite[@name='add.three.py']//failure").text

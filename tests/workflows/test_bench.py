@@ -66,3 +66,11 @@ def test_with_no_solver_to_time_the_failures_are_reported(judge):
     judge.workspace({"solutions/add/good.py": "print(4)"})
     outcome = judge("bench")
     assert (outcome.status, outcome.solver["verdict"], outcome.solver["rank"]) == (1, "WA", None)
+
+
+def test_every_warm_solver_is_charged_for_the_shutdown(judge):
+    buffered = "import io, os\ndata = io.BytesIO(os.read(0, 99))\nprint(3)"
+    wasteful = "for step in range(100_000): pass\nprint(3)"
+    judge.workspace({"solutions/add/good.py": buffered, "solutions/add/wasteful.py": wasteful})
+    solvers = judge("bench", "--time=6").solvers
+    assert solvers["good.py"]["ratio"] == 1 < solvers["wasteful.py"]["ratio"]

@@ -105,3 +105,13 @@ def test_an_illegal_input_in_the_space_is_the_problems_fault(judge):
     )
     outcome = judge("exhaust")
     assert outcome.status == 2 and "validate refuses input 8 of every_input()" in outcome.text
+
+
+def test_a_reference_that_crashes_does_not_hide_a_counterexample(judge):
+    every_input = "def every_input(): return (f'{a} 0' for a in range(400))"
+    judge.workspace({"cases/add/inputs.py": every_input, "solutions/add/bad.py": "print(3)"})
+    judge.write({"cases/add/reference.py": ADD + "assert a != 0"})
+    outcome = judge("exhaust", "--no-save")
+    assert (outcome.status, outcome.verdicts) == (2, {"bad.py": "WA", "good.py": "JE"})
+    assert outcome.solvers["bad.py"]["counterexample"]["input"] == "1 0\n"
+    assert "It is saved as" in outcome.text

@@ -66,8 +66,8 @@ def test_numbers_that_may_be_negative_shrink_towards_zero(judge):
 
 def test_hypothesis_steers_a_generator_to_what_chance_would_miss(judge):
     generator = GENERATOR.replace("1000", "10**9")
-    example = fuzz(judge, wrong_if("len(set(a)) < n"), generator).solver["counterexample"]
-    assert example["input"] == "2\n1 1\n"
+    outcome = fuzz(judge, wrong_if("len(set(a)) < n"), generator, seconds=25)
+    assert outcome.solver["counterexample"]["input"] == "2\n1 1\n"
 
 
 @pytest.mark.parametrize(
@@ -75,11 +75,11 @@ def test_hypothesis_steers_a_generator_to_what_chance_would_miss(judge):
     [("1 / 0", "RE"), ("sum(range(10**10))", "TLE"), ("b = b'x' * 2**27", "MLE")],
 )
 def test_every_verdict_counts_and_stays_fixed(judge, effect, verdict):
-    """The simplest inputs of all get WA, which must not lure the shrinking away."""
-    solver = wrong_if("n == 1 and a[0] < 3") + f"if n > 1 and max(a) > 500: {effect}"
-    outcome = fuzz(
-        judge, solver, GENERATOR, "--time-limit", "0.5", "--memory-limit", "64", "-j", "1"
-    )
+    """A crash is not shrunk into the WA of the simplest inputs. A limit gives way to any WA."""
+    solver = wrong_if("n == 1 and a[0] < 3") if verdict == "RE" else SUM
+    solver += f"if n > 1 and max(a) > 500: {effect}"
+    limits = ("--time-limit", "0.5", "--memory-limit", "64", "-j", "1")
+    outcome = fuzz(judge, solver, GENERATOR, *limits, seconds=40)
     example = outcome.solver["counterexample"]
     assert (outcome.solver["verdict"], example["confirmation"]) == (verdict, "confirmed")
     assert sorted(map(int, example["input"].split())) == [1, 2, 501]

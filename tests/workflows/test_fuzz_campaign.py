@@ -5,7 +5,8 @@ import pytest
 from judge.inputs.generators import Generator, Sample
 from judge.model.errors import BrokenProblem
 from judge.model.search import Method
-from judge.workflows.fuzz.campaign import FuzzCampaign, FuzzTarget
+from judge.workflows.fuzz.campaign import FuzzCampaign
+from judge.workflows.fuzz.target import FuzzTarget
 from tests.support.search import open_search
 
 ECHO = "print(input())"
@@ -85,5 +86,6 @@ def test_a_constant_generator_is_noticed(fuzz):
 
 
 def test_an_illegal_input_is_the_generators_fault(fuzz):
-    with pytest.raises(BrokenProblem, match="a list made an illegal input"):
-        fuzz("ab", ECHO, files={"inputs.py": "def validate(text): return text != 'b\\n'"})
+    campaign = fuzz("ab", ECHO, files={"inputs.py": "def validate(text): return text != 'b\\n'"})
+    assert isinstance(campaign.error, BrokenProblem)
+    assert "a list made an illegal input" in str(campaign.error)

@@ -17,7 +17,11 @@ PRELOADABLE = (
 )
 
 # Signs that a program may read code or data which its import statements do not name.
-READS_MORE = (b"sys.path", b"importlib", b"runpy", b"__file__", b"__import__", b"exec(", b"ctypes")
+READS_MORE = [b"sys.path", b"importlib", b"runpy", b"__file__", b"__import__", b"exec(", b"ctypes"]
+READS_MORE += [b"subprocess", b"system(", b"popen(", b"execv", b"execl", b"spawn", b"argv[0]"]
+
+
+WRITES = ("w", "wb", "a", "ab", "x", "O_WRONLY", "O_CREAT")
 
 
 def read(path: str) -> bytes:
@@ -54,6 +58,25 @@ def local_files(source: str, tree: ast.AST, roots: "list[str]") -> "list[str]":
             continue
         files += sorted(set(candidate_files(module, path, roots)) - set(files))
     return files
+
+
+def data_files(tree: ast.AST) -> "list[str]":
+    """The files that it names by full paths, other than to write to them."""
+    names, written = [], set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            names.append(node.value)
+        elif isinstance(node, ast.Call) and any(map(WRITES.__contains__, words_in(node))):
+            written.update(words_in(node))
+    paths = {name for name in names if name[:1] == "/" and "\0" not in name} - written
+    return sorted(
+        path for path in paths if os.path.isfile(path) and path[:5] not in ("/dev/", "/proc")
+    )
+
+
+def words_in(call: ast.Call) -> "list[object]":
+    nodes = [node for argument in call.args[:2] for node in ast.walk(argument)]
+    return [getattr(node, "attr", None) or getattr(node, "value", None) for node in nodes]
 
 
 def has_stale_bytecode(path: str) -> bool:
@@ -112,7 +135,7 @@ def scan(source: str) -> "dict[str, bool | list[str]]":
     files = local_files(source, tree, roots)
     modules = [path for path in files if os.path.isfile(path)]
     return {
-        "dependencies": files,
+        "dependencies": files + data_files(tree),
         "bytecode": [bytecode.cache_from_source(path) for path in modules],
         "stale_bytecode": any(map(has_stale_bytecode, modules)),
         "preload": preload,

@@ -55,11 +55,31 @@ def mismatch(theirs: tuple[str, ...], ours: tuple[str, ...]) -> str:
     return f"it has judge {there}, and this command is judge {here}; install the same version there"
 
 
+def _check_libraries(client: Any, address: str) -> None:
+    """Dask's messages are pickles, which other versions fail on with no word of the cause."""
+    try:
+        found = client.get_versions()
+    except Exception:  # the check of the judge's version reports this
+        return
+    machines = {"the scheduler": found["scheduler"]}
+    machines |= {f"the worker {name}": versions for name, versions in found["workers"].items()}
+    for machine, versions in machines.items():
+        for package, title, parts in (("python", "Python", 2), ("distributed", "Dask", 3)):
+            there, here = (
+                ".".join(str(side["packages"].get(package)).split(".")[:parts])
+                for side in (versions, found["client"])
+            )
+            if there != here:
+                cause = f"it has {title} {there}, and this command has {here}"
+                raise JudgeError(f"--cluster {address}: {machine}: {cause}; use the same version")
+
+
 def _check(client: Any, address: str) -> None:
     try:
         client.wait_for_workers(1, timeout=TIMEOUT_SECONDS)
     except TimeoutError:
         raise JudgeError(f"--cluster {address}: the scheduler has no workers") from None
+    _check_libraries(client, address)
     try:
         answers = client.run(eval, _ASK_VERSION, {})
         versions = {f"the worker {name}": version for name, version in answers.items()}

@@ -122,7 +122,7 @@ class Packer:
 
 
 def _source(build: Build, program: Program) -> ProgramSpec:
-    path, bundle = build.sources
+    path, bundle = build.sources[:2]
     if not program.is_tracked:
         raise NotPortable
     if bundle is None:
@@ -131,11 +131,13 @@ def _source(build: Build, program: Program) -> ProgramSpec:
         folders = [Path(entry).resolve() for entry in entries if entry]
         libraries = [folder for folder in folders if not path.resolve().is_relative_to(folder)]
         own = {Path(os.path.normpath(name)) for name in (str(path), *build.dependencies)}
-        own = {file for file in own if file.is_file() and file.suffix != ".pyc"}
+        own = {
+            file for file in own if file.is_file() and file.suffix not in (".pyc", ".gch", ".pch")
+        }
         own = {file for file in own if not any(map(file.is_relative_to, libraries))}
         root = Path(os.path.commonpath([file.parent for file in own]))
         named = tuple((str(file.relative_to(root)), file) for file in sorted(own))
         bundle = Bundle(named, build.toolchain.language.id, (str(path.relative_to(root)),))
     files = tuple((name, read_all(file)) for name, file in bundle.files)
-    sources = Sources(path, bundle._replace(files=files))
+    sources = build.sources._replace(bundle=bundle._replace(files=files, is_complete=True))
     return ProgramSpec(build.kind, sources, program.fingerprint, program.warm, program.preload)

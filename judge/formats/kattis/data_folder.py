@@ -6,9 +6,10 @@ from pathlib import Path
 from judge.checking.kattis_flags import parse_flags
 from judge.formats.case_files import check_case_count, checked
 from judge.formats.kattis.metadata import Metadata
+from judge.formats.kattis.programs import has_legal_name
 from judge.formats.kattis.yaml_file import read_yaml
 from judge.model.problem import Case, CaseSettings
-from judge.storage.files import display_path, list_folder
+from judge.storage.files import display_path, list_folder, walk_files
 from judge.storage.schema import Table
 
 _GROUPS = ("sample", "secret")
@@ -28,14 +29,14 @@ Layers = tuple[Table, ...]  # the nearest is last
 
 class DataFolder:
     def __init__(
-        self, data: Path, metadata: Metadata, validators: Sequence[Path], *, has_checker: bool
+        self, data: Path, metadata: Metadata, validators: Sequence[Path], checkers: Sequence[Path]
     ) -> None:
         self.warnings: list[str] = []
         self.cases: list[Case] = []
         self._data = data
         self._metadata = metadata
         self._validators = validators
-        self._has_checker = has_checker
+        self._checkers = checkers
         root = self._with_group((), data)
         self.settings = self._settings(root)
         for folder in (data / name for name in _GROUPS if (data / name).is_dir()):
@@ -44,14 +45,17 @@ class DataFolder:
             self.cases += self._cases(folder, layers, {folder.resolve()})
         check_case_count(len(self.cases), data)
         others = [path for path in _entries(data) if path.name not in _GROUPS]
-        if others := [path for path in others if path.suffix == ".in" or any(path.rglob("*.in"))]:
+        if others := list(filter(_holds_an_input, others)):
             names = ", ".join(path.name for path in others)
             folder_name = display_path(data)
             self.warnings.append(f"only sample and secret are judged in {folder_name}, not {names}")
 
     def _cases(self, folder: Path, layers: Layers, above: set[Path]) -> Iterator[Case]:
         for path in _entries(folder):
-            if path.is_dir():
+            if not has_legal_name(path):
+                if _holds_an_input(path):
+                    self.warnings.append(f"{display_path(path)} is ignored, for its name")
+            elif path.is_dir():
                 if path.suffix != ".files" and (real := path.resolve()) not in above:
                     yield from self._cases(path, self._with_group(layers, path), above | {real})
             elif path.suffix == ".in":
@@ -89,9 +93,10 @@ class DataFolder:
     def _settings(self, layers: Layers) -> CaseSettings:
         flags = self._metadata.file.words("validator_flags")
         file, key = _nearest(layers, _CHECK_KEYS) or (self._metadata.file, "validator_flags")
-        flags += file.words(key) if key in _CHECK_KEYS else ()
+        if key in _CHECK_KEYS:
+            flags += _flags_for(file, key, self._checkers or [Path("default")])
         is_verbatim = False
-        if not self._has_checker:
+        if not self._checkers:
             try:
                 rules = parse_flags(flags)
             except ValueError as error:
@@ -109,15 +114,23 @@ class DataFolder:
 
 
 def _validator_flags(layers: Layers, validator: Path) -> tuple[str, ...]:
-    if (found := _nearest(layers, _VALIDATOR_KEYS)) is None:
-        return ()
-    file, key = found
+    found = _nearest(layers, _VALIDATOR_KEYS)
+    return _flags_for(*found, [validator]) if found else ()
+
+
+def _flags_for(file: Table, key: str, programs: Sequence[Path]) -> tuple[str, ...]:
+    """They are words, or a map from programs' names to words."""
     if not file.is_table(key):
         return file.words(key)
-    table, names = file.table(key), (validator.name, validator.stem)
-    if table.values.keys() == {"name", "flags"}:  # an early legacy form
-        return table.words("flags") if table.text("name") in names else ()
-    return table.words(names[0]) or table.words(names[1])
+    table = file.table(key)
+    names = [name for program in programs for name in (program.name, program.stem)]
+    if "flags" in table.values and table.values.keys() <= {"name", "flags"}:  # a legacy form
+        return table.words("flags") if table.text("name") in (None, *names) else ()
+    return next(filter(None, map(table.words, names)), ())
+
+
+def _holds_an_input(path: Path) -> bool:
+    return any(file.suffix == ".in" for file in (walk_files(path) if path.is_dir() else [path]))
 
 
 def _nearest(layers: Layers, keys: Sequence[str]) -> tuple[Table, str] | None:

@@ -1,5 +1,6 @@
 """Read problem.yaml of either version into one form."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,4 +92,8 @@ def _constants(table: Table) -> dict[str, str]:
         constants |= dict.fromkeys((name, f"{name}.value"), value or "")
         if spellings:
             constants |= {f"{name}.{key}": spellings.text(key) or "" for key in spellings.values}
-    return constants
+    # YAML lets a number have underscores, which most languages would not read.
+    is_number = re.compile(r"[-+]?[0-9][0-9_]*(\.[0-9_]*)?([eE][-+]?[0-9]+)?").fullmatch
+    return {
+        name: text.replace("_", "") if is_number(text) else text for name, text in constants.items()
+    }

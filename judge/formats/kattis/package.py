@@ -7,7 +7,7 @@ from judge.build.languages import Languages
 from judge.formats.kattis.data_folder import DataFolder
 from judge.formats.kattis.expectations import Expectations, matches
 from judge.formats.kattis.metadata import read_metadata
-from judge.formats.kattis.programs import Programs
+from judge.formats.kattis.programs import Programs, has_legal_name
 from judge.model.checking import Checking, Comparison, Mode, Protocol
 from judge.model.plan import Diagnostics
 from judge.model.problem import Bundle, Problem, Solver, grouped
@@ -42,7 +42,7 @@ class _Reader:
         self._warn(*self._unsupported(), *metadata.warnings)
         checkers = self._checkers()
         validators = list(self._input_validators())
-        data = DataFolder(folder / "data", metadata, validators, has_checker=bool(checkers))
+        data = DataFolder(folder / "data", metadata, validators, checkers)
         case_names = [case.name for case in data.cases]
         expectations = Expectations(folder / "submissions", metadata, case_names)
         solvers = list(self._submissions(expectations))
@@ -51,6 +51,7 @@ class _Reader:
         if is_interactive and len(checkers) > 1:
             raise FileError(checkers[0].parent, "an interactive problem takes one program")
         self._warn(*data.warnings)
+        file_writing = metadata.file.text("allow_file_writing") or ""
         return problem._replace(
             submissions=tuple(solvers),
             groups=grouped(data.cases),
@@ -63,11 +64,14 @@ class _Reader:
                 checkers=() if is_interactive else tuple(checkers),
                 interactor=checkers[0] if is_interactive else None,
                 protocol=Protocol.KATTIS,
+                sees_submission=not metadata.is_legacy,
             ),
             reference=self._reference(solvers, expectations),
             input_validators=tuple(validators),
             settings=data.settings,
             bundles=self._bundles,
+            bundle_of=self._programs.submission if (folder / "include").is_dir() else None,
+            forbids_file_writing=not metadata.is_legacy and file_writing.lower() != "true",
         )
 
     def _unsupported(self) -> Iterator[str]:
@@ -115,6 +119,9 @@ class _Reader:
         for path, name in names.items():
             if name == "submissions.yaml" or (path.is_dir() and not list_folder(path)):
                 continue
+            if not (has_legal_name(path) and has_legal_name(path.parent)):
+                self._warn(f"{display_path(path)} is ignored, for its name")
+                continue
             own_kind = EXPECTATION_BY_FOLDER.get(path.parent.name)
             is_known = expectations.knows(name)
             may_be_judged = is_known or own_kind or not self._metadata.is_legacy
@@ -122,6 +129,7 @@ class _Reader:
             code, entry = (expectations.setting(name, key) for key in ("language", "entrypoint"))
             if is_placed and self._add(path, self._programs.submission(path, code, entry)):
                 expectation = expectations.of(name) if is_known or not own_kind else own_kind
+                self._warn(*self._programs.broken_rules(name, path, self._bundles[path].language))
                 yield Solver(name, path, expectation)
             else:
                 passed_over.append(name)

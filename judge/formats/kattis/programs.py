@@ -15,11 +15,12 @@ from judge.build.sources import HEADER_SUFFIXES, with_local_includes
 from judge.formats.kattis.metadata import Metadata
 from judge.formats.solver_files import OTHER_LANGUAGES
 from judge.model.problem import Bundle
-from judge.storage.files import is_ignored
+from judge.storage.files import is_ignored, require_shallow
 
 # The format's codes for languages, where they are not the judge's ids.
 _ID_OF_CODE = {"python3": "python", "python3numpy": "python", "cgmp": "c", "cppgmp": "cpp"}
 _CODE_OF_ID = {"python": "python3", "pypy": "python3"}
+_CODE_KIB = 128
 _PYTHON_2_NAMES = {"raw_input", "xrange"}
 _WARNINGS_LOCK = threading.Lock()  # two threads in catch_warnings could leave the filters changed
 _STARTS_FROM_ANY_FILE = ("c", "cpp", "go")
@@ -50,9 +51,19 @@ class Programs(NamedTuple):
         files = own | included
         return self._bundle(files, language, self._sources(files, language, entry, list(own)))
 
+    def broken_rules(self, name: str, path: Path, language: str) -> Iterator[str]:
+        """Why a real judge would not take this submission."""
+        file = self.metadata.file
+        limit_kib = file.table("limits").number("code") or _CODE_KIB
+        if sum(own.stat().st_size for own in _files_of(path).values()) > limit_kib * 1024:
+            yield f"{name} is larger than the package's limit for code, {limit_kib:g} KiB"
+        allowed = {_ID_OF_CODE.get(code, code) for code in file.words("languages") or ["all"]}
+        if allowed.isdisjoint(["all", "python" if language == "pypy" else language]):
+            yield f"{name} is in a language that the package's 'languages' does not allow"
+
     def _bundle(self, files: dict[str, Path], language: str, sources: list[str]) -> Bundle:
         constants = tuple(self.metadata.constants.items())
-        return Bundle(tuple(files.items()), language, tuple(sources), constants)
+        return Bundle(tuple(files.items()), language, tuple(sources), constants, is_complete=True)
 
     def _language(self, files: dict[str, Path]) -> str:
         """That of most files. An executable beside sources is more likely left from a build."""
@@ -97,12 +108,21 @@ class Programs(NamedTuple):
         return []
 
 
+def has_legal_name(path: Path) -> bool:
+    """The format says to ignore any other, such as `-wip.py` or `1 copy.in`.
+
+    A plus is kept, since the format's own table of languages has the ending `.c++`.
+    """
+    return bool(re.fullmatch(r"[a-zA-Z0-9_][a-zA-Z0-9_.+-]*", path.name))
+
+
 def _files_of(path: Path) -> dict[str, Path]:
     if not path.is_dir():
         headers = with_local_includes(path) if path.is_file() else {}
         return {name: file for name, file in headers.items() if file == path or name[0] != "_"}
     files = {}
     for parent, folders, names in os.walk(path, followlinks=True):
+        require_shallow(Path(parent))
         folders[:] = sorted(name for name in folders if not is_ignored(name))
         for file in (Path(parent, name) for name in sorted(names) if not is_ignored(name)):
             if file.is_file():

@@ -63,6 +63,10 @@ class TerminalReport:
         if result.error:
             label = verdict_text(Verdict.JE) if result.solvers else Text("error:", "bold red")
             self._headline(label, result.error)
+            for solver in result.solvers:
+                if solver.counterexample:
+                    self._console.print()
+                    self._failure(result.plan, solver)
         elif len(result.solvers) > _MAX_ROWS and not (result.search or result.benchmark):
             self._many_solvers(result)
         else:
@@ -136,7 +140,8 @@ class TerminalReport:
             self._headline(verdict_text(Verdict.CE), f"{solver.name} does not compile")
             print_message(self._console, result.detail)
         elif case := result.first_unexpected:
-            self._case(case, f"{solver.name} on {case.name}{instead}")
+            shown = result.counterexample.result if result.counterexample else case
+            self._case(shown, f"{solver.name} on {case.name}{instead}")
             if result.counterexample:
                 failure, count = result.counterexample.result, result.counterexample.tests
                 tests = "the one test" if count == 1 else f"{count} tests together"

@@ -10,7 +10,7 @@ from judge.model.results import Benchmark, CaseResult, SolverResult, StartUp, Ti
 from judge.model.search import Exhaustion, Fuzzing
 from judge.model.verdict import Verdict
 from judge.reporting.formatting import duration, escape_control, megabytes, pluralize
-from judge.reporting.messages import failing_share
+from judge.reporting.messages import failing_share, no_failure
 from judge.reporting.order import ranked
 from judge.reporting.terminal.style import bar, print_wrapped, verdict_text
 from judge.reporting.terminal.table import Column, print_table, solver_column
@@ -149,11 +149,19 @@ def _figure(ratio: float) -> str:
 def print_search_table(
     console: Console, results: Sequence[SolverResult], search: Fuzzing | Exhaustion
 ) -> None:
-    verdicts = [verdict_text(result.verdict) for result in results]
+    verdicts = [
+        Text(words, "green")
+        if (words := no_failure(result, search))
+        else verdict_text(result.verdict)
+        for result in results
+    ]
+    columns = [Column("verdict", verdicts, align_right=False)]
     if isinstance(search, Fuzzing):
-        cells = [f"{result.tried.inputs:,}" if result.tried else "-" for result in results]
-        counts = Column("inputs", list(map(Text, cells)))
+        tried = [result.tried for result in results]
+        sizes = [Text(pluralize(counts.max_bytes, "byte") if counts else "-") for counts in tried]
+        inputs = [Text(f"{counts.inputs:,}" if counts else "-") for counts in tried]
+        is_said = all(no_failure(result, search) for result in results)
+        columns += [Column("inputs", inputs)] * (not is_said) + [Column("largest", sizes)]
     else:
-        counts = Column("failing", [Text(failing_share(result)) for result in results])
-    columns = [Column("verdict", verdicts, align_right=False), counts]
+        columns.append(Column("failing", [Text(failing_share(result)) for result in results]))
     print_table(console, solver_column(results), columns)

@@ -1,6 +1,7 @@
 """Turn a SandboxPolicy into the command that starts a worker inside it."""
 
 import os
+import re
 import secrets
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -41,6 +42,19 @@ def command_prefix(policy: SandboxPolicy, inputs: list[str], filter_file: int) -
     for link, target in _LINKS.items():
         words += ["--symlink", target, link]
     return [*words, *_mounts(policy, inputs), "--remount-ro", "/", "--chdir", "/", "--"]
+
+
+def explained(error: str) -> str:
+    """Add the remedy to an error of bubblewrap's that has a usual cause."""
+    if "Unknown option" in error:
+        return f"{error}; it needs bubblewrap 0.7 or newer"
+    if re.search(r"uid map|RTM_NEWADDR|No permissions to creat|new namespace", error):
+        return (
+            f"{error}\nUser namespaces are not allowed here. On Ubuntu 23.10 and later, AppArmor "
+            "forbids them: enable its profile bwrap-userns-restrict (apt install "
+            "apparmor-profiles), or set kernel.apparmor_restrict_unprivileged_userns=0."
+        )
+    return error
 
 
 def sandbox_environment(environment: Mapping[str, str], home: str) -> dict[str, str]:

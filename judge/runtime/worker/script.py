@@ -19,7 +19,10 @@ _QUICK_SECONDS = 0.02  # a longer run gains little from a quick exit, and may ha
 class Script:
     """Made once in the worker. In each fork, the launcher calls `main` inside a `with`."""
 
-    def __init__(self, path: str, preload: list[str], own_modules: list[str]) -> None:
+    def __init__(
+        self, path: str, preload: list[str], own_modules: list[str], always_shuts_down: bool
+    ) -> None:
+        self._always_shuts_down = always_shuts_down
         # The worker's modules would hide a solver's of the same name. Only `resource` has to stay
         # until the fork, since os.wait4 imports it anew on every call.
         self._hidden_in_fork = {"resource"}.intersection(own_modules)
@@ -74,7 +77,8 @@ class Script:
     def _can_exit_quickly(self) -> bool:
         """Whether the interpreter's shutdown, which costs more than the fork, has nothing to do."""
         return (
-            time.process_time() < _QUICK_SECONDS
+            not self._always_shuts_down
+            and time.process_time() < _QUICK_SECONDS
             and _interpreter_state() == self._untouched
             and "gc" not in sys.modules
             and "ctypes" not in sys.modules

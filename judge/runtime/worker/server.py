@@ -49,7 +49,9 @@ def serve() -> Script:
 
 
 def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
-    command, warm, preload, limits, folder, working_folder, role, sandbox = receive(judge)
+    command, warm, (preload, always_shuts_down), limits, folder, working_folder, role, sandbox = (
+        receive(judge)
+    )
     supervisor_for = _supervisor_kind(role)
     if sandbox:
         from .sandboxed import Sandboxed
@@ -68,7 +70,7 @@ def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
     script, undercount_kib = None, 0
     if warm:
         before_kib = resident_kib()
-        script = Script(command[1], preload, own_modules)
+        script = Script(command[1], preload, own_modules, always_shuts_down)
         script.kept_alive = sys._getframe()  # with all that this function holds
         undercount_kib = fork_undercount_kib(resident_kib() - before_kib)
     limits = cpu_limit, wall_limit, memory_limit - undercount_kib, *output_limits

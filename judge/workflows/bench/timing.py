@@ -79,7 +79,9 @@ class Rounds:
         results: dict[BuiltSolver, list[CaseResult]] = {built: [] for built in self.measurements}
         for case in self._judged.cases:
             for built in self._rng.sample(list(results), len(results)):
-                task = Task(built.program, built.setup.limits, case, self._judged.check)
+                # Skipping the shutdown is possible only for some solvers, and would favour them.
+                program = built.program._replace(always_shuts_down=True)
+                task = Task(program, built.setup.limits, case, self._judged.check)
                 results[built].append(result := grade(task, runner))
                 if result.verdict is not Verdict.AC:
                     self.failures[built] = result
@@ -104,6 +106,7 @@ def measure_start_up(setups: Sequence[Setup], builder: Builder, runner: Runner) 
         with suppress(CompileError):
             if program := builder.empty_program(setup.language, runner):
                 cold = _median_ms(program._replace(warm=False), setup, runner)
+                program = program._replace(always_shuts_down=True)
                 warm = _median_ms(program, setup, runner) if setup.warm else None
                 found.append(StartUp(setup.language_name, cold, warm))
     return found

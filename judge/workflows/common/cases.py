@@ -18,7 +18,7 @@ from judge.model.problem import Blob, Case, Group, cases_in
 from judge.runtime.runner import Runner
 from judge.storage.blobs import chunks, read_all, size_of
 from judge.storage.cache import Key
-from judge.storage.files import new_folder, write_chunks
+from judge.storage.files import display_path, new_folder, walk_files, write_chunks
 from judge.storage.text import clean, is_clean
 from judge.workflows.common.helpers import build_host, build_package_validator, build_reference
 from judge.workflows.context import Context
@@ -45,6 +45,8 @@ class CasePreparer:
         host = build_host(plan.problem.inputs, plan, context) if plan.problem.inputs else None
         validator = FunctionValidator(host) if host else build_package_validator(plan, context)
         yield from self._validate(groups, validator)
+        if validator and not host:
+            yield from self._validate_as_stored(validator)
         if host:
             generated = [self._generated(group, host) for group in plan.groups if group.generation]
             yield from self._run_jobs("generating")
@@ -61,16 +63,37 @@ class CasePreparer:
             if self._context.local.is_interrupted:
                 raise Interrupted
             loaded = read_all(content) if size_of(content) <= _MAX_IN_MEMORY else content
+            if isinstance(loaded, Path):
+                files.append(loaded)
             if case.settings.is_verbatim or is_clean(loaded):
                 return loaded
             copy = self._folder / os.urandom(12).hex()
             return write_chunks(copy, clean(content, f"the case {case.name}"))
 
-        cases = []
+        cases: list[Case] = []
+        files: list[Path] = []
         for case in group.cases:
+            files += (
+                [case.settings.files, *walk_files(case.settings.files)]
+                if case.settings.files
+                else []
+            )
             answer = case.answer and cleaned(case.answer, case)
             cases.append(case._replace(input=cleaned(case.input, case), answer=answer))
+        self._context.cache.inputs.add(files)  # before anything hashes them
         return group._replace(cases=tuple(cases))
+
+    def _validate_as_stored(self, validator: Validator) -> Iterator[Progress]:
+        """A real judge does not clean a package's files, so its validators may refuse them."""
+
+        def validate(case: Case, runner: Runner) -> None:
+            if case.origin and (error := next(validator.errors([case], runner))):
+                cause = f"as it is stored (a BOM, CRLF or no last newline), {error.validator}"
+                self._context.diagnostics.warn(f"{display_path(case.origin)}: {cause} refuses it")
+
+        cases = cases_in(self._plan.groups)
+        self._jobs += [partial(validate, case) for case in cases if not is_clean(case.input)]
+        yield from self._run_jobs("validating")
 
     def _generated(self, group: Group, host: Host) -> Group:
         assert group.generation
@@ -103,7 +126,7 @@ class CasePreparer:
     def _answered(self, group: Group, reference: Reference) -> Group:
         def write_answer(case: Case, runner: Runner) -> None:
             assert isinstance(case.answer, Path)
-            write_chunks(case.answer, chunks(reference.answer(case, runner)))
+            write_chunks(case.answer, chunks(reference.run(case, runner).stdout))
 
         if not (cases := [case for case in group.cases if case.answer is None]):
             return group

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from judge.grading.oracle import BuiltSolver, Oracle
-from judge.model.errors import Interrupted
+from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.problem import Problem, cases_in
 from judge.model.results import FailingInput, SolverResult
 from judge.model.search import SearchCounts
@@ -22,7 +22,14 @@ _GROUP = "regression"
 
 
 class Findings:
-    def __init__(self, problem: Problem, oracle: Oracle, context: Context) -> None:
+    def __init__(
+        self, problem: Problem, oracle: Oracle, context: Context, error: BrokenProblem | None
+    ) -> None:
+        """After an `error` of the problem's programs, only the failures found so far stand."""
+        file = (
+            context.cache.export(error.input, ".in") if error and error.input is not None else None
+        )
+        self.error = f"{error}\nIt is saved as {display_path(file)}" if file else str(error or "")
         self._oracle = oracle
         self._context = context
         may_save = not context.options.no_save
@@ -38,6 +45,8 @@ class Findings:
     ) -> SolverResult:
         if reducer:
             return self._failure(built, tried, reducer.failing_input())
+        if self.error:
+            return SolverResult(built.solver, Verdict.JE, False, (), self.error, tried=tried)
         solver = built.solver
         is_judged = tried.inputs > 0 and not self._oracle.voters
         verdict = Verdict.AC if is_judged and is_complete else Verdict.SKIP
@@ -51,7 +60,8 @@ class Findings:
     ) -> SolverResult:
         solver, verdict = built.solver, example.result.verdict
         as_expected = solver.expectation.permits(verdict) and not example.result.disputed
-        if self._folder and not solver.expectation.may_fail:
+        may_be_illegal = example.is_steered and not example.is_validated
+        if self._folder and not solver.expectation.may_fail and not may_be_illegal:
             example = self._save(built, example, self._folder)
         if not as_expected:
             example = with_input_file(example, self._context.cache)
@@ -63,7 +73,7 @@ class Findings:
         path = folder / f"{digest(example.input)[:10]}.in"
         if path.exists():
             return example._replace(case_file=path)
-        with suppress(Interrupted):
+        with suppress(Interrupted, BrokenProblem):
             if known := self._context.local.call(partial(self._case_that_catches, built)):
                 return example._replace(case_file=known)
         answer_path = path.with_suffix(".ans")

@@ -26,10 +26,14 @@ from judge.workflows.context import Context
 _log = logging.getLogger(__name__)
 
 
+def sources_of(path: Path, plan: Plan) -> Sources:
+    return Sources(path, plan.bundles.get(path), prefers_cpp23=plan.problem.package is not None)
+
+
 def build_helper(
     role: str, source: Path, plan: Plan, context: Context, kind: Kind = Kind.HELPER
 ) -> Build:
-    name, sources = display_path(source), Sources(source, plan.bundles.get(source))
+    name, sources = display_path(source), sources_of(source, plan)
     _log.debug("the %s is %s", role, name)
     try:
         return context.local.call(lambda runner: context.builder.build(kind, sources, runner))
@@ -41,6 +45,8 @@ def build_helper(
 
 def build_check(plan: Plan, context: Context) -> Check:
     checking, chain = plan.checking, None
+    rules = (rule for solver in plan.problem.submissions for rule in solver.expectation.rules)
+    sought = tuple(sorted({rule.message for rule in rules} - {""}))
     roles = [("interactor", checking.interactor)]
     roles += [("checker", path) for path in checking.checkers]
     for role, source in reversed(roles):
@@ -48,9 +54,15 @@ def build_check(plan: Plan, context: Context) -> Check:
             program = build_helper(role, source, plan, context).program
             limits, interacts = plan.helper_limits, role == "interactor"
             name = display_path(source)
-            chain = Checker(name, program, checking.protocol, limits, interacts, chain)
+            extras = chain, sought, checking.sees_submission
+            chain = Checker(name, program, checking.protocol, limits, interacts, *extras)
     if chain is None:
         _log.debug("outputs are compared by %s, tolerance %s", *checking.comparison)
+        if (tolerance := checking.comparison.tolerance or 0) >= 1:
+            hint = f"; did you mean {1 / tolerance:g}?" if tolerance > 1 else ""
+            context.diagnostics.warn(
+                f"a tolerance of {tolerance:g} accepts almost any number{hint}"
+            )
     return chain or checking.comparison
 
 

@@ -108,6 +108,10 @@ def judge_cases(
     for built, tally in tallies.items():
         outcome = tally.conclude(has_all_cases=plan.has_all_cases)
         results[built] = _with_input_file(outcome, cases, context.cache)
+        written = next(filter(None, (case.written_file for case in outcome.cases)), "")
+        if written and plan.problem.forbids_file_writing:
+            cause = "which the package does not allow (see allow_file_writing)"
+            context.diagnostics.warn(f"{built.solver.name} writes {written}, {cause}")
     return Judged(plan, builds, cases, check, results)
 
 

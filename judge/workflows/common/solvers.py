@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.build.builder import Kind
 from judge.build.compiling import CompileError
 from judge.build.toolchain import MissingToolchain
 from judge.grading.oracle import BuiltSolver
@@ -16,6 +17,7 @@ from judge.model.problem import Solver, cases_in
 from judge.model.results import Setup, SolverResult
 from judge.model.verdict import Verdict
 from judge.runtime.runner import Runner, WorkerLost
+from judge.workflows.common.helpers import sources_of
 from judge.workflows.context import Context
 
 _log = logging.getLogger(__name__)
@@ -41,10 +43,11 @@ def build_solvers(plan: Plan, context: Context) -> Generator[Progress, None, Bui
         raise NotApplicable(f"no solvers: put one in {folder}/")
     if sandbox := context.builder.sandbox:
         sandbox.hide(_private_folders(plan))
+        sandbox.solvers |= {solver.path.resolve() for solver in plan.solvers}
 
     def build(solver: Solver, runner: Runner) -> BuiltSolver | SolverResult:
         try:
-            built = context.builder.solver(solver.path, runner, plan.bundles.get(solver.path))
+            built = context.builder.build(Kind.SOLVER, sources_of(solver.path, plan), runner)
         except CompileError as error:
             return SolverResult(solver, Verdict.CE, as_expected=False, detail=str(error))
         except MissingToolchain as error:

@@ -1,7 +1,8 @@
 """Run solvers on one chunk of an input space, and count the tests that each fails."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from judge.checking.compare import compare
@@ -11,13 +12,16 @@ from judge.grading.tally import MAX_TIMEOUTS
 from judge.inputs.input_format import InputFormat
 from judge.inputs.space import Chunk
 from judge.model.checking import Comparison
-from judge.model.problem import Case
+from judge.model.errors import BrokenProblem
+from judge.model.problem import Blob, Case
 from judge.model.search import SearchCounts
 from judge.model.verdict import Verdict
 from judge.reduce.bisection import Tests, bisect_tests
 from judge.runtime.runner import Runner
 from judge.storage.blobs import digest
 from judge.storage.cache import Cache, Key
+
+_MAX_ERRORS = 3  # of the reference in one chunk; each may be a timeout
 
 Unit = tuple[Chunk, Sequence[BuiltSolver]]
 
@@ -30,6 +34,7 @@ class ChunkResult:
     failures: int = 0
     timeouts: int = 0
     hosts: frozenset[str] = frozenset()
+    error: BrokenProblem | None = None  # the reference's, on an input that was then left out
     # For each verdict, the simplest failure: by its length, then by its index in the space.
     simplest: dict[Verdict, tuple[tuple[int, int], Trial]] = field(default_factory=dict)
 
@@ -39,7 +44,7 @@ class ChunkResult:
 
     @property
     def has_given_up(self) -> bool:
-        return self.timeouts >= MAX_TIMEOUTS
+        return self.timeouts >= MAX_TIMEOUTS or self.error is not None
 
     def offer(self, trial: Trial, index: int) -> None:
         rank, verdict = (len(trial.input), index), trial.result.verdict
@@ -51,6 +56,7 @@ class ChunkResult:
         self.failures += other.failures
         self.timeouts += other.timeouts
         self.hosts |= other.hosts
+        self.error = self.error or other.error
         for (_, index), trial in other.simplest.values():
             self.offer(trial, index)
 
@@ -70,24 +76,37 @@ class ChunkRunner(NamedTuple):
     def run(self, unit: Unit, runner: Runner) -> list[ChunkResult]:
         chunk, solvers = unit
         files = list(self.input_format.pack(chunk.tests(), runner))
-        cases = self._cases([text for text, _ in files], runner)
+        answers, error = self._answers([text for text, _ in files], runner)
         results = {built: ChunkResult(hosts=frozenset({runner.host} - {""})) for built in solvers}
-        first = chunk.first
-        for (_, tests), case in zip(files, cases, strict=True):
+        starts = accumulate((len(tests) for _, tests in files), initial=chunk.first)
+        for (text, tests), first in zip(files, starts, strict=False):
+            if text not in answers:
+                continue
             active = [built for built, result in results.items() if not result.has_given_up]
-            for built, trial in zip(active, self.oracle.trials(active, case, runner), strict=True):
+            trials = self.oracle.trials(active, Case("an input", text, answers[text]), runner)
+            for built, trial in zip(active, trials, strict=True):
                 results[built].inputs += len(tests)
                 if trial.is_failure:
                     results[built].add(self._count_failures(built, trial, tests, first, runner))
-            first += len(tests)
-        return list(results.values())
+        return [replace(result, error=error) for result in results.values()]
 
-    def _cases(self, texts: list[bytes], runner: Runner) -> list[Case]:
+    def _answers(
+        self, texts: list[bytes], runner: Runner
+    ) -> tuple[dict[bytes, Blob | None], BrokenProblem | None]:
+        """Those that the reference gives, and its first error."""
         key = Key("answers of a chunk", list(map(digest, texts)), self.oracle.programs)
-        if (answers := self.cache.get(key)) is None:
-            answers = [self.oracle.case(text, runner).answer for text in texts]
-            self.cache.put(key, answers)
-        return [Case("an input", *pair) for pair in zip(texts, answers, strict=True)]
+        if (stored := self.cache.get(key)) is not None:
+            return dict(zip(texts, stored, strict=True)), None
+        answers: dict[bytes, Blob | None] = {}
+        errors: list[BrokenProblem] = []
+        for text in takewhile(lambda _: len(errors) < _MAX_ERRORS, texts):
+            try:
+                answers[text] = self.oracle.case(text, runner).answer
+            except BrokenProblem as error:
+                errors.append(error)
+        if not errors:
+            self.cache.put(key, [answers[text] for text in texts])
+        return answers, errors[0] if errors else None
 
     def _count_failures(
         self, built: BuiltSolver, trial: Trial, tests: Tests, first: int, runner: Runner

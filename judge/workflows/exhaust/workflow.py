@@ -51,12 +51,13 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     reducers = {built: _reducer(built, totals[built], chunk_runner) for built in failing}
     with suppress(Interrupted):
         context.local.map(_reduce, reducers.values())
-    findings = Findings(plan.problem, oracle, context)
+    error = next((total.error for total in totals.values() if total.error), None)
+    findings = Findings(plan.problem, oracle, context, error)
     results = [
         findings.result(built, total.counts, reducers.get(built), is_complete=total.inputs == size)
         for built, total in totals.items()
     ]
-    return ProblemResult(plan, builds.merged(results), search=search)
+    return ProblemResult(plan, builds.merged(results), findings.error, search)
 
 
 def _resume(
@@ -95,7 +96,7 @@ def _run_chunks(
         done += unit[0].size
         for built, result in zip(unit[1], results, strict=True):
             totals[built].add(result)
-            if not result.timeouts:  # a timeout may be due to the machine
+            if not result.timeouts and not result.error:  # a timeout may be due to the machine
                 context.cache.put(chunk_runner.key(built, unit[0]), result)
 
     context.local.keep_workers_for(len(totals) + 4)

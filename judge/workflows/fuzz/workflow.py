@@ -7,24 +7,25 @@ from contextlib import suppress
 
 from judge.inputs import generators
 from judge.inputs.input_format import InputFormat
-from judge.model.errors import Interrupted, NotApplicable
+from judge.model.errors import BrokenProblem, Interrupted, NotApplicable
 from judge.model.events import Event, Progress
 from judge.model.plan import Plan
 from judge.model.results import ProblemResult
-from judge.model.search import Fuzzing, SearchCounts
-from judge.reduce.reducer import Reducer
+from judge.model.search import Fuzzing
 from judge.workflows.common.findings import Findings
 from judge.workflows.common.helpers import build_format, build_helper, build_host, build_oracle
 from judge.workflows.common.solvers import build_solvers
 from judge.workflows.common.time_limit import infer_time_limit
 from judge.workflows.context import Context
-from judge.workflows.fuzz.campaign import FuzzCampaign, FuzzTarget
+from judge.workflows.fuzz.campaign import FuzzCampaign
+from judge.workflows.fuzz.target import FuzzTarget
 
 _log = logging.getLogger(__name__)
 
+_SEED_REMEDY = "it should vary with its first argument, as with srand(atoi(argv[1]))"
+
 
 def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResult]:
-    """A run that is under way when the time ends is allowed to finish."""
     local, seed = context.local, context.options.seed or 0
     plan, _ = yield from infer_time_limit(plan, context)
     builds = yield from build_solvers(plan, context)
@@ -39,6 +40,7 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     hypothesis, started = build_host(None, plan, context), time.monotonic()
     tools = oracle, input_format, hypothesis, context.diagnostics
     campaign = FuzzCampaign(targets, sources, *tools, seed, started + plan.seconds, local.jobs)
+    ignores_seed = False
     with suppress(Interrupted):
         for _ in campaign.run(local):
             elapsed = time.monotonic() - started
@@ -50,17 +52,25 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
                 rate=campaign.distinct / elapsed,
                 failing=sum(target.reducer is not None for target in targets),
             )
-        local.map(Reducer.confirm, [target.reducer for target in targets if target.reducer])
+        local.map(campaign.confirm, [target.reducer for target in targets if target.reducer])
+        ignores_seed = local.call(campaign.generator_ignores_its_seed)
     search = Fuzzing(seed, time.monotonic() - started)
-    findings = Findings(plan.problem, oracle, context)
-    results = [
-        findings.result(target.solver, SearchCounts(target.inputs, target.failures), target.reducer)
-        for target in targets
-    ]
+    error = campaign.error
+    if ignores_seed:
+        context.diagnostics.warn(
+            f"{sources[0].name} ignores its seed, so {campaign.samples_made:,} calls gave only "
+            f"{campaign.distinct:,} inputs; {_SEED_REMEDY}"
+        )
     if campaign.generator_is_constant:
         fact = f"{sources[0].name} printed the same input for all {campaign.samples_made:,} seeds"
-        context.diagnostics.warn(f"{fact}; it should vary with the seed that it is given")
-    return ProblemResult(plan, builds.merged(results), search=search)
+        context.diagnostics.warn(f"{fact}; {_SEED_REMEDY}")
+        if campaign.distinct <= 1 and not all(target.reducer for target in targets):
+            error = error or BrokenProblem(
+                f"{sources[0].name} made only one input, which shows nothing"
+            )
+    findings = Findings(plan.problem, oracle, context, error)
+    results = [findings.result(target.solver, target.counts, target.reducer) for target in targets]
+    return ProblemResult(plan, builds.merged(results), findings.error, search)
 
 
 def _build_generators(

@@ -76,6 +76,13 @@ def _plan(
     found = _solvers(problem, source, named, languages)
     diagnostics.warn(*found.warnings)
     on_disk = [solver for solver in found.solvers if solver.path not in options.bundles]
+    # The sandbox isolates each solver by itself, and more strictly.
+    bundles = {} if options.sandbox else isolated_bundles(on_disk, languages)
+    if problem.bundle_of:
+        paths = (solver.path for solver in on_disk if solver.path not in problem.bundles)
+        bundles |= {path: bundle for path in paths if (bundle := problem.bundle_of(path))}
+        if options.inline_solvers:
+            diagnostics.warn("the package's include/ is not added to a solver held as a string")
     return Plan(
         problem=problem,
         solvers=_distinct(found.solvers),
@@ -84,7 +91,7 @@ def _plan(
         limits=problem.limits,
         checking=problem.checking,
         reference=problem.reference,
-        bundles={**isolated_bundles(on_disk, languages), **problem.bundles, **options.bundles},
+        bundles={**bundles, **problem.bundles, **options.bundles},
     )
 
 

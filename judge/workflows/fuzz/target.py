@@ -1,0 +1,59 @@
+"""One solver's part in a fuzzing campaign."""
+
+import math
+from dataclasses import dataclass
+
+from judge.grading.oracle import BuiltSolver, Trial
+from judge.grading.tally import MAX_TIMEOUTS
+from judge.model.search import Method, SearchCounts
+from judge.reduce.reducer import Reducer
+
+_CONCLUSIVE = (True, True)
+
+
+@dataclass(eq=False)
+class FuzzTarget:
+    """A broken limit, or a failure on an input that may be illegal, does not end its search: a
+    more conclusive failure replaces it."""
+
+    solver: BuiltSolver
+    inputs: int = 0
+    failures: int = 0
+    max_bytes: int = 0
+    reducer: Reducer | None = None
+    is_reducing: bool = False
+    _strength: tuple[bool, ...] = ()  # of its failure: it is not a limit, and the input is legal
+    _limits_broken: int = 0
+    _limit_bytes: float = math.inf  # the smallest input that broke one
+
+    @property
+    def counts(self) -> SearchCounts:
+        return SearchCounts(self.inputs, self.failures, max_bytes=self.max_bytes)
+
+    @property
+    def is_searching(self) -> bool:
+        return self._strength != _CONCLUSIVE or self._takes_smaller_inputs
+
+    def wants(self, text: bytes, is_trusted: bool) -> bool:
+        if self.reducer and self._strength == _CONCLUSIVE:
+            return self._takes_smaller_inputs and len(text) < len(self.reducer.best.input)
+        is_affordable = self._limits_broken < MAX_TIMEOUTS or len(text) < self._limit_bytes
+        return is_affordable and (True, is_trusted) > self._strength
+
+    def record_failure(self, trial: Trial, is_trusted: bool) -> bool:
+        """Returns whether it is the most conclusive so far, and so needs a new reducer."""
+        if is_limit := trial.result.verdict.is_limit:
+            self._limits_broken += 1
+            self._limit_bytes = min(self._limit_bytes, len(trial.input))
+        if (strength := (not is_limit, is_trusted)) > self._strength:
+            self._strength = strength
+            return True
+        if self.reducer and self._takes_smaller_inputs and strength == self._strength:
+            self.reducer.offer(trial)
+        return False
+
+    @property
+    def _takes_smaller_inputs(self) -> bool:
+        """Its failure cannot be shrunk, so only a search can improve on it."""
+        method = self.reducer and self.reducer.method
+        return not self.is_reducing and method is Method.SMALLEST_SEEN
