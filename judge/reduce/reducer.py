@@ -115,9 +115,8 @@ class Reducer:
                 doubt = Confirmation.NEAR_LIMIT if is_limit else Confirmation.NONDETERMINISTIC
                 self._confirmation = doubt
                 return
-            if number == 0:
-                self.best = again  # now under the real limits
-        self._confirmation = Confirmation.CONFIRMED
+            if number == 0:  # now under the real limits; the time may end before the other runs
+                self.best, self._confirmation = again, Confirmation.CONFIRMED
 
     def failing_input(self) -> FailingInput:
         has_kept_size = len(self.best.input.split()) >= self._tokens_at_first > _FEW_TOKENS

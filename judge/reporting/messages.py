@@ -145,8 +145,7 @@ _METHODS = {
     Method.CHOICES: "Shrunk by its generator's random choices.",
     Method.STRATEGY: "Shrunk by Hypothesis, within the strategy.",
     Method.SMALLEST_SEEN: "The smallest failure seen. It was not shrunk: this generator's "
-    "choices cannot be, "
-    "and there is no validator (see --validator).",
+    "choices are too many or cannot be replayed, and there is no validator (see --validator).",
     Method.VALIDATOR: "Reduced as text, with the validator vouching for it.",
     Method.SIMPLEST: "The simplest input that fails.",
 }

@@ -165,3 +165,9 @@ def test_a_generator_beside_a_file_named_like_a_standard_module(judge):
     judge.write({"code.py": ECHO, "a.py": "print(0)", "b.py": ECHO, "gen.py": NUMBER})
     outcome = judge("fuzz", ".", "--gen=gen.py", "--time=2")
     assert outcome.status == 1 and outcome.solvers["a.py"]["counterexample"]
+
+
+def test_a_cold_run_confirms_even_if_the_time_ends_before_the_other_hash_seeds(judge):
+    solver = "import os, time\ntime.sleep(30 * (os.environ.get('PYTHONHASHSEED') == '4'))\nprint(0)"
+    outcome = fuzz(judge, solver, "--time-limit", "30", reference="print(1)", seconds=4)
+    assert outcome.solver["counterexample"]["confirmation"] == "confirmed"
