@@ -82,9 +82,17 @@ def _on_signals(interrupt: Callable[[], None]) -> Iterator[None]:
     numbers = [signal.SIGINT, signal.SIGTERM]
     if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as it is under nohup
         numbers.append(signal.SIGHUP)
-    before = {number: signal.signal(number, lambda *_: interrupt()) for number in numbers}
+    is_stopping = False
+
+    def stop(*_: object) -> None:
+        nonlocal is_stopping
+        is_stopping = True
+        interrupt()
+
+    before = {number: signal.signal(number, stop) for number in numbers}
     try:
         yield
     finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+        if not is_stopping:  # else a second Ctrl-C would break off the clean-up
+            for number, handler in before.items():
+                signal.signal(number, handler)

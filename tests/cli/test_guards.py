@@ -105,7 +105,7 @@ def test_repeated_ctrl_c_leaves_no_work_folder(judge, words):
     pid_written_to(pid)
     while process.poll() is None:
         process.send_signal(signal.SIGINT)
-        time.sleep(0.002)
+        time.sleep(0.0002)
     outcome = judge.finish(process)
     assert outcome.status == 130 and "Traceback" not in outcome.text
     assert not list(judge.scratch.iterdir())
