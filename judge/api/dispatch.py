@@ -6,7 +6,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from judge.model.errors import BrokenProblem, Interrupted, NotApplicable
-from judge.model.events import Event
+from judge.model.events import Event, InterruptedEarly
 from judge.model.plan import Plan
 from judge.model.results import ProblemResult, SolverResult
 from judge.model.verdict import Verdict
@@ -44,6 +44,8 @@ def _result(
         if problem.unsupported_reason:
             raise NotApplicable(problem.unsupported_reason)
         return (yield from execute(plan, context))
+    except InterruptedEarly as interruption:
+        return interruption.result
     except NotApplicable as reason:
         return ProblemResult(plan, (), str(reason))
     except BrokenProblem as error:

@@ -1,6 +1,7 @@
 """The API's keyword arguments, and how they become Options. Each is a flag, spelt with `_`."""
 
 import os
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
@@ -31,6 +32,9 @@ class SessionKeywords(TypedDict, total=False):
     output_limit: float | None
     compare: Literal["tokens", "lines", "exact"] | None
     tolerance: float | None
+    ignore_case: bool
+    flags: str | Sequence[str] | None
+    language: str | None
     jobs: int | None
     cold: bool
     sanitize: bool
@@ -42,6 +46,8 @@ class SessionKeywords(TypedDict, total=False):
 class CommonKeywords(SessionKeywords, total=False):
     problem: str | None
     solver: str | Sequence[str] | None
+    input_file: str | None
+    output_file: str | None
     checker: Program | None
     interactor: Program | None
     protocol: Literal["testlib", "kattis", "oj"] | None
@@ -58,6 +64,7 @@ class CaseKeywords(CommonKeywords, total=False):
 
 class RunKeywords(CaseKeywords, total=False):
     all_cases: bool
+    fail_fast: bool
 
 
 class BenchKeywords(CaseKeywords, total=False):
@@ -65,11 +72,12 @@ class BenchKeywords(CaseKeywords, total=False):
 
 
 class ExhaustKeywords(CommonKeywords, total=False):
+    against: Program | None
+    cases: Cases | None
     no_save: bool
 
 
 class FuzzKeywords(ExhaustKeywords, total=False):
-    against: Program | None
     gen: "Program | Callable[[Random], str] | SearchStrategy[str] | None"
     validator: Program | None
     time: float | None
@@ -84,7 +92,11 @@ KEYWORDS = {
     "bench": BenchKeywords.__optional_keys__,
 }
 _NUMBERS = "time_limit", "memory_limit", "output_limit", "time"
-_FLAGS = "all_cases", "no_save", "cold", "sanitize", "sandbox", "no_cache"
+_SWITCHES = (
+    *("all_cases", "fail_fast", "ignore_case", "no_save"),
+    *("cold", "sanitize", "sandbox", "no_cache"),
+)
+_TEXTS = "problem", "cases", "input_file", "output_file", "language", "cluster"
 _ROLES = {"against": "reference", "gen": "generator"}
 _ROLES |= {role: role for role in ("checker", "interactor", "validator")}
 
@@ -110,8 +122,12 @@ def options_from(
         values["gen"], fields["gen_is_module"] = generator_module(values["gen"]), True
     table = Table(values)
     fields |= {key: table.number(key) for key in _NUMBERS}
-    fields |= {key: table.flag(key) for key in _FLAGS}
-    fields |= {key: table.text(key) for key in ("problem", "cases", "cluster")}
+    fields |= {key: table.flag(key) for key in _SWITCHES}
+    fields |= {key: table.text(key) for key in _TEXTS}
+    flags = values.get("flags")
+    fields["flags"] = (
+        (flags,) if isinstance(flags, str) else tuple(map(shlex.quote, table.words("flags")))
+    )
     fields |= {key: table.get(key, (str, Source), "a path or a judge.Source") for key in _ROLES}
     fields |= _inline_programs([target for target in given if isinstance(target, Source)], fields)
     for key in ("solver", "case"):

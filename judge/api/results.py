@@ -55,6 +55,7 @@ class SolverReport:
     detail: str
     cached: bool
     cases: tuple[CaseReport, ...]
+    student: str | None = None
     language: str | None = None
     toolchain: str | None = None
     warm: bool | None = None
@@ -98,6 +99,7 @@ class ProblemReport:
     # Of fuzz:
     seed: int | None = None
     seconds: float | None = None
+    answers_checked: bool | None = None
     # Of exhaust:
     total: int | None = None
     scope: str | None = None

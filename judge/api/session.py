@@ -99,7 +99,8 @@ class Session:
                     yield event
                 builds = context.builder.builds.values()
                 read = frozenset(Path(file) for build in builds for file in build.dependencies)
-                yield (finished := Finished(tuple(results), context.local.is_interrupted, read))
+                finished = Finished(tuple(results), context.local.is_interrupted, read, options)
+                yield finished
                 for file in files:
                     file.write(finished)
             finally:

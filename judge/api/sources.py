@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.build.languages import Language, Languages
+from judge.build.languages import Languages
 from judge.model.errors import JudgeError
 from judge.model.problem import Bundle
-from judge.storage.schema import did_you_mean
 
 
 @dataclass(frozen=True)
@@ -34,19 +33,9 @@ class InlinePrograms:
 
     def add(self, source: Source, name: str, *, is_solver: bool) -> Path:
         """A helper's file has another name, so that it never has a solver's path."""
-        language = self._language(source.language)
+        language = self._languages.named(source.language)
         file_name = ("main" if is_solver else "program") + "".join(language.extensions[:1])
         content = source.text.encode(errors="replace")
         path = Path(f"<{name}>", file_name)
         self.bundles[path] = Bundle(((file_name, content),), language.id, (file_name,))
         return path
-
-    def _language(self, name: str) -> Language:
-        for row in map(self._languages.__getitem__, reversed(list(self._languages.ids))):
-            if (
-                name.lower() in (row.id, row.name.lower())
-                or f".{name.lstrip('.')}" in row.extensions
-            ):
-                return row
-        hint = did_you_mean(name, self._languages.ids)
-        raise JudgeError(f"'{name}' is not a known language; {hint}")

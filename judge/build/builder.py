@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from judge.build.compiling import Compilation, CompileError
 from judge.build.languages import Language, Languages
-from judge.build.sources import Sources, alone
+from judge.build.precompiled import PrecompiledHeaders
+from judge.build.sources import Sources, alone, neighbouring_classes
 from judge.build.toolchain import MissingToolchain, Toolchain, ask, find_toolchain, own_python
 from judge.model.limits import Allowance, Limits
 from judge.model.problem import Bundle
@@ -68,6 +69,7 @@ class Builder:
         self.sandbox = sandbox
         self.cache = cache
         self._memo = memo
+        self._headers = PrecompiledHeaders(cache)
 
     def solver(self, source: Path, runner: Runner) -> Build:
         return self.build(Kind.SOLVER, Sources(source), runner)
@@ -84,15 +86,19 @@ class Builder:
         else:
             toolchain = self._toolchain(self._language(sources), sandbox, runner)
         language = toolchain.language
-        if sandbox and not sources.bundle:
+        if not sources.bundle and (sandbox or neighbouring_classes(sources.path)):
             try:
-                bundle = alone(sources.path, language.id, without=sandbox.solvers)
+                bundle = alone(
+                    sources.path, language.id, without=sandbox.solvers if sandbox else ()
+                )
                 sources = sources._replace(bundle=bundle)
             except OSError as error:
                 raise CompileError(f"{display_path(sources.path)}: {error.strerror}") from None
         checks = language.sanitize if self.sanitize and kind is Kind.SOLVER else ()
-        flags = self._with_cpp23(language) if sources.prefers_cpp23 else language.flags
-        compilation = Compilation(sources, toolchain, flags + checks, sandbox)
+        flags = self._with_cpp23(language) if sources.options.prefers_cpp23 else language.flags
+        flags += checks + sources.options.flags_for(language.id)
+        toolchain = toolchain._replace(language=language._replace(flags=flags))
+        compilation = Compilation(sources, toolchain, sandbox, self._headers)
         program, dependencies = compilation.program(self.cache, runner, cold=self.cold)
         if checks:
             program = program._replace(environment=program.environment + _SANITIZER_ENVIRONMENT)
@@ -118,14 +124,16 @@ class Builder:
             if file.exists() and not file.is_file():
                 raise CompileError(f"{display_path(file)}: not a regular file")
         if (bundle := sources.bundle) is None:
+            if sources.options.language:
+                return self.languages[sources.options.language]
             if (language := self.languages.of(sources.path)) is None:
                 raise MissingToolchain("it is in no known language and is not executable")
             return language
-        if bundle.language not in self.languages.ids:
-            raise MissingToolchain(f"{bundle.language} is not a known language; see judge.toml")
+        if (language_id := sources.options.language or bundle.language) not in self.languages.ids:
+            raise MissingToolchain(f"{language_id} is not a known language; see judge.toml")
         if not bundle.sources:
             raise CompileError("it is not clear which file starts it: call that one main")
-        return self.languages[bundle.language]
+        return self.languages[language_id]
 
     def _toolchain(
         self, language: Language, sandbox: "Sandbox | None", runner: Runner
@@ -147,7 +155,7 @@ class Builder:
             return toolchain
         try:
             if sources := _empty_program(language):
-                compilation = Compilation(sources, toolchain, language.flags, sandbox)
+                compilation = Compilation(sources, toolchain, sandbox, self._headers)
                 program, _ = compilation.program(self.cache, runner, cold=True)
             elif language.version:
                 policy = sandbox.policy(toolchain, None, compiles=False)

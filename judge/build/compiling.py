@@ -8,27 +8,29 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from judge.build.drivers import SUPPORT, Driver, driver_for
+from judge.build.diagnostics import errors_first
+from judge.build.drivers import COMPILER_LIMITS, DEPFILE, Driver, driver_for
 from judge.build.includes import PRECOMPILED_SUFFIXES, is_system_file
+from judge.build.precompiled import Precompiled, PrecompiledHeaders
 from judge.build.sources import Sources
 from judge.build.toolchain import Toolchain
 from judge.model.errors import JudgeError
-from judge.model.limits import MB, Limits
-from judge.runtime.program import Program, SandboxPolicy, fill
+from judge.model.limits import MB
+from judge.runtime.environment import search_paths
+from judge.runtime.program import Program, Run, SandboxPolicy
 from judge.runtime.runner import Runner
-from judge.storage.blobs import digest, digest_of_values, read_at
+from judge.storage.blobs import digest, digest_of_values, read_all, read_at
 from judge.storage.cache import Cache, Key
 from judge.storage.files import display_path, new_folder, write_chunks
 from judge.storage.snapshot import Snapshot, stamp_of
-from judge.storage.text import clean
+from judge.storage.text import clean, read_clean
 
 if TYPE_CHECKING:
     from judge.build.sandbox import Sandbox
 
-COMPILER_LIMITS = Limits(seconds=60, memory_mb=4096, output_mb=16)
-SEARCH_PATHS = ("PYTHONPATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "CLASSPATH")
 _CACHE_TROUBLE = re.compile(rb"build cache|no space left|quota exceeded|read-only file", re.I)
-_MANIFEST, _DEPFILE, _BINARY = ".manifest", ".depfile", "program"
+_HEADER_TROUBLE = re.compile(rb"\bPCH\b|precompiled header|internal compiler error|\bld\.gold")
+_MANIFEST = ".manifest"
 
 
 class CompileError(Exception):
@@ -37,27 +39,28 @@ class CompileError(Exception):
 
 class Compilation(NamedTuple):
     sources: Sources
-    toolchain: Toolchain
-    flags: tuple[str, ...]
+    toolchain: Toolchain  # with all the flags of this build
     sandbox: "Sandbox | None"
+    headers: PrecompiledHeaders
 
     def program(self, cache: Cache, runner: Runner, *, cold: bool) -> tuple[Program, list[str]]:
         """The program, and the files beyond its sources that went into it, or would have."""
         sources, language = self.sources, self.toolchain.language
-        search_paths = [os.environ.get(name) for name in SEARCH_PATHS]
+        named_files = sources.options.named_files
         snapshot = Snapshot(sources.originals())
         try:
             content = str(sources.path), sources.digests()
         except OSError as error:
             raise CompileError(f"{display_path(Path(error.filename))}: {error.strerror}") from None
-        recipe = self.toolchain, self.flags, search_paths, bool(self.sandbox), content
+        recipe = self.toolchain, search_paths(), bool(self.sandbox), content
         key = Key(f"build of {sources.path.name}", recipe)  # its manifest is checked on use
         folder, is_exact = self._folder(key, snapshot, cache, runner)
         driver = self._driver(folder)
         program = Program(
-            command=_command(language.run, self.flags, driver, folder),
+            command=driver.command(language.run, folder),
             environment=language.environment,
-            fingerprint=digest_of_values(key, _manifest(folder)),
+            named_files=named_files,
+            fingerprint=digest_of_values(key, _manifest(folder), named_files),
             out_of_memory=language.out_of_memory,
             crash=language.crash,
             files=sources.working_files(folder),
@@ -65,7 +68,7 @@ class Compilation(NamedTuple):
             submitted=Path(sources.alias(folder)[0]) if sources.bundle else sources.path,
             sandbox=self._policy(folder, compiles=False),
         )
-        program = driver.finish(program, folder / _DEPFILE, cold=cold)
+        program = driver.finish(program, folder / DEPFILE, cold=cold)
         is_tracked = program.is_tracked
         if sources.bundle:
             is_tracked |= sources.bundle.is_complete or bool(self.sandbox)
@@ -87,7 +90,7 @@ class Compilation(NamedTuple):
         is_compiled = bool(driver_for(self.toolchain, self.sources.path).compile_command())
         if is_compiled and (folder := cache.restore(key)):
             snapshot.add(manifest := _manifest(folder))
-            if all(_content(file) == content for file, content in manifest.items()):
+            if all(_content(file, self.toolchain) == content for file, content in manifest.items()):
                 return folder, True
         folder = new_folder(runner.folder)
         started = folder.stat().st_ctime_ns  # by the clock that files go by
@@ -104,34 +107,55 @@ class Compilation(NamedTuple):
         """Returns whether the result is safe to use in later runs."""
         sources, driver = self.sources, self._driver(folder)
         try:
-            compiled = _compiled_source(driver, folder)
-            command = _command(driver.compile_command(), self.flags, driver, folder)
             if driver.copy_name():
-                write_chunks(compiled, clean(driver.source))
+                write_chunks(driver.compiled_source(folder), clean(driver.source))
+                for copy in driver.others:
+                    copy.write_bytes(read_clean(copy))
         except JudgeError as error:  # it is in no encoding
-            raise CompileError(str(error)) from None
-        compiler = Program((), sandbox=self._policy(folder, compiles=True))
+            message = sources.with_original_paths(str(error), folder, str(driver.source))
+            raise CompileError(message) from None
+        with self.headers.lent(driver, folder, self.sandbox, runner) as header:
+            run = self._run_compiler(driver, folder, header, cache, runner)
+        if not run.succeeded:
+            raise self._error(run, folder, driver.compiled_source(folder))
+        is_listed = sources.bundle or driver.copy_name() or (folder / DEPFILE).exists()
+        if not is_listed and any(folder.iterdir()):
+            return False  # it may have read headers that we know nothing of
+        files = [file for file in driver.dependencies(folder / DEPFILE) if str(folder) not in file]
+        files += header.dependencies
+        contents = {file: _content(file, self.toolchain) for file in files}
+        (folder / _MANIFEST).write_text(json.dumps(contents))
+        return self.toolchain.language.driver != "scripts" or not _contains_own_path(folder)
+
+    def _run_compiler(
+        self, driver: Driver, folder: Path, header: Precompiled, cache: Cache, runner: Runner
+    ) -> Run:
+        command = driver.command(driver.compile_command(), folder, header.flags)
+        policy = self._policy(folder, compiles=True)
+        policy = policy and policy._replace(readable=policy.readable + header.files)
+        compiler = Program((), sandbox=policy)
         run = runner.run(compiler, COMPILER_LIMITS, arguments=command)
-        if not run.succeeded and not self.sandbox and _may_lack_a_cache(run.stderr, cache):
+        if run.succeeded:
+            return run
+        if header.flags and _HEADER_TROUBLE.search(run.stderr):
+            return self._run_compiler(driver, folder, Precompiled(), cache, runner)
+        if not self.sandbox and _may_lack_a_cache(run.stderr, cache):
             # Some compilers refuse to work without a cache of their own.
             own = tuple((name, f"{runner.folder}/{name}") for name in ("XDG_CACHE_HOME", "GOCACHE"))
             run = runner.run(compiler._replace(environment=own), COMPILER_LIMITS, arguments=command)
-        if not run.succeeded:
-            message = (read_at(run.stdout, 0, 8192) + run.stderr).decode(errors="replace").strip()
-            # A source can make a compiler say anything, so the disk is asked too.
-            is_full = shutil.disk_usage(folder).free < 256 * MB
-            if is_full and "no space left on device" in message.lower():
-                name = display_path(sources.path)
-                raise JudgeError(f"cannot compile {name}: no space left on device")
-            if run.stopped or not message:
-                message = f"the compiler failed: {run.ending(COMPILER_LIMITS)}\n{message}".strip()
-            raise CompileError(sources.with_original_paths(message, folder, str(compiled)))
-        is_listed = sources.bundle or driver.copy_name() or (folder / _DEPFILE).exists()
-        if not is_listed and any(folder.iterdir()):
-            return False  # it may have read headers that we know nothing of
-        files = [file for file in driver.dependencies(folder / _DEPFILE) if str(folder) not in file]
-        (folder / _MANIFEST).write_text(json.dumps({file: _content(file) for file in files}))
-        return self.toolchain.language.driver != "scripts" or not _contains_own_path(folder)
+        return run
+
+    def _error(self, run: Run, folder: Path, compiled: Path) -> Exception:
+        said = errors_first(read_all(run.stdout) + read_all(run.stderr_file or run.stderr))
+        message = said.decode(errors="replace").strip()
+        # A source can make a compiler say anything, so the disk is asked too.
+        is_full = shutil.disk_usage(folder).free < 256 * MB
+        if is_full and "no space left on device" in message.lower():
+            name = display_path(self.sources.path)
+            return JudgeError(f"cannot compile {name}: no space left on device")
+        if run.stopped or not message:
+            message = f"the compiler failed: {run.ending(COMPILER_LIMITS)}\n{message}".strip()
+        return CompileError(self.sources.with_original_paths(message, folder, str(compiled)))
 
 
 def _may_lack_a_cache(stderr: bytes, cache: Cache) -> bool:
@@ -139,26 +163,6 @@ def _may_lack_a_cache(stderr: bytes, cache: Cache) -> bool:
     folders = os.environ.get("GOCACHE", ""), *map(str, cache.folder.parents)
     free = shutil.disk_usage(next(filter(os.path.isdir, folders))).free
     return free < 64 * MB or bool(_CACHE_TROUBLE.search(stderr))
-
-
-def _compiled_source(driver: Driver, folder: Path) -> Path:
-    return folder / name if (name := driver.copy_name()) else driver.source
-
-
-def _command(
-    template: tuple[str, ...], flags: tuple[str, ...], driver: Driver, folder: Path
-) -> tuple[str, ...]:
-    places = {
-        "source": _compiled_source(driver, folder),
-        "build": folder,
-        "binary": folder / _BINARY,
-        "depfile": folder / _DEPFILE,
-        "main": driver.main_class(),
-        "support": SUPPORT,
-    }
-    sources = tuple(map(str, (places["source"], *driver.others)))
-    lists = {"{flags}": fill(flags, places), "{sources}": sources}
-    return tuple(word for part in template for word in lists.get(part, fill([part], places)))
 
 
 def _contains_own_path(folder: Path) -> bool:
@@ -173,8 +177,9 @@ def _manifest(folder: Path) -> dict[str, str]:
     return json.loads(path.read_bytes()) if path.exists() else {}
 
 
-def _content(file: str) -> str:
-    if file.endswith(PRECOMPILED_SUFFIXES):  # too large to hash for each command
+def _content(file: str, toolchain: Toolchain) -> str:
+    # These are too large, or too many, to hash for each command.
+    if file.endswith(PRECOMPILED_SUFFIXES) or is_system_file(file, toolchain):
         return str(stamp_of(file))
     with suppress(OSError):
         if os.path.isfile(file):

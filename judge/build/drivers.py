@@ -6,17 +6,22 @@ import re
 import shlex
 import shutil
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge.build.flags import is_library, linked_files
 from judge.build.includes import include_candidates
 from judge.build.java import file_and_main_class
 from judge.build.toolchain import MissingToolchain, Toolchain
-from judge.runtime.program import Program
+from judge.model.limits import Limits
+from judge.runtime.program import Program, fill
 from judge.storage.blobs import read_at
 from judge.storage.text import read_clean
 
 SUPPORT = Path(__file__).with_name("support")
+COMPILER_LIMITS = Limits(seconds=60, memory_mb=4096, output_mb=16)
+DEPFILE, BINARY = ".depfile", "program"  # within a build's folder
 _STARTS_A_PROGRAM = re.compile(
     rb"\b(popen|dlopen|exec[lv]p?e?|posix_spawnp?) *\(|\bsystem *\((?! *\"(pause|cls)\")"
     rb"|ProcessBuilder|getRuntime\(\)\s*\.exec|os/exec|child_process|Command::new"
@@ -42,6 +47,31 @@ class Driver:
         """-MMD would leave out the headers that are found through -isystem or a variable."""
         return tuple("-MD" if word == "-MMD" else word for word in self.toolchain.language.compile)
 
+    def compiled_source(self, folder: Path) -> Path:
+        return folder / name if (name := self.copy_name()) else self.source
+
+    def command(
+        self, template: tuple[str, ...], folder: Path, first: Sequence[str] = (), links: bool = True
+    ) -> tuple[str, ...]:
+        """Fill in one of the row's commands. `first` are flags to come before the row's."""
+        places = {
+            "source": self.compiled_source(folder),
+            "build": folder,
+            "binary": folder / BINARY,
+            "depfile": folder / DEPFILE,
+            "main": self.main_class(),
+            "support": SUPPORT,
+        }
+        flags, libraries = fill(self.toolchain.language.flags, places), tuple[str, ...]()
+        if "-MD" in template:
+            flags = tuple(flag for flag in flags if links or not linked_files([flag]))
+            libraries = ("-x", "none", *filter(is_library, flags)) * any(map(is_library, flags))
+            flags = tuple(flag for flag in flags if not is_library(flag))
+        sources = tuple(map(str, (places["source"], *self.others)))
+        lists = {"{flags}": (*first, *flags), "{sources}": sources}
+        words = (word for part in template for word in lists.get(part, fill([part], places)))
+        return *words, *libraries
+
     def dependencies(self, depfile: Path) -> list[str]:
         """The files, present or not, on which the build depends."""
         if not depfile.exists():
@@ -50,6 +80,7 @@ class Driver:
         names = re.findall(r"(?:\\[ #]|\S)+", rule.partition(": ")[2])
         files = [re.sub(r"\\([ #])", r"\1", name).replace("$$", "$") for name in names]
         if "-MD" in self.compile_command():
+            files += linked_files(self.toolchain.language.flags)
             files += list(include_candidates(files, self.toolchain))
         return files
 
@@ -65,7 +96,7 @@ class Driver:
 
 class JavaDriver(Driver):
     def copy_name(self) -> str:
-        return "" if self.others else self._names()[0]
+        return self._names()[0]
 
     def main_class(self) -> str:
         return self._names()[1]

@@ -8,9 +8,10 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import pairwise
+from functools import cache
 from pathlib import Path
 
+from judge.build.flags import forced_headers, linked_files
 from judge.build.toolchain import MissingToolchain, Toolchain, ask
 from judge.storage.blobs import read_at
 
@@ -22,17 +23,22 @@ _MAX_NAMES = 200  # of one file
 
 def is_system_file(path: str, toolchain: Toolchain) -> bool:
     """Whether it was installed with the compiler."""
-    compiler = Path(*toolchain.language.compile[:1])
+    return os.path.normpath(path).startswith(_system_folders(*toolchain.language.compile[:1]))
+
+
+@cache
+def _system_folders(compiler_name: str = "") -> tuple[str, ...]:
+    compiler = Path(compiler_name)
     roots = ["/usr/include", "/usr/lib", "/usr/local/include", "/Library", "/Applications"]
     for program in (compiler, compiler.resolve()) if compiler.is_absolute() else ():
         roots += [str(program.parent.parent / name) for name in ("include", "lib")]
-    return os.path.normpath(path).startswith(tuple(f"{root}/" for root in roots))
+    return tuple(f"{root}/" for root in roots)
 
 
 def include_candidates(files: Iterable[str], toolchain: Toolchain) -> Iterator[str]:
     """For each #include in the user's files, every file that could answer it."""
     flags, folders = toolchain.language.flags, _search_folders(toolchain)
-    forced = [name for flag, name in pairwise(flags) if flag in ("-include", "-include-pch")]
+    forced = forced_headers(flags)
     for file in files:
         if os.path.isfile(file) and not is_system_file(file, toolchain):
             found = _INCLUDE.findall(read_at(Path(file), 0, _MAX_SCANNED_BYTES))[:_MAX_NAMES]
@@ -45,7 +51,8 @@ def include_candidates(files: Iterable[str], toolchain: Toolchain) -> Iterator[s
 def _search_folders(toolchain: Toolchain) -> list[str]:
     language = toolchain.language
     kind = "c" if language.extensions == (".c",) else "c++"
-    command = [language.compile[0], *language.flags, "-E", "-v", "-o", os.devnull, "-x", kind, "-"]
+    flags = (flag for flag in language.flags if not linked_files([flag]))
+    command = [language.compile[0], *flags, "-E", "-v", "-o", os.devnull, "-x", kind, "-"]
     with suppress(MissingToolchain):
         lines = ask(command, language)
         return [line[1:] for line in lines if line.startswith(" /") and os.path.isdir(line[1:])]

@@ -1,4 +1,4 @@
-"""Find what a Java source must be called, and which of its classes to start."""
+"""Find what a Java source must be called, which of its classes to start, and which it needs."""
 
 import re
 
@@ -9,6 +9,18 @@ _LANDMARK = re.compile(
     r"(?<![\w$.])(?:(?:class|interface|enum|record)\s+(?P<type>[\w$]+)"
     r"|(?P<main>void\s+main\s*\()|(?P<public>public\b))|[{}]"
 )
+
+
+def has_main(source: str) -> bool:
+    return any(found["main"] for found in _LANDMARK.finditer(_COMMENT_OR_LITERAL.sub(" ", source)))
+
+
+def foreign_names(source: str) -> set[str]:
+    """The words of its code, without the types that it declares or imports by name."""
+    code = _COMMENT_OR_LITERAL.sub(" ", source)
+    own = {found["type"] for found in _LANDMARK.finditer(code)}
+    own.update(re.findall(r"\bimport\s+[\w$.]+\.([\w$]+)\s*;", code))
+    return set(re.findall(r"[\w$]+", code)) - own
 
 
 def file_and_main_class(source: str) -> tuple[str, str]:

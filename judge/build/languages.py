@@ -7,9 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from judge.build.flags import with_full_paths
+from judge.model.errors import JudgeError
 from judge.storage.blobs import read_at
 from judge.storage.files import is_executable
-from judge.storage.schema import Table, read_toml
+from judge.storage.schema import Table, did_you_mean, read_toml
 
 DRIVERS = ("plain", "python", "java", "executable", "scripts")
 _BUILT_IN = Path(__file__).with_name("languages.toml")
@@ -24,6 +26,7 @@ class Language(NamedTuple):
     id: str
     name: str
     extensions: tuple[str, ...] = ()
+    optional_extensions: tuple[str, ...] = ()  # the files that it takes when it is asked for
     shebang: str = ""
     driver: str = "plain"
     copy_as: str = ""
@@ -54,6 +57,14 @@ class Languages:
     def __getitem__(self, language_id: str) -> Language:
         return self._rows[language_id]
 
+    def named(self, name: str) -> Language:
+        """By its id, its name or one of its file endings."""
+        for row in reversed(self._rows.values()):
+            ending = f".{name.lstrip('.')}"
+            if name.lower() in (row.id.lower(), row.name.lower()) or ending in row.extensions:
+                return self._rows.get(name, row)
+        raise JudgeError(f"'{name}' is not a known language; {did_you_mean(name, self.ids)}")
+
     def of(self, source: Path) -> Language | None:
         """The language of a file. Where rows compete, the one that was written last wins."""
         rows = list(reversed(self._rows.values()))
@@ -69,6 +80,8 @@ class Languages:
             is_new = language_id not in self._rows
             row = self._rows.pop(language_id, Language(language_id, language_id))
             changes = _read_row(table)
+            for key in changes.keys() & ("compile", "flags") if settings.path != _BUILT_IN else ():
+                changes[key] = with_full_paths(changes[key], settings.path and settings.path.parent)
             if ("compile" if row.compile else "run") in changes:
                 changes.setdefault("version", ())  # another program may not know these arguments
             row = row._replace(**changes)
@@ -88,14 +101,15 @@ def _read_row(table: Table) -> dict[str, Any]:
     table.allow_only(Language._fields[1:])
     texts = "name", "shebang", "copy_as", "empty", "install", *_PATTERNS
     row: dict[str, Any] = {key: table.text(key) for key in texts}
-    for key in ("extensions", "compile", "flags", "sanitize", "run", "version"):
+    endings = "extensions", "optional_extensions"
+    for key in (*endings, "compile", "flags", "sanitize", "run", "version"):
         row[key] = table.texts(key)
         for name in re.findall(r"\{(\w+)\}", " ".join(row[key] or ())):
             if name not in _PLACEHOLDERS:
                 table.refuse(key, f"uses {{{name}}}, which is none of {', '.join(_PLACEHOLDERS)}")
     row["driver"] = table.text("driver", DRIVERS)
-    if row["extensions"]:
-        row["extensions"] = tuple("." + suffix.lstrip(".") for suffix in row["extensions"])
+    for key in filter(row.get, endings):
+        row[key] = tuple("." + suffix.lstrip(".") for suffix in row[key])
     if (variables := table.table("environment")).values:
         row["environment"] = tuple((name, variables.text(name)) for name in variables.values)
     for key in _PATTERNS:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from judge.build import sandbox_paths
+from judge.build.flags import forced_headers, header_folders, linked_files
 from judge.build.toolchain import Toolchain
 from judge.model.errors import JudgeError
 from judge.model.limits import Limits
@@ -33,7 +34,11 @@ class Sandbox:
 
     def policy(self, toolchain: Toolchain, folder: Path | None, *, compiles: bool) -> SandboxPolicy:
         """`folder` is the build's, which only a compiler may change."""
-        paths = sandbox_paths.toolchain_paths(toolchain, self._hidden, self._memo)
+        paths = list(sandbox_paths.toolchain_paths(toolchain, self._hidden, self._memo))
+        if compiles:
+            flags = toolchain.language.flags
+            named = [*header_folders(flags), *linked_files(flags), *forced_headers(flags)]
+            paths += [path for path in named if self._may_show(path)]
         readable = tuple(dict.fromkeys([*self._plain.readable, *paths]))
         within = tuple(f"{path}/" for path in readable)
         return self._plain._replace(
@@ -43,6 +48,10 @@ class Sandbox:
             folder=str(folder or ""),
             may_write=compiles,
         )
+
+    def _may_show(self, path: str) -> bool:
+        """Through a link, what is hidden within a folder would have another path."""
+        return os.path.realpath(path) == path and path not in (*self._hidden, "/", "/tmp")
 
 
 def _tested_policy(runner: Runner) -> SandboxPolicy:

@@ -4,21 +4,27 @@ import os
 import re
 import sys
 from collections.abc import Container, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.build import java
+from judge.model.building import BuildOptions
+from judge.model.errors import JudgeError
 from judge.model.problem import Bundle
-from judge.storage.blobs import digest, read_all
+from judge.storage.blobs import digest, read_all, read_at
 from judge.storage.files import display_path, list_folder, write_tree
+from judge.storage.text import read_clean
 
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inc")
 _COPY = "source"  # within the build's folder
+_MAX_SEARCHED_BYTES = 2**20
 
 
 class Sources(NamedTuple):
     path: Path
     bundle: Bundle | None = None
-    prefers_cpp23: bool = False  # as Kattis does
+    options: BuildOptions = BuildOptions()
 
     def digests(self) -> object:
         if self.bundle is None:
@@ -78,13 +84,32 @@ def alone(
     source: Path, language_id: str, *, with_modules: bool = False, without: Container[Path] = ()
 ) -> Bundle:
     """A solver apart from the others in its folder. `without` has resolved paths."""
-    files = with_local_includes(source, with_modules=with_modules)
-    files = {
-        name: file
-        for name, file in files.items()
-        if file == source or file.resolve() not in without
-    }
-    return Bundle(tuple(files.items()), language_id, (source.name,))
+    classes = neighbouring_classes(source)
+    files = [*with_local_includes(source, with_modules=with_modules).values(), *classes]
+    kept = {file.name: file for file in files if file == source or file.resolve() not in without}
+    sources = (file.name for file in (source, *classes) if file.name in kept)
+    return Bundle(tuple(kept.items()), language_id, tuple(sources))
+
+
+def neighbouring_classes(source: Path) -> list[Path]:
+    """The Java files beside it that it uses. One with a main method is a program of its own:
+    a solver called Stack.java must not replace java.util.Stack in the others."""
+    if source.suffix != ".java" or not source.parent.is_dir():
+        return []
+    beside = {path.stem: path for path in list_folder(source.parent) if path.suffix == ".java"}
+    files = [source]
+    for file in files:
+        used = map(beside.__getitem__, sorted(java.foreign_names(text_of(file)) & beside.keys()))
+        files += [path for path in used if path not in files and not java.has_main(text_of(path))]
+    return files[1:]
+
+
+def text_of(source: Path) -> str:
+    """Enough of a source to search. It is empty if it cannot be read, which its build reports."""
+    with suppress(OSError, JudgeError):
+        if source.is_file():
+            return read_clean(read_at(source, 0, _MAX_SEARCHED_BYTES)).decode(errors="replace")
+    return ""
 
 
 def shadows_stdlib(file_name: str) -> bool:
@@ -104,11 +129,12 @@ def with_local_includes(source: Path, *, with_modules: bool = False) -> dict[str
     files = [source]
     for file in files:
         text = os.fsdecode(file.read_bytes()) if beside and file.is_file() else ""
-        files += [other for other in beside if other not in files and _is_named(other, text)]
+        files += [other for other in beside if other not in files and is_named(other, text)]
     return {file.name: file for file in files}
 
 
-def _is_named(file: Path, text: str) -> bool:
+def is_named(file: Path, text: str) -> bool:
+    """Whether a source with this text seems to include or import it."""
     name = file.name if file.name.endswith(HEADER_SUFFIXES) else file.stem
     keyword = r"\b(?:include|import|from|require|mod)\b"
     return bool(re.search(rf"{keyword}.*(?<!\w){re.escape(name)}(?!\w)", text))

@@ -15,6 +15,7 @@ from judge.runtime.program import Call, InteractiveRun, Program, Run, Stop
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_at, size_of
 from judge.storage.files import remove_tree, write_chunks
+from judge.storage.text import without_broken_end
 
 _MESSAGE_BYTES = 4096
 _MAX_SEARCHED_BYTES = 64 * MB
@@ -107,6 +108,8 @@ class Checker(NamedTuple):
             cause = "it is asleep or blocked, and not waiting for the solver"
         elif self.protocol is Protocol.TESTLIB and run.exit_code == _TESTLIB_POINTS:
             cause = f"it gave points, and scores are not supported: {cause}"
+        elif self.protocol is not Protocol.OJ and re.search(rb"(?m)^AssertionError", run.stderr):
+            cause += "\nIf it rejects an output by a failing assert, as for oj, give --protocol oj."
         elif not run.stderr and message:
             cause += f"\n{message}"
         name = f"the {role} {self.name} ({self.protocol} protocol)"
@@ -169,7 +172,7 @@ def _message(run: Run, folder: Path, sought: tuple[str, ...]) -> str:
     feedback = (folder / "feedback" / f"{name}message.txt" for name in ("judge", "team"))
     for source in (*filter(Path.is_file, feedback), run.stderr, run.stdout):
         whole = read_at(source, 0, _MAX_SEARCHED_BYTES if sought else _MESSAGE_BYTES).strip()
-        if start := whole[:_MESSAGE_BYTES].decode(errors="backslashreplace"):
+        if start := without_broken_end(whole[:_MESSAGE_BYTES]).decode(errors="backslashreplace"):
             later = [text for text in sought if text not in start and text.encode() in whole]
             return "\n... ".join([start, *later])
     return ""

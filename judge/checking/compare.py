@@ -1,8 +1,9 @@
 """Compare an output with an answer, in bounded memory."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import chain, count, zip_longest
 from typing import NamedTuple
 
 from judge.checking import tokens
@@ -11,9 +12,12 @@ from judge.checking.numbers import are_close
 from judge.checking.tokens import NEWLINE, offset_of, position_of
 from judge.model.checking import Comparison, Mode
 from judge.model.problem import Blob
-from judge.storage.blobs import chunks, read_at
+from judge.storage.blobs import CHUNK_BYTES, chunks, read_at
+from judge.storage.text import whole_characters, without_broken_end
 
 _QUOTED_BYTES = 40
+_LEAD_BYTES = 12  # of a long token, before its first difference
+_USUAL_TOLERANCES = ("1e-9", "1e-6", "1e-4", "1e-3")
 
 
 class Rejection(NamedTuple):
@@ -29,10 +33,21 @@ class _Reading(NamedTuple):
     pattern: tokens.Pattern = tokens.WORDS
     ignores_case: bool = False
     are_close: Callable[[bytes, bytes], bool] | None = None
+    folds_unicode: bool = False  # beyond ASCII, as Kattis does not
 
     def batches(self, blob: Blob) -> Iterator[list[bytes]]:
         pieces = map(bytes.lower, chunks(blob)) if self.ignores_case else chunks(blob)
         return tokens.batches(pieces, self.pattern)
+
+    def accepts(self, expected: bytes, actual: bytes) -> bool:
+        """Of two tokens that differ."""
+        if self.folds_unicode and _folded(expected) == _folded(actual):
+            return True
+        return bool(self.are_close and self.are_close(expected, actual))
+
+
+def _folded(token: bytes) -> str:
+    return token.decode(errors="surrogateescape").casefold()
 
 
 def compare(
@@ -41,25 +56,57 @@ def compare(
     """`flags` are the case's, for a Kattis package."""
     if answer == output or (offset := _first_different_byte(answer, output)) is None:
         return None
-    if comparison.mode is Mode.EXACT:
-        offsets = [offset, offset]
+    reading = _reading(comparison, flags)
+    if comparison.mode is Mode.EXACT and not comparison.ignores_case:
+        offsets = [offset - _bytes_into_character(output, offset)] * 2
+    elif (index := _first_different_token(answer, output, reading)) is None:
+        return None
     else:
-        reading = _reading(comparison, flags)
-        if (index := _first_different_token(answer, output, reading)) is None:
-            return None
         offsets = [offset_of(blob, index, reading.pattern) for blob in (answer, output)]
-    return Rejection(_describe(answer, output, *offsets) + _hint(answer, output), *offsets)
+        lead = _long_common_start(answer, output, offsets, reading)
+        offsets = [offset + lead for offset in offsets]
+    hint = _hint(answer, output, reading)
+    return Rejection(_describe(answer, output, *offsets) + hint, *offsets)
 
 
 def _reading(comparison: Comparison, flags: tuple[str, ...]) -> _Reading:
-    if comparison.mode is Mode.KATTIS:
+    mode, tolerance, ignores_case = comparison
+    if mode is Mode.KATTIS:
         rules = parse_flags(flags)
         pattern = tokens.WORDS_AND_SPACES if rules.space_change_sensitive else tokens.WORDS
-        return _Reading(pattern, not rules.case_sensitive, rules.are_close)
-    pattern = tokens.WORDS_AND_NEWLINES if comparison.mode is Mode.LINES else tokens.WORDS
-    if comparison.tolerance is None:
-        return _Reading(pattern)
-    return _Reading(pattern, are_close=partial(are_close, tolerance=comparison.tolerance))
+        return _Reading(
+            pattern, ignores_case or not rules.case_sensitive, rules.are_close, ignores_case
+        )
+    patterns = {Mode.LINES: tokens.WORDS_AND_NEWLINES, Mode.EXACT: tokens.WORDS_AND_SPACES}
+    closeness = None if tolerance is None else partial(are_close, tolerance=tolerance)
+    return _Reading(patterns.get(mode, tokens.WORDS), ignores_case, closeness, ignores_case)
+
+
+def _long_common_start(answer: Blob, output: Blob, offsets: list[int], reading: _Reading) -> int:
+    """How far two tokens agree, if they are too long to quote whole."""
+    if all(
+        len(_word_at(*place)) <= _QUOTED_BYTES
+        for place in zip((answer, output), offsets, strict=True)
+    ):
+        return 0
+    for skipped in count(step=CHUNK_BYTES):
+        places = zip((answer, output), offsets, strict=True)
+        pieces = [read_at(blob, offset + skipped, CHUNK_BYTES) for blob, offset in places]
+        pieces = list(map(bytes.lower, pieces)) if reading.ignores_case else pieces
+        if pieces[0] != pieces[1] or not pieces[0]:
+            break
+    lead = skipped + (_first_different_byte(*pieces) or 0)
+    return max(0, lead - _bytes_into_character(output, offsets[1] + lead))
+
+
+def _word_at(blob: Blob, offset: int) -> bytes:
+    """What there is of a token from here on, up to a byte more than can be quoted."""
+    return re.split(rb"\s", read_at(blob, offset, _QUOTED_BYTES + 1), maxsplit=1)[0]
+
+
+def _bytes_into_character(blob: Blob, offset: int) -> int:
+    before = read_at(blob, max(0, offset - 3), min(offset, 3))
+    return len(before) - len(without_broken_end(before))
 
 
 def _first_different_byte(answer: Blob, output: Blob) -> int | None:
@@ -83,7 +130,7 @@ def _first_different_token(answer: Blob, output: Blob, reading: _Reading) -> int
             break
         if expected[:shared] != actual[:shared]:
             for at, (wanted, got) in enumerate(zip(expected, actual, strict=False), index):
-                if wanted != got and not (reading.are_close and reading.are_close(wanted, got)):
+                if wanted != got and not reading.accepts(wanted, got):
                     return at
         index += shared
         expected, actual = expected[shared:], actual[shared:]
@@ -102,21 +149,34 @@ def _describe(answer: Blob, output: Blob, answer_offset: int, output_offset: int
 
 
 def _quote(blob: Blob, offset: int) -> str:
-    before = read_at(blob, max(0, offset - _QUOTED_BYTES), min(offset, _QUOTED_BYTES))
-    text = read_at(blob, offset, _QUOTED_BYTES + 1)
-    if not text or text[:1].isspace():
+    """The token that this offset is in or, if it is long, the part around the offset."""
+    start = max(0, offset - _QUOTED_BYTES - 1)
+    before, rest = (
+        re.split(rb"\s", read_at(blob, start, offset - start))[-1],
+        _word_at(blob, offset),
+    )
+    if not rest and len(before) <= _LEAD_BYTES:
+        space = read_at(blob, offset, 1)
         names = {b"": "the end of the output", NEWLINE: "the end of the line", b" ": "a space"}
-        return names.get(text[:1], repr(text[:1].decode()))
-    token = text.split()[0]
-    if before[-1:].strip():  # an exact comparison can stop inside a token
-        token = before.split()[-1] + token
-    ending = "..." if len(token) > _QUOTED_BYTES else ""
-    return f"'{token[:_QUOTED_BYTES].decode(errors='backslashreplace')}{ending}'"
+        return names.get(space, repr(space.decode()))
+    if len(before + rest) > _QUOTED_BYTES and len(before) > _LEAD_BYTES:
+        before = b"..." + whole_characters(before[-_LEAD_BYTES:])
+    if len(token := before + rest) > _QUOTED_BYTES:
+        token = without_broken_end(token[:_QUOTED_BYTES]) + b"..."
+    return f"'{token.decode(errors='backslashreplace')}'"
 
 
-def _hint(answer: Blob, output: Blob) -> str:
-    if _first_different_token(answer, output, _Reading()) is None:
+def _hint(answer: Blob, output: Blob, own: _Reading) -> str:
+    def would_pass(reading: _Reading) -> bool:
+        return _first_different_token(answer, output, reading) is None
+
+    if would_pass(_Reading()):
         return " (only whitespace differs)"
-    if _first_different_token(answer, output, _Reading(ignores_case=True)) is None:
-        return " (only letter case differs)"
-    return ""
+    if not own.ignores_case and would_pass(_Reading(ignores_case=True, folds_unicode=True)):
+        return " (only letter case differs); see --ignore-case"
+    passing = ""
+    for tolerance in reversed(_USUAL_TOLERANCES):
+        if not would_pass(own._replace(are_close=partial(are_close, tolerance=float(tolerance)))):
+            break
+        passing = tolerance
+    return passing and f" (the numbers are close); it would pass with --tolerance {passing}"

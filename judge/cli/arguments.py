@@ -18,6 +18,7 @@ _COMMANDS = {
     "run": (
         "judge solvers on cases, and compare them",
         "[TARGET...]",
+        "judge run a.cpp                         on test/, tests/ or samples/ beside it",
         "judge run                               every problem of this workspace",
         "judge run single-suit --case edge       one problem, one group of cases",
         "judge run a.py b.cpp --cases tests      any folder, with no configuration",
@@ -26,8 +27,9 @@ _COMMANDS = {
     "fuzz": (
         "find the smallest input that a solver fails",
         "[TARGET...]",
-        "judge fuzz hdu4431 --time 60                      a problem of this workspace",
         "judge fuzz a.cpp --against brute.py --gen gen.py  any folder",
+        "judge fuzz a.cpp --gen 'gen.py {size} {seed}'     only crashes and limits",
+        "judge fuzz hdu4431 --time 60                      a problem of this workspace",
     ),
     "bench": (
         "rank right solvers by their time",
@@ -91,11 +93,19 @@ def build_parser() -> argparse.ArgumentParser:
 
     _add_case_options(run)
     run.add_argument("--all-cases", action="store_true", help="go on after repeated timeouts")
+    run.add_argument(
+        "--fail-fast", action="store_true", help="stop each solver at its first failure"
+    )
     run.add_argument("--watch", action="store_true", help="run again whenever a file is saved")
 
+    for add in (fuzz.add_argument, exhaust.add_argument):
+        add("--against", metavar="SOLVER", help="the trusted solver (default: the reference)")
+        add("--cases", metavar="DIR", help="cases that the reference must pass first")
+        add("--no-save", action="store_true", help="do not save the failing input as a case")
+
     add = fuzz.add_argument
-    add("--against", metavar="SOLVER", help="the trusted solver (default: the reference)")
-    add("--gen", metavar="PROGRAM", help="called as PROGRAM SEED; prints one input")
+    purpose = "prints one input: a file, called as FILE SEED, or a command with {seed} and {size}"
+    add("--gen", metavar="PROGRAM", help=purpose)
     add("--validator", metavar="PROGRAM", help="reads an input; exits with 0 or 42 if it is legal")
     add("--time", type=_number(), metavar="SECONDS", help="in all (default: 20 for each problem)")
     add("--seed", type=int, metavar="N", help="(default: a new one, shown in the report)")
@@ -103,9 +113,6 @@ def build_parser() -> argparse.ArgumentParser:
     _add_case_options(bench)
     purpose = "of timing, in all (default: 20 for each problem)"
     bench.add_argument("--time", type=_number(), metavar="SECONDS", help=purpose)
-
-    for search in (fuzz, exhaust):
-        search.add_argument("--no-save", action="store_true", help="add no case to regression/")
 
     add = command("init").add_argument
     add("folder", nargs="?", default=".", metavar="DIR", help="(default: the current folder)")
@@ -127,9 +134,10 @@ def parse(words: list[str] | None) -> argparse.Namespace:
         from judge.cli.completion import complete
 
         complete(parser)
-    if not (sys.argv[1:] if words is None else words):
+    if not (words := sys.argv[1:] if words is None else words):
         parser.exit(Status.NOT_JUDGED, parser.format_help())
-    arguments, rest = parser.parse_known_args(words)
+    arguments, rest = parser.parse_known_args(_with_flags_joined(words))
+    arguments.command_line = words
     # argparse takes targets only in one run of words; users also put them after options.
     options_end = rest.index("--") if "--" in rest else len(rest)
     if unknown := [word for word in rest[:options_end] if word.startswith("-")]:
@@ -139,6 +147,14 @@ def parse(words: list[str] | None) -> argparse.Namespace:
             parser.error(f"{more[0]!r} is one word too many")
         arguments.targets += more
     return arguments
+
+
+def _with_flags_joined(words: list[str]) -> list[str]:
+    """argparse would take the value in `--flags -O3` for an option."""
+    joined: list[str] = []
+    for word in words:
+        joined.append(f"{joined.pop()}={word}" if joined[-1:] == ["--flags"] else word)
+    return joined
 
 
 def _add_common_options(parser: argparse.ArgumentParser) -> None:
@@ -161,15 +177,27 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("checking").add_argument
     add("--compare", choices=("tokens", "lines", "exact"), help="(default: tokens)")
     add("--tolerance", type=_number(may_be_zero=True), metavar="E", help="absolute or relative")
+    add("--ignore-case", action="store_true", help="take YES, Yes and yes for the same")
     add("--checker", metavar="FILE", help="a program that decides, in place of comparing")
     add("--interactor", metavar="FILE", help="a program that talks with the solver")
     add("--protocol", choices=("testlib", "kattis", "oj"), help="of either (default: testlib)")
 
+    add = parser.add_argument_group("building").add_argument
+    add("--language", metavar="ID", help="such as pypy for .py files")
+    add(
+        "--flags",
+        action="append",
+        metavar="WORDS",
+        help="more for the compiler, as '-DLOCAL -I acl'",
+    )
+    add("--sanitize", action="store_true", help="build C and C++ with ASan and UBSan")
+
     add = parser.add_argument_group("running").add_argument
+    add("--input-file", metavar="NAME", help="solvers read this file in place of stdin")
+    add("--output-file", metavar="NAME", help="solvers write this file in place of stdout")
     purpose = "runs at once (default: one per core)"
     add("-j", "--jobs", type=_whole(1, MAX_JOBS), metavar="N", help=purpose)
     add("--cold", action="store_true", help="start a fresh Python for every run")
-    add("--sanitize", action="store_true", help="build C and C++ with ASan and UBSan")
     add("--sandbox", action="store_true", help="confine solvers and compilers with bubblewrap")
     add("--cluster", metavar="ADDRESS", help="for run and exhaust: a Dask scheduler's, HOST:PORT")
     add("--no-cache", action="store_true", help="reuse nothing of earlier runs but builds")
@@ -178,7 +206,7 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
 
 def _add_case_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--cases", metavar="DIR", help="a folder of NAME.in with NAME.ans, or the like")
+    add("--cases", metavar="DIR", help="a folder of NAME.in with NAME.ans or the like, or one file")
     purpose = "only these cases: a name, a group or a glob"
     add("--case", action="append", default=[], metavar="PATTERN", help=purpose)
 

@@ -5,10 +5,11 @@ from collections import Counter
 from pathlib import Path
 
 from judge.cli.status import Status, print_error, print_line, stop_on_signals
+from judge.formats.companion import CompanionPayload
 from judge.formats.workspace import find_workspace
 from judge.reporting.command_line import command
 from judge.reporting.formatting import pluralize
-from judge.scaffold.companion import CompanionPayload, Template, store
+from judge.scaffold.companion import Template, store
 from judge.scaffold.listener import PORTS, listen_on
 from judge.scaffold.workspaces import TEMPLATES
 from judge.storage.files import display_path
@@ -32,9 +33,8 @@ def execute(arguments: Namespace) -> Status:
         if payload.is_interactive:
             interactor = display_path(problem_dir.cases / "interactor.py")
             print_line(f"  and, since it is interactive, {interactor}")
-        if payload.file_names:
-            names = " and ".join(payload.file_names)
-            print_line(f"  the site uses {names}; here it is stdin and stdout")
+        if any(names := payload.named_files[:2]):
+            print_line(f"  it must read {names[0] or 'stdin'} and write {names[1] or 'stdout'}")
         print_line(f"  then {command('run', problem_dir.name)}")
 
     def on_error(reason: str) -> None:

@@ -1,6 +1,7 @@
 """`judge run --watch`: run again whenever a file is saved, with the last failures first."""
 
 import os
+import re
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -14,19 +15,19 @@ from judge.build.languages import Languages
 from judge.build.sources import HEADER_SUFFIXES
 from judge.cli.status import Status, print_error, stop_on_signals
 from judge.cli.workflow import print_events
-from judge.formats.layouts import FOLDER_PAIRS, role_of
+from judge.formats.layouts import role_of
 from judge.formats.workspace import find_config
 from judge.model.errors import JudgeError
 from judge.model.events import Event, Finished, Started
 from judge.model.options import Options
 from judge.model.plan import Plan
-from judge.model.problem import Solver
+from judge.model.problem import Solver, cases_in
 from judge.model.results import ProblemResult
 from judge.storage.files import is_ignored, require_shallow
 from judge.workflows.planning.plans import load_languages, make_plans
 
 # Beside sources and cases; a solver's own log must not start another run.
-_SUFFIXES_THAT_MATTER = (".toml", ".yaml", *HEADER_SUFFIXES)
+_SUFFIXES_THAT_MATTER = (".toml", ".yaml", ".prob", *HEADER_SUFFIXES)
 
 
 class _Superseded(Exception):
@@ -38,6 +39,7 @@ class _Watcher:
         self.changed = threading.Event()
         self.on_change: Callable[[], None] = lambda: None
         self.languages = Languages()
+        self.case_files: set[Path | None] = set()  # whatever their names are
         self._folders: set[Path] = set()  # those that are being watched
         self._missing: set[Path] = set()  # those that were, until they were removed
         self._threads: list[threading.Thread] = []
@@ -92,10 +94,12 @@ class _Watcher:
 
     def _matters(self, _: watchfiles.Change, name: str) -> bool:
         path = Path(name)
-        return not is_ignored(path.name) and bool(
+        roles = map(role_of, (path.name, re.sub(r"\d", "", path.parent.name)))
+        is_hidden = is_ignored(path.name) and path.suffix != ".prob"
+        return not is_hidden and bool(
             path.suffix.lower() in _SUFFIXES_THAT_MATTER
-            or role_of(path.name)
-            or path.parent.name.lower() in (*FOLDER_PAIRS, *FOLDER_PAIRS.values())
+            or any(role and role.looks_like_a_case for role in roles)
+            or path in self.case_files
             or path in self._folders
             or path.is_dir()
             or self.languages.of(path)
@@ -112,7 +116,9 @@ def watch(options: Options) -> Status:
         with closing(session.events(options._replace(run_first=dict(failures)))) as stream:
             for event in stream:
                 if isinstance(event, Started):
-                    watcher.add(_folders(event.plans, options))
+                    cases = (case for plan in event.plans for case in cases_in(plan.groups))
+                    watcher.case_files = {case.origin for case in cases}
+                    watcher.add(_folders(event.plans))
                 elif isinstance(event, Finished):
                     watcher.add(file.parent for file in event.dependencies)
                 if watcher.changed.is_set():
@@ -147,14 +153,16 @@ def watch(options: Options) -> Status:
             watcher.wait()
 
 
-def _folders(plans: Sequence[Plan], options: Options) -> Iterator[Path]:
+def _folders(plans: Sequence[Plan]) -> Iterator[Path]:
     config = find_config(Path.cwd())
     for plan in plans:
         problem = plan.problem
         files = [config, *plan.checking.programs, plan.reference]
         files += [solver.path for solver in plan.solvers]
+        files += [plan.cases_path if plan.cases_path and plan.cases_path.is_file() else None]
         yield from (file.parent for file in files if file)
-        trees = [problem.folder, problem.package, options.cases_folder]
+        trees = [problem.folder, problem.package, plan.cases_path]
+        trees += [plan.cases_path / ".cph"] if plan.cases_path else []
         trees += [problem.folder.parents[1] / "solutions" / problem.name] if problem.folder else []
         for tree in filter(None, trees):
             for parent, folders, _ in os.walk(tree):

@@ -13,7 +13,6 @@ from judge.cli.status import Status
 from judge.model.events import Event, Finished, Started
 from judge.model.options import Options
 from judge.reporting.formatting import escape_control
-from judge.reporting.terminal.report import TerminalReport
 from judge.reporting.writers import STANDARD_OUTPUT, WRITERS
 
 
@@ -39,13 +38,19 @@ def print_events(
     # A progress bar would be drawn over the log.
     progress_stream = None if logging.getLogger("judge").handlers else sys.stderr
     stream = sys.stderr if has_report_on_stdout else sys.stdout
-    report = TerminalReport(options, stream, progress_stream)
-    status = Status.NOT_JUDGED
-    with closing(report), ExitStack() as stack, closing(events):
+    status, report = Status.NOT_JUDGED, None
+    with ExitStack() as stack, closing(events):
         for event in events:
             if isinstance(event, Started):
                 stack.enter_context(_on_signals(interrupt))
-            elif isinstance(event, Finished):
+                continue
+            if report is None:  # by now a compiler is at work, which hides the time of this import
+                from judge.reporting.terminal.report import TerminalReport
+
+                report = stack.enter_context(
+                    closing(TerminalReport(options, stream, progress_stream))
+                )
+            if isinstance(event, Finished):
                 status = _status(event)
             report.show(event)
     return status

@@ -1,4 +1,4 @@
-"""Find the cases in a folder by pairing each input with its answer."""
+"""Find the cases in a folder, at any depth, or the one case of a file."""
 
 import os
 import stat
@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from judge.formats import layouts
-from judge.formats.layouts import Layout, role_of
+from judge.formats.layouts import Role, is_misnamed_case, role_of
+from judge.formats.misnamed import PROBLEM_SETTINGS
+from judge.formats.pairing import Pair, Pairing, pair_files, pair_folders
 from judge.model.errors import JudgeError
 from judge.model.limits import MB
 from judge.model.problem import Case
@@ -32,57 +33,32 @@ class FoundCases:
     warnings: list[str] = field(default_factory=list)
 
 
-@dataclass
-class _Files:
-    """One folder's files of one layout, by the names of their cases."""
-
-    needs_no_answer: bool
-    by_rank: dict[int, dict[str, Path]] = field(default_factory=dict)  # inputs have rank 0
-
-    def add(self, rank: int, case: str, path: Path) -> None:
-        if (other := self.by_rank.setdefault(rank, {}).setdefault(case, path)) != path:
-            raise FileError(path.parent, f"both {other.name} and {path.name} exist; keep one")
-
-    def paired(self, prefix: str) -> FoundCases:
-        found = FoundCases()
-        inputs = self.by_rank.get(0, {})
-        # Drives that ignore letter case let A.in and a.out pass for a pair, so we do too.
-        loose_names = {name.casefold(): name for name in inputs}
-        answers: dict[str, Path] = {}
-        for rank in sorted(self.by_rank.keys() - {0}):
-            for name, path in sorted(self.by_rank[rank].items()):
-                owner = name if name in inputs else loose_names.get(name.casefold())
-                if owner is None:
-                    found.warnings.append(f"{display_path(path)} is an answer with no input")
-                elif answers.setdefault(owner, path) != path:
-                    used = answers[owner].name
-                    found.warnings.append(f"{display_path(path)} is ignored; {used} is used")
-        for name, path in inputs.items():
-            found.cases.append(Case(prefix + name, path, answers.get(name), origin=path))
-        return found
-
-
 def find_cases(root: Path, solver_stems: Collection[str] = ()) -> FoundCases:
     """Some layouts name the solver that a case is for; `solver_stems` then choose the cases."""
+    if not root.is_dir():
+        return FoundCases([_case_of_file(checked(root))])
     found = FoundCases()
-    unanswered: list[Case] = []
-    for prefix, kinds in _walk(root, "", set(), solver_stems):
-        here: list[Case] = []
-        for files in kinds:
-            part = files.paired(prefix)
-            is_sure = files.needs_no_answer or any(case.answer for case in part.cases)
-            (here if is_sure else unanswered).extend(part.cases)
-            found.warnings += part.warnings
-        found.cases += sorted(here, key=lambda case: natural_order(case.name))
+    doubtful: list[Case] = []
+    for prefix, pairing in _walk(root, "", set(), solver_stems):
+        found.cases += _in_order(prefix, pairing.pairs)
+        doubtful += _in_order(prefix, pairing.doubtful)
+        found.warnings += pairing.warnings
         check_case_count(len(found.cases), root)
     if not found.cases:
-        found.cases = sorted(unanswered, key=lambda case: natural_order(case.name))
+        found.cases = doubtful
+        check_case_count(len(doubtful), root)
     else:
         cause = "has no answer and is unlike the other cases, so it is not one"
-        paths = (case.origin for case in unanswered if case.origin)
+        paths = (case.origin for case in doubtful if case.origin)
         found.warnings += [f"{display_path(path)} {cause}" for path in paths]
     _refuse_ambiguity(found.cases)
     return found
+
+
+def holds_cases(folder: Path) -> bool:
+    """A quick guess, from the first file that is named like one."""
+    roles = (role_of(path.name) for _, path in _all_files(folder))
+    return folder.is_dir() and any(role and role.looks_like_a_case for role in roles)
 
 
 def check_case_count(count: int, where: Path) -> None:
@@ -99,22 +75,42 @@ def checked(path: Path) -> Path:
     return path
 
 
+def _case_of_file(file: Path) -> Case:
+    """It may be either file of a pair. Any other is an input with no answer."""
+    for folder in (file.parent, file.parent.parent)[: 1 + bool(_role_of_folder(file.parent.name))]:
+        _, pairing = next(_walk(folder, "", set(), None))
+        for name, given, answer in pairing.pairs:
+            if answer and file in (given, answer):
+                return Case(name or given.stem, checked(given), checked(answer), origin=given)
+    if (role := role_of(file.name)) and role.rank:
+        raise FileError(file, "is named as an answer, and has no input beside it")
+    return Case((role and role.case) or file.stem, file, origin=file)
+
+
+def _in_order(prefix: str, pairs: list[Pair]) -> list[Case]:
+    """A name that says only "input" leaves its folder to name the case."""
+    cases = (
+        Case(prefix + name if name else prefix[:-1] or given.stem, given, answer, origin=given)
+        for name, given, answer in pairs
+    )
+    return sorted(cases, key=lambda case: natural_order(case.name))
+
+
 def _walk(
-    folder: Path, prefix: str, above: set[str], solver_stems: Collection[str]
-) -> Iterator[tuple[str, list[_Files]]]:
+    folder: Path, prefix: str, above: set[str], solver_stems: Collection[str] | None
+) -> Iterator[tuple[str, Pairing]]:
     """Each folder's files, samples first."""
     if (real := os.path.realpath(folder)) in above:  # a link may lead in a circle
         return
     files, folders = _listing(folder)
-    kinds = _by_layout(folder, files, solver_stems)
-    lowered = {name.lower(): name for name in folders}
-    for inputs, answers in layouts.FOLDER_PAIRS.items():
-        if inputs in lowered and answers in lowered:
-            kinds.append(_side_by_side(folder / lowered[inputs], folder / lowered[answers]))
-            folders = [name for name in folders if name not in (lowered[inputs], lowered[answers])]
-        elif inputs in lowered and not any(map(role_of, _listing(folder / lowered[inputs])[0])):
-            kinds.append(_side_by_side(folder / lowered[inputs], None))
-    yield prefix, kinds
+    pairing = _pair_within(folder, files, solver_stems)
+    if prefix and PROBLEM_SETTINGS in files:
+        cause = "settings are read only from the top of the cases' folder"
+        pairing.warnings.append(f"{display_path(folder / PROBLEM_SETTINGS)} is not used: {cause}")
+    for inputs, *answers in _side_by_side(folder, folders):
+        pairing.add(_pair_across(folder / inputs, [folder / name for name in answers]))
+        folders = [name for name in folders if name not in (inputs, *answers)]
+    yield prefix, pairing
     rank = {name: index - len(_FIRST_GROUPS) for index, name in enumerate(_FIRST_GROUPS)}
     for name in sorted(folders, key=lambda name: (rank.get(name, 0), natural_order(name))):
         yield from _walk(folder / name, f"{prefix}{name}/", above | {real}, solver_stems)
@@ -129,59 +125,81 @@ def _listing(folder: Path) -> tuple[list[str], list[str]]:
         for entry in entries:
             if not is_ignored(entry.name):
                 (folders if entry.is_dir() else files).append(entry.name)
-    return sorted(files), folders
+    return sorted(files), sorted(folders)
 
 
-def _by_layout(folder: Path, names: list[str], solver_stems: Collection[str]) -> list[_Files]:
-    roles = {name: role for name in names if (role := role_of(name))}
-    owners = {role.owner for role in roles.values() if role.owner}
-    others = {os.path.splitext(name)[0] for name in names if name not in roles} if owners else ()
-    if len(owners) > 1 and len(own := owners.intersection(solver_stems)) == 1:
-        roles = {name: role for name, role in roles.items() if role.owner in ("", *own)}
-    elif len(owners) > 1 and not owners.isdisjoint([*others, *solver_stems]):
-        cause = f"holds the cases of several programs ({', '.join(sorted(owners))})"
-        raise FileError(folder, f"{cause}; judge one of those at a time, or give each a folder")
-    kinds: dict[Layout, _Files] = {}
-    for name, role in roles.items():
-        may_be_a_program = name.endswith(".out") or "." not in name
-        if not (may_be_a_program and is_executable(folder / name)):
-            files = kinds.setdefault(role.layout, _Files(role.layout.needs_no_answer))
-            files.add(role.rank, role.case, folder / name)
-    return list(kinds.values())
-
-
-def _side_by_side(inputs: Path, answers: Path | None) -> _Files:
-    files = _Files(needs_no_answer=answers is not None)
-    listed = [list(_all_files(root, "")) if root else [] for root in (inputs, answers)]
-    shared = {name for name, _ in listed[0]} & {name for name, _ in listed[1]}
-    for rank, side in enumerate(listed):
-        for name, path in side:
-            is_data = path.suffix.lower() in ("", *layouts.DATA_SUFFIXES) or name in shared
-            if not is_data or path.stem.lower() == "readme":
-                continue
-            if (
-                (role := role_of(path.name))
-                and role.layout is layouts.PLAIN
-                and role.rank
-                and not rank
-            ):
-                raise JudgeError(
-                    f"{display_path(path)} is named as an answer but lies among the inputs, and "
-                    f"there is also {display_path(answers or inputs)}/; keep the answers in one "
-                    "place"
-                )
-            files.add(
-                rank, name.removesuffix(path.name) + layouts.case_in_paired_folder(path.name), path
-            )
-    return files
-
-
-def _all_files(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:
+def _all_files(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
     files, folders = _listing(folder)
     yield from ((prefix + name, folder / name) for name in files)
     for name in folders:
         if not (folder / name).is_symlink():
             yield from _all_files(folder / name, f"{prefix}{name}/")
+
+
+def _pair_within(folder: Path, names: list[str], solver_stems: Collection[str] | None) -> Pairing:
+    """With None for `solver_stems`, the cases of every program count."""
+    roles = {
+        folder / name: role
+        for name in names
+        if (role := role_of(name))
+        if not ((name.endswith(".out") or "." not in name) and is_executable(folder / name))
+    }
+    others = [name for name in names if folder / name not in roles] if roles else names
+    left_out = set() if solver_stems is None else _other_owners(folder, roles, others, solver_stems)
+    pairing = pair_files({path: role for path, role in roles.items() if role.owner not in left_out})
+    for name in filter(is_misnamed_case, others):
+        cause = "looks like a case, but its ending is not known, so it is not used"
+        pairing.warnings.append(f"{display_path(folder / name)} {cause}")
+    neighbours = os.listdir(folder.parent) + others if left_out else []
+    for owner in sorted(left_out - {os.path.splitext(name)[0] for name in neighbours}):
+        cause = "are not used, since others there are named for the solver"
+        pairing.warnings.append(f"the cases of '{owner}' in {display_path(folder)} {cause}")
+    return pairing
+
+
+def _other_owners(
+    folder: Path, roles: dict[Path, Role], other_files: list[str], solver_stems: Collection[str]
+) -> set[str]:
+    """The programs, other than the solver, that have cases here."""
+    owners = {role.owner for role in roles.values()} - {""}
+    if len(owners) < 2:
+        return set()
+    if len(own := owners.intersection(solver_stems)) == 1:
+        return owners - own
+    if own or not owners.isdisjoint(os.path.splitext(name)[0] for name in other_files):
+        cause = f"holds the cases of several programs ({', '.join(sorted(owners))})"
+        raise FileError(folder, f"{cause}; judge one of those at a time, or give each a folder")
+    return set()
+
+
+def _role_of_folder(name: str) -> Role | None:
+    return role if (role := role_of(name)) and role.has_word else None
+
+
+def _side_by_side(parent: Path, folders: list[str]) -> Iterator[list[str]]:
+    """Each folder of inputs, followed by the folders that may hold their answers."""
+    roles = {name: role for name in folders if (role := _role_of_folder(name))}
+    for name, role in roles.items():
+        if role.rank:
+            continue
+        alike = (other for other in roles if roles[other].case.casefold() == role.case.casefold())
+        ranks = sorted((roles[other].rank, other) for other in alike)
+        answers = [other for rank, other in ranks if rank]
+        inner = (role_of(path.name) for _, path in _all_files(parent / name))
+        if answers or not any(found and found.has_word for found in inner):
+            yield [name, *answers]
+
+
+def _pair_across(inputs: Path, answers: list[Path]) -> Pairing:
+    first = next(iter(answers), None)
+    pairing = pair_folders(
+        dict(_all_files(inputs)), dict(_all_files(first) if first else ()), first
+    )
+    for other in answers[1:]:
+        pairing.warnings.append(f"{display_path(other)}/ is ignored; {answers[0].name}/ is used")
+    if (role := role_of(inputs.name)) and role.case:  # as in test_in/
+        pairing.pairs = [(f"{role.case}/{pair[0]}", *pair[1:]) for pair in pairing.pairs]
+    return pairing
 
 
 def _refuse_ambiguity(cases: list[Case]) -> None:

@@ -1,65 +1,77 @@
-"""How other tools name the input and the answer of a case."""
+"""One rule for how tools and people name cases: a word in a name says "input" or "answer", and
+the rest of the name says which case it is."""
 
 import re
 from typing import NamedTuple
 
-_NUMBER = r"[-_.]?(?P<name>[0-9]+)"
+_INPUT_WORDS = ("in", "inp", "input", "inputs", "i")
+# Where a case has several, the first is the answer: NAME.out is often somebody's output.
+_ANSWER_WORDS = (
+    *("ans", "answer", "answers", "expected", "exp", "a"),
+    *("out", "output", "outputs", "o", "sol", "ok", "res"),
+)
+_RANKS = dict.fromkeys(_INPUT_WORDS, 0) | {word: at for at, word in enumerate(_ANSWER_WORDS, 1)}
+_SHORT = "in|inp|ans|exp|out"
+_LONG = "inputs?|answers?|outputs?|expected"
+_SEPARATORS = "-_. "
 
-
-class Layout(NamedTuple):
-    """Patterns of whole file names, in any letter case. Their groups make the case's name."""
-
-    input: str
-    answers: tuple[str, ...]  # where several are there, the first is the answer
-    needs_no_answer: bool = False  # such an input is a case even with no answer
+_NEUTRAL_ENDING = re.compile(r"(?:\.txt|\.dat)*\Z", re.IGNORECASE)
+_AS_ENDING, *_ELSEWHERE = (
+    re.compile(pattern, re.IGNORECASE | re.DOTALL)
+    for pattern in (
+        rf"(?P<before>.+)\.(?P<word>{_SHORT}|{_LONG}|sol|ok|res)(?P<after>[-_.]?[0-9]+)?",
+        r"(?P<before>[0-9]+)\.(?P<word>a)(?P<after>)",  # Polygon
+        r"(?P<before>)(?P<word>[io])(?P<after>[-_.][0-9]+)",  # older USACO
+        r"(?P<before>.*?)(?P<word>expected)[-_. ]?(?:output|out)(?P<after>(?![a-z])[^.]*)",
+        rf"(?P<before>.*)(?P<word>{_LONG}|(?<![a-z])(?:{_SHORT})(?![a-z]))"
+        r"(?P<after>(?-i:(?![a-z]))[^.]*)",
+    )
+)
+_LOOKS_LIKE_A_CASE = re.compile(r".\.(in|ans|out)[. (](?!(bak|orig|old|log|swp|tmp)\Z)", re.I)
 
 
 class Role(NamedTuple):
-    layout: Layout
+    """What a file's name says. Files of one shape are named by one habit."""
+
     case: str
     rank: int  # 0 for an input, and from 1 on for an answer
-    owner: str  # the source file that it belongs to, where the name says
+    shape: tuple[object, ...]
+    owner: str = ""  # the program that it may be for, as in a_input0.txt or a.in.1
+    has_word: bool = True
+    needs_no_answer: bool = False  # it is a case even with no answer
+
+    @property
+    def looks_like_a_case(self) -> bool:
+        return self.has_word or ".dat" in self.shape or any(map(str.isdigit, self.case))
 
 
-# Where there are both, NAME.out is often somebody's output.
-PLAIN = Layout(
-    r"(?P<name>.+)\.in", (r"(?P<name>.+)\.ans", r"(?P<name>.+)\.out"), needs_no_answer=True
-)
-LAYOUTS = (
-    PLAIN,
-    Layout(r"(?P<name>.+)\.in\.txt", (r"(?P<name>.+)\.ans\.txt", r"(?P<name>.+)\.out\.txt")),
-    Layout(r"(?P<name>[0-9]+)", (r"(?P<name>[0-9]+)\.a",)),  # Polygon
-    Layout(r"i\.(?P<name>[0-9]+)", (r"o\.(?P<name>[0-9]+)",)),  # older USACO
-    Layout(  # competitest.nvim
-        rf"(?P<owner>.+)_input{_NUMBER}\.txt", (rf"(?P<owner>.+)_output{_NUMBER}\.txt",)
-    ),
-    Layout(
-        rf"in(?:put)?{_NUMBER}(?:\.txt)?",
-        (rf"(?:ans(?:wer)?|expected){_NUMBER}(?:\.txt)?", rf"out(?:put)?{_NUMBER}(?:\.txt)?"),
-    ),
-)
-# Sibling folders, as AtCoder and Library Checker have them.
-FOLDER_PAIRS = {"in": "out", "input": "output", "inputs": "outputs"}
-DATA_SUFFIXES = (".txt", ".in", ".out", ".ans")
-
-_PATTERNS = [
-    (layout, rank, re.compile(pattern, re.IGNORECASE | re.DOTALL))
-    for layout in LAYOUTS
-    for rank, pattern in enumerate((layout.input, *layout.answers))
-]
-
-
-def role_of(file_name: str) -> Role | None:
-    for layout, rank, pattern in _PATTERNS:
-        if found := pattern.fullmatch(file_name):
-            owner = found.groupdict().get("owner", "")
-            return Role(layout, f"{owner}_" * bool(owner) + found["name"], rank, owner)
+def role_of(name: str) -> Role | None:
+    """A name with no such word, as `01` or `001.dat`, may still be the input of an answer."""
+    stem = _NEUTRAL_ENDING.sub("", name, count=1)
+    ending = name[len(stem) :].lower()
+    for pattern in (_AS_ENDING, *_ELSEWHERE):
+        if found := pattern.fullmatch(stem):
+            word, is_ending = found["word"].lower(), pattern is _AS_ENDING
+            before = found["before"] if is_ending else found["before"].rstrip(_SEPARATORS)
+            after = (found["after"] or "").lstrip(_SEPARATORS)
+            return Role(
+                case="_".join(filter(None, (before, after))),
+                rank=_RANKS[word],
+                shape=(is_ending, ending, bool(before), bool(after)),
+                owner=before if after.isdigit() else "",
+                needs_no_answer=is_ending and word == "in" and not (ending or after),
+            )
+    if stem.isdigit() or (stem and ending):
+        return Role(stem, 0, (ending, stem.isdigit()), has_word=False)
     return None
 
 
-def case_in_paired_folder(file_name: str) -> str:
-    """The name that a file in in/ shares with its answer in out/."""
-    if (role := role_of(file_name)) and role.layout is LAYOUTS[-1]:
-        return role.case
-    stem, dot, suffix = file_name.rpartition(".")
-    return stem if stem and (dot + suffix).lower() in DATA_SUFFIXES else file_name
+def loose_name(case: str) -> str:
+    """What A.in shares with a.out, as on drives that ignore letter case, and input1.in with
+    output1.out."""
+    return (role.case if (role := role_of(case)) else case).casefold()
+
+
+def is_misnamed_case(name: str) -> bool:
+    """As `1.in.gz` or `1.in (copy)`."""
+    return role_of(name) is None and bool(_LOOKS_LIKE_A_CASE.search(name))

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from judge.build.languages import Languages
 from judge.formats.case_files import check_case_count, find_cases
+from judge.formats.cph import prob_files
+from judge.formats.misnamed import PROBLEM_SETTINGS, misnamed_files
+from judge.model.building import NamedFiles
 from judge.model.checking import Checking, Comparison, Mode, Protocol
 from judge.model.limits import Allowance, Limits, Overrides
 from judge.model.plan import Diagnostics
@@ -15,21 +18,25 @@ from judge.storage.schema import Table, read_toml
 _KEYS = (
     *("time_limit", "memory_limit", "output_limit", "helper_time_limit", "languages"),
     *("compare", "tolerance", "checker", "interactor", "protocol", "reference"),
-    *("generated", "multitest", "url"),
+    *("ignore_case", "input_file", "output_file", "generated", "multitest", "url"),
 )
 
 
 def read_problem(
-    folder: Path, languages: Languages, diagnostics: Diagnostics, solver_stems: Collection[str]
+    cases: Path, languages: Languages, diagnostics: Diagnostics, solver_stems: Collection[str]
 ) -> Problem:
-    path = folder / "problem.toml"
+    """`cases` is the folder, or one case's file in it."""
+    folder = cases if cases.is_dir() else cases.parent
+    path = folder / PROBLEM_SETTINGS
     settings = read_toml(path) if path.exists() else Table({}, path)
     settings.allow_only(_KEYS)
     settings.text("url")
-    found = find_cases(folder, solver_stems)
-    diagnostics.warn(*found.warnings)
+    found = find_cases(cases, solver_stems)
+    diagnostics.warn(*misnamed_files(folder), *found.warnings)
+    for file in prob_files(folder) if folder == cases else ():
+        diagnostics.warn(f"{display_path(file)} is not used; name it with --cases")
     inputs = folder / "inputs.py"
-    generated = tuple(_generated(settings, found.cases))
+    generated = tuple(_generated(settings, found.cases)) if folder == cases else ()
     if generated and not inputs.is_file():
         settings.refuse("generated", f"needs {display_path(inputs)}, which does not exist")
     limits = map(settings.number, ("time_limit", "memory_limit", "output_limit"))
@@ -45,6 +52,7 @@ def read_problem(
             interactor=settings.file("interactor"),
             protocol=Protocol(settings.text("protocol", list(Protocol)) or Protocol.TESTLIB),
         ),
+        named_files=_named_files(settings),
         reference=settings.file("reference") or _default_reference(folder, languages),
         inputs=inputs if inputs.is_file() else None,
         multitest=_multitest(settings),
@@ -56,7 +64,15 @@ def _comparison(settings: Table) -> Comparison:
     tolerance = settings.number("tolerance", may_be_zero=True)
     if mode is Mode.EXACT and tolerance is not None:
         settings.refuse("tolerance", "cannot go with compare = 'exact'")
-    return Comparison(mode, tolerance)
+    return Comparison(mode, tolerance, bool(settings.get("ignore_case", bool, "true or false")))
+
+
+def _named_files(settings: Table) -> NamedFiles:
+    names = NamedFiles(settings.text("input_file") or "", settings.text("output_file") or "")
+    for key, known in (("input_file", names._replace(output="")), ("output_file", names)):
+        if error := known.error():
+            settings.refuse(key, f"is wrong: {error}")
+    return names
 
 
 def _multitest(settings: Table) -> Multitest | None:

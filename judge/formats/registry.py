@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.build.languages import Languages
+from judge.formats import cph
+from judge.formats.case_files import holds_cases
 from judge.model.plan import Diagnostics
 from judge.model.problem import Problem
 
@@ -24,21 +26,28 @@ def _is_kattis_package(folder: Path) -> bool:
     return has_cases + has_submissions + os.path.isfile(folder / "problem.yaml") >= 2
 
 
-# The first that matches a folder reads it.
+def is_cph(path: Path) -> bool:
+    if not path.is_dir():
+        return path.suffix == cph.SUFFIX
+    return bool(cph.prob_files(path)) and not holds_cases(path)
+
+
+# The first that matches a folder, or a file of cases, reads it.
 FORMATS = (
     ProblemFormat("judge.formats.kattis.package", _is_kattis_package, is_package=True),
-    ProblemFormat("judge.formats.plain", lambda folder: True, is_package=False),
+    ProblemFormat("judge.formats.cph", is_cph, is_package=False),
+    ProblemFormat("judge.formats.plain", lambda path: True, is_package=False),
 )
 
 
-def format_of(folder: Path) -> ProblemFormat:
-    return next(candidate for candidate in FORMATS if candidate.matches(folder))
+def is_package(folder: Path) -> bool:
+    return any(known.is_package and known.matches(folder) for known in FORMATS)
 
 
 def read_problem(
-    folder: Path, languages: Languages, diagnostics: Diagnostics, solver_stems: Collection[str]
+    path: Path, languages: Languages, diagnostics: Diagnostics, solver_stems: Collection[str]
 ) -> Problem:
     """Some layouts name the solver that a case is for; `solver_stems` then choose the cases."""
-    module = import_module(format_of(folder).module)
-    problem: Problem = module.read_problem(folder, languages, diagnostics, solver_stems)
+    module = import_module(next(known for known in FORMATS if known.matches(path)).module)
+    problem: Problem = module.read_problem(path, languages, diagnostics, solver_stems)
     return problem

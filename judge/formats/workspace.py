@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.formats.registry import format_of
+from judge.formats.registry import is_package
 from judge.storage.files import list_folder, natural_order
 
 CONFIG_NAME = "judge.toml"
@@ -12,8 +12,9 @@ CONFIG_NAME = "judge.toml"
 class ProblemSource(NamedTuple):
     """Where to read a problem from."""
 
-    folder: Path
+    folder: Path  # or a file of cases
     solutions: Path | None = None  # in a workspace, the folder of its solvers
+    name: str = ""  # if the folder's own would say little
 
 
 class ProblemDir(NamedTuple):
@@ -33,10 +34,6 @@ class ProblemDir(NamedTuple):
     @property
     def source(self) -> ProblemSource:
         return ProblemSource(self.cases, self.solutions)
-
-
-def is_package(folder: Path) -> bool:
-    return format_of(folder).is_package
 
 
 def package_of(path: Path) -> ProblemSource | None:

@@ -2,11 +2,12 @@
 
 import re
 
+from judge.grading.hints import file_hint
 from judge.model.limits import MB, Limits
 from judge.model.problem import Case
 from judge.model.verdict import Verdict
 from judge.runtime.program import Program, Run, Stop
-from judge.storage.blobs import read_at, size_of
+from judge.storage.blobs import size_of
 
 FLOOD_BYTES = 128 * 1024
 # The line of a crash report that says the most, if it is not the last one.
@@ -20,20 +21,13 @@ Failure = tuple[Verdict, str]
 
 
 def failure_of(run: Run, program: Program, limits: Limits, case: Case) -> Failure | None:
-    return _limit_broken(run, program, limits, case) or _crash(run, limits)
-
-
-def misdirected_output(run: Run) -> str:
-    """Two programs that both write to a file would otherwise agree on an empty output."""
-    if not run.written_file or read_at(run.stdout, 0, 4096).strip():
-        return ""
-    return f"it printed nothing, but wrote {run.written_file}; it must write to standard output"
+    return _limit_broken(run, program, limits, case) or _crash(run, program, limits)
 
 
 def _limit_broken(run: Run, program: Program, limits: Limits, case: Case) -> Failure | None:
     counted = run.stdout_bytes + run.stderr_bytes * limits.counts_stderr
     for stream, size, max_bytes in (
-        ("stdout", run.stdout_bytes, limits.output_bytes),
+        (program.named_files.output or "stdout", run.stdout_bytes, limits.output_bytes),
         ("stderr", run.stderr_bytes, limits.stderr_bytes),
         ("stdout and stderr", counted, limits.output_bytes),
     ):
@@ -66,10 +60,12 @@ def _flood(run: Run, case: Case) -> str | None:
     return f"still printing to {stream} at the time limit, {size / MB:.1f} MB by then"
 
 
-def _crash(run: Run, limits: Limits) -> Failure | None:
+def _crash(run: Run, program: Program, limits: Limits) -> Failure | None:
     if run.exit_code == 0:
         return None
     report = run.stderr.decode(errors="backslashreplace").strip()
     found = _SUMMARY_LINE.search(report)
     said = " ".join(found[0].split()) if found else report.rpartition("\n")[2]
-    return Verdict.RE, run.ending(limits) + (f": {said[:200]}" if said else "")
+    return Verdict.RE, run.ending(limits) + (f": {said[:200]}" if said else "") + file_hint(
+        run, program
+    )

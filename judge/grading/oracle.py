@@ -6,7 +6,7 @@ from typing import NamedTuple
 from judge.checking.checker import Check
 from judge.checking.compare import compare
 from judge.grading.differential import compare_outputs
-from judge.grading.failures import misdirected_output
+from judge.grading.hints import file_hint, misdirected_output
 from judge.grading.task import Capture, Task, grade
 from judge.model.checking import Comparison
 from judge.model.errors import BrokenProblem
@@ -17,6 +17,7 @@ from judge.model.verdict import Verdict
 from judge.runtime.program import Program, Run
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all
+from judge.storage.text import first_lines
 
 
 class BuiltSolver(NamedTuple):
@@ -36,11 +37,13 @@ class Reference(NamedTuple):
         arguments, files = case.settings.arguments, case.settings.files
         run = runner.run(self.program, self.limits, case.input, arguments, files)
         has_ended_well = run.succeeded and run.stdout_bytes <= self.limits.output_bytes
-        if not (
-            cause := misdirected_output(run) if has_ended_well else run.failure_message(self.limits)
-        ):
+        if not has_ended_well:
+            cause = run.failure_message(self.limits) + file_hint(run, self.program)
+        elif not (cause := misdirected_output(run, self.program)):
             return run
-        raise BrokenProblem(f"the reference {self.name} failed on {case.name}: {cause}")
+        error = BrokenProblem(f"the reference {self.name} failed on {case.name}: {cause}")
+        error.is_limit = run.stopped is not None or b"RecursionError" in run.stderr
+        raise error
 
 
 class Trial(NamedTuple):
@@ -69,6 +72,10 @@ class Oracle(NamedTuple):
     settings: CaseSettings = CaseSettings()
 
     @property
+    def checks_answers(self) -> bool:
+        return bool(self.reference or self.voters) or not isinstance(self.check, Comparison)
+
+    @property
     def programs(self) -> list[Program]:
         """Those that its decisions depend on, apart from checkers."""
         return [decider.program for decider in (self.reference, *self.voters) if decider]
@@ -80,7 +87,7 @@ class Oracle(NamedTuple):
         try:
             run = self.reference.run(case, runner)
         except BrokenProblem as error:
-            raise _with_input(str(error), text) from None
+            raise _with_input(str(error), text, is_limit=error.is_limit) from None
         cost = run.cpu_seconds, run.memory_kib
         return case._replace(answer=read_all(run.stdout), reference_cost=cost)
 
@@ -118,8 +125,7 @@ class Oracle(NamedTuple):
         return [trials[built.solver] for built in solvers]
 
 
-def _with_input(message: str, text: bytes) -> BrokenProblem:
-    start = b"\n".join(text[:400].splitlines()[:6]).decode(errors="replace")
-    error = BrokenProblem(f"{message}\nThe input begins:\n{start}")
-    error.input = text
+def _with_input(message: str, text: bytes, *, is_limit: bool = False) -> BrokenProblem:
+    error = BrokenProblem(f"{message}\nThe input begins:\n{first_lines(text)}")
+    error.input, error.is_limit = text, is_limit
     return error

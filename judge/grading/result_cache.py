@@ -58,20 +58,25 @@ class ResultCache:
     """
 
     def __init__(
-        self, cache: Cache, cases: Sequence[Case], check: Check, capture: Capture, cluster: str
+        self, cache: Cache, names: Sequence[str], check: Check, capture: Capture, cluster: str
     ) -> None:
         self._cache = cache
-        self._names = [case.name for case in cases]
-        self._digests = list(map(digest_of_case, cases))
+        self._names = names
+        self._digests = [""] * len(names)
         self._check = check
         self._capture = capture
         self._cluster = cluster
 
-    def to_recheck(self, solver: BuiltSolver) -> list[int]:
-        if not solver.solver.expectation.may_fail:
+    def add(self, index: int, case: Case) -> None:
+        """Until a case is added, nothing is known of it."""
+        self._digests[index] = digest_of_case(case)
+
+    def to_recheck(self, solver: BuiltSolver, tally: Tally) -> list[int]:
+        has_failed = any(result and result.verdict.is_failure for result in tally.results)
+        if has_failed or not solver.solver.expectation.may_fail:
             return []
         entries = enumerate(map(self._entries(solver).get, self._digests))
-        return [index for index, entry in entries if entry and entry[0].is_failure][:1]
+        return tally.missing(index for index, entry in entries if entry and entry[0].is_failure)[:1]
 
     def fill(self, solver: BuiltSolver, tally: Tally) -> None:
         """Add what is known to the tally, unless what has just been run contradicts it."""
@@ -79,7 +84,7 @@ class ResultCache:
         pairs = zip(entries, tally.results, strict=True)
         if any(entry[0] is not result.verdict for entry, result in pairs if entry and result):
             return
-        for index in tally.missing():
+        for index in tally.missing(range(len(entries))):
             if entry := entries[index]:
                 result = CaseResult(self._names[index], *entry, cached=True)
                 is_enough = self._capture.is_met_by(result.verdict, result.streams)

@@ -1,6 +1,6 @@
 """Gather a solver's case results into its verdict, and compare that with its expectation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from judge.model.problem import Solver
 from judge.model.results import CaseResult, Setup, SolverResult
@@ -19,21 +19,27 @@ class Tally:
         setup: Setup,
         case_names: Sequence[str],
         max_timeouts: int | None = MAX_TIMEOUTS,
+        fails_fast: bool = False,
     ) -> None:
         self.solver = solver
         self.results: list[CaseResult | None] = [None] * len(case_names)
         self._setup = setup
         self._case_names = case_names
         self._max_timeouts = max_timeouts
+        self._fails_fast = fails_fast
         self._timeouts: list[int] = []
         self._end, self._why_not_run = len(case_names), "not run: interrupted"
-        self._with_evidence: dict[tuple[Verdict, bool], list[int]] = {}
+        self._with_evidence: dict[tuple[Verdict, bool], set[int]] = {}
 
     def wants(self, index: int) -> bool:
         return index < self._end
 
-    def missing(self) -> list[int]:
-        return [index for index, result in enumerate(self.results) if result is None]
+    @property
+    def cpu_ms(self) -> float:
+        return sum(result.cpu_ms for result in self.results if result)
+
+    def missing(self, among: Iterable[int]) -> list[int]:
+        return [index for index in among if self.results[index] is None]
 
     def record(self, index: int, result: CaseResult) -> None:
         if not self.wants(index) and not result.cached:
@@ -41,14 +47,19 @@ class Tally:
         self.results[index] = result
         if result.verdict is Verdict.JE:
             self._end_after(index, "not run after a judge error")
+        if self._fails_fast and not self.solver.expectation.permits(result.verdict, result.name):
+            self._end_after(index, "not run after a failure (--fail-fast)")
         if result.verdict is Verdict.TLE and self._max_timeouts and index not in self._timeouts:
             self._timeouts = sorted([*self._timeouts, index])[: self._max_timeouts]
             if len(self._timeouts) == self._max_timeouts:
                 why = f"not run after {self._max_timeouts} timeouts; --all-cases runs them"
                 self._end_after(self._timeouts[-1], why)
         if result.evidence:
-            kind = result.verdict, self.solver.expectation.permits(result.verdict, result.name)
-            (kept := self._with_evidence.setdefault(kind, [])).append(index)
+            is_expected = self.solver.expectation.permits(result.verdict, result.name)
+            kind = result.verdict, is_expected and not result.disputed
+            (kept := self._with_evidence.setdefault(kind, set())).add(index)
+            for other in (others for others in self._with_evidence.values() if others is not kept):
+                other.discard(index)  # it was recorded before, with another result
             if len(kept) > _MAX_WITH_EVIDENCE:
                 kept.remove(last := max(kept))
                 if dropped := self.results[last]:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from judge.checking.checker import Check, Checker, CheckResult
 from judge.checking.compare import Rejection, compare
 from judge.checking.excerpt import both_ends, excerpt
-from judge.grading.failures import FLOOD_BYTES, failure_of, misdirected_output
+from judge.grading.failures import FLOOD_BYTES, failure_of
+from judge.grading.hints import file_hint, misdirected_output
 from judge.model.errors import BrokenProblem
 from judge.model.limits import MB, Limits
 from judge.model.problem import Blob, Case
@@ -15,6 +16,7 @@ from judge.runtime.program import Call, InteractiveRun, Program, Run, Stop
 from judge.runtime.runner import Runner, WorkerLost
 from judge.storage.blobs import chunks, read_all, read_at, size_of
 from judge.storage.files import new_folder, write_chunks
+from judge.storage.text import whole_characters, without_broken_end
 
 _UNFLUSHED = "each side waited for the other: is the output flushed after every line?"
 _REPLIES_UNREAD = "it did not read the interactor's replies, so their pipe filled up"
@@ -41,13 +43,15 @@ class Capture(NamedTuple):
             return None
         output, stderr = read_at(run.stdout, 0, self.max_bytes), run.stderr
         if len(stderr) > self.max_bytes:
-            stderr = stderr[: self.max_bytes // 2] + b"\n...\n" + stderr[-(self.max_bytes // 2) :]
-        return Streams(output, stderr, max(size_of(run.stdout), run.stdout_bytes) > len(output))
+            ends = stderr[: self.max_bytes // 2], stderr[-(self.max_bytes // 2) :]
+            stderr = b"\n...\n".join(map(whole_characters, ends))
+        is_cut = max(size_of(run.stdout), run.stdout_bytes) > len(output)
+        return Streams(without_broken_end(output) if is_cut else output, stderr, is_cut)
 
     def is_met_by(self, verdict: Verdict, streams: Streams | None) -> bool:
         if streams is None:
             return verdict is Verdict.AC and not self.if_accepted
-        return not streams.is_output_cut or len(streams.output) >= self.max_bytes
+        return not streams.is_output_cut or len(streams.output) >= self.max_bytes - 3  # a character
 
 
 class Task(NamedTuple):
@@ -88,7 +92,7 @@ def grade(task: Task, runner: Runner) -> CaseResult:
     if verdict.is_failure and interaction:
         transcript = both_ends(run.stdout)
         evidence = Evidence(excerpt(case.input), case.origin, None, transcript, run.stderr, True)
-    elif verdict.is_failure:
+    elif verdict.is_failure or (verdict is Verdict.SKIP and not task.keeps_full_output):
         evidence = evidence_of(case, run.stdout, run.stderr, rejection)
     return CaseResult(
         name=case.name,
@@ -110,14 +114,17 @@ def _judge_output(run: Run, task: Task, runner: Runner) -> _Finding:
     if failure := failure_of(run, task.program, task.limits, case):
         return _Finding(*failure)
     if isinstance(check, Checker):
-        return _from_check(check.check(case, run.stdout, task.program, runner))
-    if case.answer is None and (misdirected := misdirected_output(run)):
+        result = check.check(case, run.stdout, task.program, runner)
+        hint = "" if result.accepts else file_hint(run, task.program)
+        return _from_check(result._replace(message=result.message + hint))
+    if case.answer is None and (misdirected := misdirected_output(run, task.program)):
+        if task.program.named_files.output:
+            return _Finding(Verdict.WA, misdirected)
         return _Finding(Verdict.JE, f"{case.name} has no answer, and {misdirected}")
     if case.answer is None:
         return _Finding(Verdict.SKIP, "no answer to check it against")
     if rejection := compare(case.answer, run.stdout, check, case.settings.check_flags):
-        hint = f"; {misdirected}" if (misdirected := misdirected_output(run)) else ""
-        return _Finding(Verdict.WA, rejection.reason + hint, rejection)
+        return _Finding(Verdict.WA, rejection.reason + file_hint(run, task.program), rejection)
     return _Finding(Verdict.AC, "")
 
 

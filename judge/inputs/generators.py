@@ -3,6 +3,7 @@
 import marshal
 import os
 import re
+import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -15,25 +16,31 @@ from judge.inputs.host import HOSTS, Host, RemoteShrinker, unmarshal_all
 from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
-from judge.runtime.program import Program, Run
+from judge.model.problem import Blob
+from judge.runtime.program import Program, Run, fill
 from judge.runtime.runner import Runner
-from judge.storage.blobs import read_all
+from judge.storage.blobs import read_all, read_at, size_of
 from judge.storage.files import display_path, write_chunks
-from judge.storage.text import read_clean
+from judge.storage.text import first_lines, read_clean, whole_characters
 
 _EXAMPLES = 100  # of a strategy, for each seed
+_WANTS_ARGUMENTS = re.compile(rb"usage|argv|argument|\bopts?\b", re.IGNORECASE)
 
 
 class Recipe(NamedTuple):
     """A seed, and perhaps a way to steer the generator's choices (see hosts/_judge_choices.py)."""
 
     seed: int
+    size: int = 0  # for a program that takes {size}
     pattern: list[int] | None = None
     replay: list[int] | None = None
 
     @property
     def is_steered(self) -> bool:
         return bool(self.pattern) or self.replay is not None
+
+    def __str__(self) -> str:
+        return f"seed {self.seed}" + f" at size {self.size}" * bool(self.size)
 
 
 class Sample(NamedTuple):
@@ -72,8 +79,8 @@ class Generator(ABC):
                     yield sample
                 elif not sample.recipe.is_steered:
                     raise BrokenProblem(
-                        f"{self.name} made an illegal input from seed {sample.recipe.seed}: "
-                        f"{error}\n{sample.text[:400].decode(errors='replace')}"
+                        f"{self.name} made an illegal input from {sample.recipe}: {error}\n"
+                        f"The input begins:\n{first_lines(sample.text)}"
                     )
 
 
@@ -86,7 +93,7 @@ class FunctionGenerator(Generator):
         self.name, self._host = host.name, host
 
     def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
-        calls = list(map(tuple, recipes))
+        calls = [(recipe.seed, recipe.pattern, recipe.replay) for recipe in recipes]
         while calls:  # the host returns early if it is slow
             results = self._host.call_each(
                 "sample", calls, runner, lambda at: f"seed {calls[at][0]}"
@@ -117,26 +124,42 @@ def _shrink_example(
 
 
 class ProgramGenerator(Generator):
-    """A program that is called as `PROGRAM SEED`."""
+    """A program whose arguments hold {seed}, and perhaps {size}."""
 
-    def __init__(self, source: Path, program: Program, limits: Limits) -> None:
+    def __init__(
+        self, source: Path, program: Program, arguments: Sequence[str], limits: Limits
+    ) -> None:
+        self._template = arguments
         self.name = display_path(source)
         self._program = program
         self._limits = limits
 
     def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
         for recipe in recipes:
-            run = runner.run(self._program, self._limits, arguments=[str(recipe.seed)])
-            self._require_success(run, recipe)
+            run = runner.run(self._program, self._limits, arguments=self._arguments(recipe))
+            self._require_success(run, recipe, run.stdout)
             yield [Sample(read_clean(read_all(run.stdout), self.name), recipe)]
 
-    def _require_success(self, run: Run, recipe: Recipe) -> bool:
+    def _arguments(self, recipe: Recipe) -> list[str]:
+        return list(fill(self._template, {"seed": recipe.seed, "size": recipe.size}))
+
+    def _require_success(self, run: Run, recipe: Recipe, printed: Blob) -> bool:
         """Returns whether it succeeded. Only a steered run may fail."""
         succeeded = run.succeeded and run.stdout_bytes <= self._limits.output_bytes
         if succeeded or recipe.is_steered:
             return succeeded
-        cause = run.failure_message(self._limits)
-        raise BrokenProblem(f"the generator {self.name} failed on seed {recipe.seed}: {cause}")
+        lines = [
+            f"the generator {self.name} failed on {recipe}: {run.failure_message(self._limits)}"
+        ]
+        # A complaint is short, or is the last thing that it printed.
+        end = whole_characters(read_at(printed, max(0, size_of(printed) - 400), 400))
+        if end.strip() and not run.stopped and (not run.stderr or size_of(printed) <= 400):
+            last = b"\n".join(end.strip().splitlines()[-6:])
+            lines += ["It printed:", last.decode(errors="replace")]
+        lines.append(f"It was called as: {shlex.join([self.name, *self._arguments(recipe)])}")
+        if self._template == ("{seed}",) and _WANTS_ARGUMENTS.search(run.stderr + end):
+            lines.append(f"To give it other arguments: --gen '{self.name} 5 {{seed}}'")
+        raise BrokenProblem("\n".join(lines))
 
 
 class ScriptGenerator(ProgramGenerator):
@@ -144,18 +167,24 @@ class ScriptGenerator(ProgramGenerator):
 
     can_be_steered = True
 
-    def __init__(self, source: Path, program: Program, limits: Limits) -> None:
+    def __init__(
+        self, source: Path, program: Program, arguments: Sequence[str], limits: Limits
+    ) -> None:
         words = program.command
         at = next(at for at in range(1, len(words)) if Path(words[at]).name == source.name)
         command = *words[:at], str(HOSTS / "generator_host.py"), *words[at:]
         preload = "_judge_choices", *program.preload
         if re.search(rb"(?m)^(import|from) [^#\n]*\bnumpy\b", Path(words[at]).read_bytes()):
             preload += ("numpy.random",)  # importing it takes far longer than an input does
-        super().__init__(source, program._replace(command=command, preload=preload), limits)
+        hosted = program._replace(command=command, preload=preload)
+        super().__init__(source, hosted, arguments, limits)
 
     def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
         while recipes:
-            calls = list(map(tuple, recipes if self._program.is_pure else recipes[:1]))
+            calls = [
+                (self._arguments(recipe), recipe.seed, recipe.pattern, recipe.replay)
+                for recipe in (recipes if self._program.is_pure else recipes[:1])
+            ]
             separator = os.urandom(16).hex().encode()
             file = write_chunks(runner.folder / "choices", [marshal.dumps((separator, calls), 2)])
             run = runner.run(self._program, self._limits, arguments=[str(file)])
@@ -166,4 +195,5 @@ class ScriptGenerator(ProgramGenerator):
                 for recipe, (text, choices) in zip(recipes, outputs, strict=False)
             ]
             recipes = recipes[len(samples) :]
-            yield samples if self._require_success(run, samples[-1].recipe) else samples[:-1]
+            has_succeeded = self._require_success(run, samples[-1].recipe, texts[-1])
+            yield samples if has_succeeded else samples[:-1]

@@ -21,6 +21,7 @@ class Protocol(StrEnum):
 class Comparison(NamedTuple):
     mode: Mode = Mode.TOKENS
     tolerance: float | None = None
+    ignores_case: bool = False
 
 
 class Checking(NamedTuple):

@@ -1,8 +1,11 @@
 """What a session yields while it serves a request: Started first, and Finished last."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.model.errors import Interrupted
+from judge.model.options import Options
 from judge.model.plan import Plan
 from judge.model.problem import Solver
 from judge.model.results import CaseResult, ProblemResult
@@ -36,10 +39,26 @@ class Recheck(NamedTuple):
     result: CaseResult
 
 
+class SamplesJudged(NamedTuple):
+    """Every solver has run the samples, and the other cases are taking a while."""
+
+    plan: Plan
+    failures: Mapping[Solver, CaseResult]  # the first of each that was not expected
+
+
+class FailureFound(NamedTuple):
+    """A search has found a failure, which is still to be shrunk."""
+
+    solver: Solver
+    result: CaseResult
+    input_bytes: int
+
+
 class Finished(NamedTuple):
     results: tuple[ProblemResult, ...]
     interrupted: bool = False
     dependencies: frozenset[Path] = frozenset()  # headers and modules that builds looked for
+    options: Options = Options()
 
     @property
     def was_judged(self) -> bool:
@@ -50,4 +69,11 @@ class Finished(NamedTuple):
         return all(solver.as_expected for result in self.results for solver in result.solvers)
 
 
-Event = Started | Progress | Recheck | ProblemResult | Finished
+class InterruptedEarly(Interrupted):
+    """An interruption came before the workflow's own work, but something is known."""
+
+    def __init__(self, result: ProblemResult) -> None:
+        self.result = result
+
+
+Event = Started | Progress | Recheck | SamplesJudged | FailureFound | ProblemResult | Finished

@@ -18,11 +18,17 @@ class Options(NamedTuple):
     cases: str | None = None
     case: tuple[str, ...] = ()
     all_cases: bool = False
+    fail_fast: bool = False
     time_limit: float | None = None
     memory_limit: float | None = None
     output_limit: float | None = None
     compare: str | None = None
     tolerance: float | None = None
+    ignore_case: bool = False
+    input_file: str | None = None
+    output_file: str | None = None
+    flags: tuple[str, ...] = ()
+    language: str | None = None
     checker: str | None = None
     interactor: str | None = None
     protocol: str | None = None
@@ -46,9 +52,10 @@ class Options(NamedTuple):
     gen_is_module: bool = False  # `gen` has the generators of an inputs.py
     keeps_all_output: bool = False  # that of accepted runs too
     run_first: Mapping[Solver, str] = {}  # for some solvers, a case to report before the others
+    command_line: tuple[str, ...] = ()  # the words that were typed, if it came from there
 
     @property
-    def cases_folder(self) -> Path | None:
+    def cases_path(self) -> Path | None:
         return None if self.cases is None else Path(os.path.abspath(self.cases))
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.model.building import NamedFiles
 from judge.model.checking import Checking
 from judge.model.limits import Allowance, Limits, Overrides
 from judge.model.problem import Bundle, Groups, Problem, Solver, cases_in
@@ -19,9 +20,21 @@ class Plan(NamedTuple):
     checking: Checking = Checking()
     reference: Path | None = None
     generator: Path | None = None  # in place of those in inputs.py
+    generator_arguments: tuple[str, ...] = ("{seed}",)
     validator: Path | None = None  # a program, in place of the problem's validators
     bundles: Mapping[Path, Bundle] = {}
+    programs: Mapping[Path, Bundle] = {}  # the solvers of several files, even if built in place
+    named_files: NamedFiles = NamedFiles()
+    flags: tuple[str, ...] = ()  # for compilers
+    flagged_languages: tuple[str, ...] = ()
+    languages: Mapping[Path, str] = {}  # of the solvers for which one was asked
+    cases_path: Path | None = None  # the folder or file that the cases were read from
     seconds: float = 0.0  # the budget for fuzzing or timing
+
+    @property
+    def helpers(self) -> list[Path]:
+        programs = self.reference, self.generator, self.validator, *self.checking.programs
+        return [path for path in programs if path]
 
     def case_names(self) -> list[str]:
         return [case.name for case in cases_in(self.groups)]

@@ -5,6 +5,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.model.building import NamedFiles
 from judge.model.checking import Checking
 from judge.model.limits import Allowance, Limits
 from judge.model.verdict import Expectation
@@ -52,6 +53,10 @@ def group_of(case_name: str) -> str:
     return group if slash else ""
 
 
+def is_sample(case_name: str) -> bool:
+    return case_name.lower().startswith(("sample", "example"))
+
+
 def grouped(cases: Iterable[Case]) -> Groups:
     """The cases keep their order."""
     runs = groupby(cases, lambda case: group_of(case.name))
@@ -83,6 +88,8 @@ class Solver(NamedTuple):
     name: str
     path: Path
     expectation: Expectation = Expectation()
+    student_folder: Path | None = None  # if it was handed in as one of several folders
+    defect: str = ""  # why there is no program to build, as when nothing was handed in
 
 
 class Bundle(NamedTuple):
@@ -107,6 +114,7 @@ class TimeRule(NamedTuple):
 
 class Problem(NamedTuple):
     name: str
+    title: str = ""  # for headings, where its name would say little
     folder: Path | None = None  # its folder under cases/, if it is a workspace's
     package: Path | None = None  # its folder, if it is a package
     submissions: tuple[Solver, ...] = ()  # a package's
@@ -117,6 +125,7 @@ class Problem(NamedTuple):
     helper_seconds: float | None = None
     helper_memory_mb: float = 2048.0
     checking: Checking = Checking()
+    named_files: NamedFiles = NamedFiles()
     reference: Path | None = None
     inputs: Path | None = None  # its inputs.py
     multitest: Multitest | None = None
@@ -126,3 +135,7 @@ class Problem(NamedTuple):
     bundle_of: Callable[[Path], Bundle | None] | None = None  # for a solver from elsewhere
     forbids_file_writing: bool = False
     unsupported_reason: str = ""  # why it cannot be judged at all
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.name

@@ -71,6 +71,11 @@ class CaseResult(NamedTuple):
     disputed: bool = False  # there was no answer, and most solvers did not print this
 
     @property
+    def is_unchecked(self) -> bool:
+        """It ran to its end, but there is no answer to say whether its output is right."""
+        return self.verdict is Verdict.SKIP and self.was_run and not self.disputed
+
+    @property
     def was_run(self) -> bool:
         return self.wall_ms > 0
 
@@ -91,8 +96,9 @@ class FailingInput(NamedTuple):
     method: Method
     confirmation: Confirmation
     tests: int = 1  # how many it holds
+    size: int = 0  # that the generator was asked for
     is_final: bool = True  # False if the time for shrinking ran out
-    case_file: Path | None = None  # the regression case that now catches this solver
+    case_file: Path | None = None  # the saved case that now catches this solver
     is_new_case: bool = False
     is_steered: bool = False  # the failure came from extreme choices, not from a plain seed
     is_validated: bool = False
@@ -146,6 +152,7 @@ class SolverResult(NamedTuple):
     timing: Timing | None = None  # by a benchmark
     tried: SearchCounts | None = None  # by a search, which has no cases
     counterexample: FailingInput | None = None
+    sources: tuple[tuple[str, str], ...] = ()  # the names and texts of its files, on request
 
     @property
     def first_unexpected(self) -> CaseResult | None:

@@ -9,6 +9,7 @@ class Method(StrEnum):
 
     AS_FOUND = "as_found"
     TESTS = "tests"  # cut down from a file of many tests
+    SIZE = "size"  # by asking the generator for smaller sizes
     CHOICES = "choices"  # by shrinking the generator's random choices
     STRATEGY = "strategy"  # by Hypothesis, within the problem's strategy
     SMALLEST_SEEN = "smallest_seen"  # the generator cannot be shrunk, and there is no validator
@@ -37,6 +38,7 @@ class SearchCounts(NamedTuple):
 class Fuzzing(NamedTuple):
     seed: int
     seconds: float
+    answers_checked: bool = True  # False if it could see only crashes and limits
 
 
 class Exhaustion(NamedTuple):

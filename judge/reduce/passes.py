@@ -14,6 +14,7 @@ from judge.reduce.bisection import bisect_tests
 from judge.reduce.choices import MAX_CHOICES, ChoiceShrinker, Predicate
 from judge.reduce.ddmin import ddmin
 from judge.reduce.reducer import Reducer
+from judge.reduce.sizes import smallest_size
 from judge.reduce.text import TextShrinker
 from judge.runtime.runner import Runner
 
@@ -56,13 +57,36 @@ class ShrinkSample:
     def __call__(self, reducer: Reducer, runner: Runner) -> None:
         if (sample := self._failing_sample(reducer, runner)) is None:
             return
+        if sample.recipe.size:
+            sample = self._at_smallest_size(sample, reducer, runner)
         if shrink := self.generator.shrink:
             reducer.method = Method.STRATEGY
             fails = partial(reducer.fails, runner=runner, max_bytes=len(sample.text))
             shrink(sample, fails, partial(reducer.check_time, runner), runner)
         elif not self._shrink_choices(sample, reducer, runner):
             shrink_text(reducer, runner)
+        if reducer.size and reducer.method is Method.SMALLEST_SEEN:
+            reducer.method = Method.SIZE
         remove_tests(reducer, runner)
+
+    def _at_smallest_size(self, sample: Sample, reducer: Reducer, runner: Runner) -> Sample:
+        first_seed = sample.recipe.seed + 2**30  # far from those that the search has tried
+        reducer.method, reducer.size = Method.SIZE, sample.recipe.size
+
+        def fails(size: int, offsets: range) -> bool:
+            nonlocal sample
+            recipes = [Recipe((first_seed + offset) % 2**31, size) for offset in offsets]
+            with suppress(BrokenProblem):  # it need not work at every size
+                for batch in self.generator.batches(recipes, runner):
+                    reducer.check_time(runner)
+                    for made in batch:
+                        if reducer.fails(made.text, runner):
+                            sample, reducer.size = made, size
+                            return True
+            return False
+
+        smallest_size(sample.recipe.size, fails)
+        return sample
 
     def _failing_sample(self, reducer: Reducer, runner: Runner) -> Sample | None:
         """There is none if the failure takes tests from several samples."""
@@ -79,10 +103,13 @@ class ShrinkSample:
 
         def replay(choices: list[int]) -> tuple[bytes, list[int]] | None:
             check_time()
+            recipe = sample.recipe._replace(pattern=None, replay=choices)
+            if recipe.size:
+                size = min(recipe.size, 1 + sum(choices[:1]))
+                recipe = recipe._replace(size=size, replay=choices[1:])
             with suppress(BrokenProblem):
-                recipe = Recipe(sample.recipe.seed, replay=choices)
                 for made in next(self.generator.batches([recipe], runner)):
-                    return made.text, made.choices
+                    return made.text, _choices_of(made)
             return None
 
         def run_hypothesis(choices: list[int], fails: Predicate) -> None:
@@ -90,11 +117,18 @@ class ShrinkSample:
                 self.diagnostics.warn(warning)
 
         # Another text from the same choices means that it has other sources of randomness.
-        if not sample.choices or replay(sample.choices) != (sample.text, sample.choices):
+        if not sample.choices or replay(start := _choices_of(sample)) != (sample.text, start):
             return False
         reducer.method = Method.CHOICES
         fails = partial(reducer.fails, runner=runner, max_bytes=len(sample.text))
-        shrinker = ChoiceShrinker(sample.choices, replay, fails)
+        shrinker = ChoiceShrinker(start, replay, fails)
         with closing(RemoteShrinker(self.hypothesis, check_time, runner.folder)) as remote:
             shrinker.shrink(run_hypothesis)
+        reducer.size = reducer.size and shrinker.choices[0] + 1
         return len(shrinker.choices) <= MAX_CHOICES
+
+
+def _choices_of(sample: Sample) -> list[int]:
+    """A size counts as the first choice, so that it is lowered together with what it counts."""
+    size = sample.recipe.size
+    return [size - 1, *sample.choices] if size else sample.choices

@@ -45,7 +45,9 @@ class Reducer:
         self.best = trial
         self.method = Method.AS_FOUND
         self.test_count = 1
+        self.size = 0  # the generator's, if it takes one
         self.input_format = input_format
+        self.is_steered = is_steered
         self._is_final = False
         self._solver = solver
         self._solver_with_margin = _with(solver, _MARGINS.get(trial.result.verdict, Allowance()))
@@ -53,9 +55,18 @@ class Reducer:
         self._confirmation = Confirmation.NOT_TRIED
         self._deadline = 0.0
         self._known = {hash(trial.input): True}
-        self._is_steered = is_steered
         self._is_cancelled = False
         self._tokens_at_first = len(trial.input.split())
+
+    @property
+    def is_trusted(self) -> bool:
+        """Whether its inputs are known to be legal."""
+        return not self.is_steered or self.input_format.validator is not None
+
+    def inherit(self, runner: Runner, donor: "Reducer") -> None:
+        """A pass for an input that was reduced for another solver."""
+        self.method, self.size, self.test_count = donor.method, donor.size, donor.test_count
+        self._tokens_at_first, self._is_final = donor._tokens_at_first, donor._is_final
 
     def apply(self, reduction: Pass, deadline: float, runner: Runner) -> None:
         self._deadline, self._is_final = deadline, False
@@ -135,7 +146,8 @@ class Reducer:
             confirmation=self._confirmation,
             tests=self.test_count,
             is_final=self._is_final,
-            is_steered=self._is_steered,
+            size=self.size,
+            is_steered=self.is_steered,
             is_validated=self.input_format.validator is not None,
             is_reference_as_heavy=shares.get(self.best.result.verdict, 0) > NEAR_LIMIT,
         )
@@ -169,6 +181,7 @@ class Reducer:
             return False
         self.method = max(self.method, quick.method, key=list(Method).index)
         self.test_count, self._is_final = quick.test_count, quick._is_final
+        self.size = quick.size or self.size
         return True
 
 

@@ -4,9 +4,11 @@ import os
 import shlex
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from judge.formats.workspace import problem_dir_of
+from judge.model.limits import Limits
 from judge.model.options import Options
 from judge.model.plan import Plan
 from judge.model.problem import Solver
@@ -36,29 +38,70 @@ def _own_name() -> list[str]:
 
 
 _OPTIONS_THAT_MATTER = (
-    *("cases", "time_limit", "memory_limit", "output_limit"),
-    *("compare", "tolerance", "checker", "interactor", "protocol", "cold", "sanitize", "sandbox"),
+    *("cases", "time_limit", "memory_limit", "output_limit", "input_file", "output_file"),
+    *("compare", "tolerance", "ignore_case", "checker", "interactor", "protocol"),
+    *("cold", "sanitize", "sandbox"),
 )
 
 
 def repeat_command(options: Options, plan: Plan, solver: Solver, case: str) -> str | None:
     """The command that repeats one case. There is none if it would need a string from the API."""
-    if options.inline_cases is not None or options.bundles:
+    solvers = plan.solvers if case in plan.differential_cases() else (solver,)
+    is_whole_file = os.path.isfile(options.cases or "") and len(plan.case_names()) == 1
+    return _run_command(options, plan, solvers, None if is_whole_file else case)
+
+
+def replay_command(
+    options: Options, plan: Plan, solver: Solver, file: Path, is_disputed: bool
+) -> str | None:
+    """The command that runs a counterexample from the file that it was saved in."""
+    solvers = plan.solvers if is_disputed else (solver,)
+    options, case = options._replace(inline_cases=None), None
+    if plan.problem.folder:
+        options, case = options._replace(cases=None), f"{file.parent.name}/{file.stem}"
+    else:
+        options = options._replace(cases=as_word(file))
+    if plan.cases_path and plan.cases_path != file.parent and not plan.problem.folder:
+        options = _with_settings_of(plan, options)
+    return _run_command(options, plan, solvers, case)
+
+
+def _with_settings_of(plan: Plan, options: Options) -> Options:
+    """Spell out what came with the cases, for a file that does not lie among them."""
+    limits, default = plan.overrides.apply(plan.limits), Limits()
+    return options._replace(
+        time_limit=limits.seconds if limits.seconds != default.seconds else None,
+        memory_limit=limits.memory_mb if limits.memory_mb != default.memory_mb else None,
+        input_file=plan.named_files.input or None,
+        output_file=plan.named_files.output or None,
+    )
+
+
+def _run_command(
+    options: Options, plan: Plan, solvers: Sequence[Solver], case: str | None
+) -> str | None:
+    if options.inline_cases is not None or any(
+        solver.path in options.bundles for solver in solvers
+    ):
+        return None
+    if any(path in options.bundles for path in plan.checking.programs):
         return None
     problem = plan.problem
-    solvers = plan.solvers if case in plan.differential_cases() else (solver,)
-    paths = [member.path for member in solvers]
+    # A program of several files is named by its folder.
+    paths = [each.path.parent if each.path in plan.programs else each.path for each in solvers]
     own_folders = (found.cases for found in map(problem_dir_of, paths) if found)
     if problem.folder and problem.folder not in own_folders:
         paths.append(problem.folder)
     if problem.package and not all(path.is_relative_to(problem.package) for path in paths):
-        cases = options.cases_folder
+        cases = options.cases_path
         paths += [] if cases and cases.resolve() == problem.package.resolve() else [problem.package]
-    words = ["run", *map(as_word, paths), *_option("case", case)]
+    words = ["run", *map(as_word, paths), *(_option("case", case) if case else ())]
     for name in _OPTIONS_THAT_MATTER:
         if (value := getattr(options, name)) is not None and value is not False:
             words += _option(name, value)
-    return command(*words)
+    if any(solver.path in plan.languages for solver in solvers):
+        words += _option("language", options.language)
+    return command(*words, *(word for flags in options.flags for word in _option("flags", flags)))
 
 
 def _option(name: str, value: object) -> list[str]:

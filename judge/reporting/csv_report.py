@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from judge.model.events import Finished
-from judge.model.results import ProblemResult, SolverResult
+from judge.model.results import CaseResult, ProblemResult, SolverResult
 from judge.model.verdict import Verdict
 from judge.reporting.formatting import escape_control
 from judge.reporting.order import ranked
+from judge.storage.files import natural_order
 
 _COLUMNS = (
     *("problem", "solver", "rank", "verdict", "as_expected", "passed", "not_judged", "cases"),
@@ -31,25 +32,32 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     columns = list(_COLUMNS)
     columns += _SEARCH_COLUMNS * any(result.search for result in results)
     columns += _BENCH_COLUMNS * any(result.benchmark for result in results)
+    is_class = any(solver.solver.student_folder for result in results for solver in result.solvers)
+    columns += ["student"] * is_class
     names = (case.name for result in results for solver in result.solvers for case in solver.cases)
     cases = list(dict.fromkeys(names))
     cases = cases if len(cases) <= _MAX_CASE_COLUMNS else []
     # Without the mark, Excel reads the file in a legacy encoding.
     yield codecs.BOM_UTF8 + _line([*columns, *(f"case {name}" for name in cases)])
+    rows: list[tuple[dict[str, Cell], tuple[CaseResult, ...]]] = []
     for result in results:
         if not result.solvers:
-            fields: dict[str, Cell] = {"problem": result.problem.name, "detail": result.error}
-            yield _line([*map(fields.get, columns), *(None for _ in cases)])
+            rows.append(({"problem": result.problem.name, "detail": result.error}, ()))
         for rank, solver in ranked(result.solvers):
             fields = {"problem": result.problem.name, "rank": rank, **_fields(solver, result)}
-            verdicts = {case.name: case.verdict for case in solver.cases}
-            yield _line([*map(fields.get, columns), *map(verdicts.get, cases)])
+            rows.append((fields, solver.cases))
+    if is_class and results[1:]:
+        rows.sort(key=lambda row: natural_order(str(row[0].get("student") or "")))
+    for fields, own_cases in rows:
+        verdicts = {case.name: case.verdict for case in own_cases}
+        yield _line([*map(fields.get, columns), *map(verdicts.get, cases)])
 
 
 def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
     failure = solver.first_failure or (solver.counterexample and solver.counterexample.result)
     fields: dict[str, Cell] = {
         "solver": solver.solver.name,
+        "student": folder.name if (folder := solver.solver.student_folder) else None,
         "verdict": solver.verdict,
         "as_expected": "yes" if solver.as_expected else "no",
         "first_failure": failure.name if failure else None,

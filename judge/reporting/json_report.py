@@ -7,6 +7,7 @@ from typing import Any
 from judge.model.events import Finished
 from judge.model.results import CaseResult, FailingInput, ProblemResult, Setup, SolverResult
 from judge.model.search import Confirmation, SearchCounts
+from judge.model.verdict import Verdict
 from judge.storage.files import display_path
 
 FORMAT = 1
@@ -23,8 +24,8 @@ def chunks(finished: Finished) -> Iterator[bytes]:
         for number, solver in enumerate(result.solvers):
             yield _opening(number, solver_fields(solver, result), "cases")
             for index, case in enumerate(solver.cases):
-                has_failed = case.verdict.is_failure or case.disputed
-                yield _item(index, case_fields(case, solver.setup, with_output=has_failed))
+                has_output = case.verdict is not Verdict.AC
+                yield _item(index, case_fields(case, solver.setup, with_output=has_output))
             yield b"]}"
         yield b"]}"
     yield b"]}\n"
@@ -58,6 +59,8 @@ def solver_fields(result: SolverResult, problem: ProblemResult) -> Fields:
         "detail": result.detail,
         "cached": any(case.cached for case in result.cases),
     }
+    if student := result.solver.student_folder:
+        fields["student"] = student.name
     if problem.benchmark:
         fields |= result.timing._asdict() if result.timing else dict.fromkeys(_RANKING_FIELDS)
     if setup := result.setup:

@@ -8,7 +8,7 @@ from judge.model.checking import Mode
 from judge.model.events import Finished
 from judge.model.limits import Limits
 from judge.model.plan import Plan
-from judge.model.problem import cases_in
+from judge.model.problem import Solver, cases_in
 from judge.model.results import NEAR_LIMIT, CaseResult, FailingInput, ProblemResult, SolverResult
 from judge.model.search import Confirmation, Exhaustion, Fuzzing, Method
 from judge.model.verdict import Verdict, any_of
@@ -27,11 +27,17 @@ def conclusion(finished: Finished) -> Iterator[tuple[str, str]]:
     if interrupted:
         yield "Interrupted; these are the results so far.", "yellow"
     elif faulty:
-        names = ", ".join(escape_control(result.problem.name) for result in faulty)
-        yield f"Could not be judged: {names}.", "red"
+        names = ", ".join(escape_control(result.problem.heading) for result in faulty)
+        cases = [case for result in faulty for solver in result.solvers for case in solver.cases]
+        if cases and all(case.is_unchecked for case in cases):
+            yield f"Could not be judged, for want of answers: {names}.", "yellow"
+        else:
+            yield f"Could not be judged: {names}.", "red"
     if unexpected:
         share = f"{len(unexpected):,} of {pluralize(len(solvers), 'solver')}"
         yield f"{share} did not do as expected.", "red"
+    elif not interrupted and not faulty and all(_is_unchecked(result.search) for result in results):
+        yield "No crash or broken limit found; answers were not checked.", "yellow"
     elif not interrupted and not faulty and (clean := _fuzzed_in_vain(results)):
         others = f"; {len(solvers) - clean - unjudged:,} failed as expected"
         line = f"No failure found in {pluralize(clean, 'solver')}"
@@ -45,6 +51,14 @@ def conclusion(finished: Finished) -> Iterator[tuple[str, str]]:
         yield f"{line}.", "yellow" if unjudged else "green"
 
 
+def _is_unchecked(search: Fuzzing | Exhaustion | None) -> bool:
+    return isinstance(search, Fuzzing) and not search.answers_checked
+
+
+def not_built(solver: Solver) -> str:
+    return f"{solver.name} {'has no program to judge' if solver.defect else 'does not compile'}"
+
+
 def _fuzzed_in_vain(results: Sequence[ProblemResult]) -> int:
     fuzzed = (result for result in results if isinstance(result.search, Fuzzing))
     return sum(solver.verdict is Verdict.AC for result in fuzzed for solver in result.solvers)
@@ -52,6 +66,8 @@ def _fuzzed_in_vain(results: Sequence[ProblemResult]) -> int:
 
 def no_failure(solver: SolverResult, search: Fuzzing | Exhaustion | None) -> str:
     """What to say in place of AC, which a random search cannot show."""
+    if _is_unchecked(search) and solver.verdict is Verdict.SKIP and solver.tried:
+        return f"no crash in {pluralize(solver.tried.inputs, 'input')}"
     if not (isinstance(search, Fuzzing) and solver.verdict is Verdict.AC and solver.tried):
         return ""
     return f"no failure in {pluralize(solver.tried.inputs, 'input')}"
@@ -73,6 +89,7 @@ def terms(result: ProblemResult) -> str:
     limits = plan.overrides.apply(plan.limits)
     work = search_terms(search) if search else pluralize(len(plan.case_names()), "case")
     parts = [f"{work}; {_limits(limits)}", *_tolerances(plan)]
+    parts += [" and ".join(names)] if (names := [*filter(None, plan.named_files[:2])]) else []
     for setup in (solver.setup for solver in result.solvers):
         if setup and setup.limits != limits:
             parts.append(f"{setup.language_name}: {_limits(setup.limits, limits)}")
@@ -83,6 +100,8 @@ def _tolerances(plan: Plan) -> Iterator[str]:
     comparison = plan.checking.comparison
     if plan.checking.programs:
         return
+    if comparison.ignores_case:
+        yield "letter case ignored"
     if comparison.tolerance is not None:
         yield f"tolerance {comparison.tolerance:g}"
     if comparison.mode is Mode.KATTIS:
@@ -116,7 +135,9 @@ def notes(result: SolverResult, search: Fuzzing | Exhaustion | None) -> Iterator
         if result.verdict is Verdict.SKIP:
             yield (note := f"skipped: {result.detail}"), note
         return
-    if isinstance(search, Fuzzing) and result.verdict is Verdict.SKIP and result.as_expected:
+    if _is_unchecked(search):
+        yield (note := "answers were not checked; --against BRUTE_FORCE would do that"), note
+    elif isinstance(search, Fuzzing) and result.verdict is Verdict.SKIP and result.as_expected:
         yield (note := "no fault seen, but it was not held against a reference"), note
     near: dict[str, list[CaseResult]] = {}
     for case in result.cases:
@@ -142,10 +163,12 @@ def timed_on(result: ProblemResult) -> Iterator[str]:
 _METHODS = {
     Method.AS_FOUND: "It was not shrunk.",
     Method.TESTS: "Cut down from a file of many tests.",
+    Method.SIZE: "Shrunk by asking the generator for smaller sizes.",
     Method.CHOICES: "Shrunk by its generator's random choices.",
     Method.STRATEGY: "Shrunk by Hypothesis, within the strategy.",
     Method.SMALLEST_SEEN: "The smallest failure seen. It was not shrunk: this generator's "
-    "choices are too many or cannot be replayed, and there is no validator (see --validator).",
+    "choices are too many or cannot be replayed, and there is no validator (see --validator, "
+    "and {size} in --gen).",
     Method.VALIDATOR: "Reduced as text, with the validator vouching for it.",
     Method.SIMPLEST: "The simplest input that fails.",
 }
@@ -191,6 +214,11 @@ def coverage_lines(solvers: Sequence[SolverResult], search: Exhaustion) -> Itera
 def provenance(example: FailingInput) -> str:
     """How the input was reduced, whether it was confirmed, and where it is saved."""
     sentences = [_METHODS[example.method]]
+    if example.size:
+        doubt = "; check that the problem allows it" * (
+            example.size > 20 and not example.is_validated
+        )
+        sentences.append(f"Its size is {example.size:,}{doubt}.")
     if not example.is_final:
         sentences.append("Shrinking was cut short; this is the best so far.")
     elif example.tests > 1:

@@ -3,6 +3,7 @@
 import os
 import sys
 
+_SEARCH_PATHS = ("PYTHONPATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "CLASSPATH")
 # These say where Python's modules are. The other PYTHON... variables change how it behaves,
 # and a verdict should not depend on the user's shell.
 _KEPT_FOR_PYTHON = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE")
@@ -10,14 +11,18 @@ _DROPPED_PREFIXES = ("PYTHON", "LC_", "COVERAGE_", "COV_CORE_")  # coverage woul
 _DROPPED = ("LANG", "LANGUAGE", "FORCE_COLOR", "CLICOLOR_FORCE", "OLDPWD")
 
 
+def search_paths() -> dict[str, list[str]]:
+    """The folders that variables name for libraries, in full: programs run in another folder."""
+    values = {name: os.environ[name] for name in _SEARCH_PATHS if os.environ.get(name)}
+    return {name: [*map(os.path.abspath, text.split(os.pathsep))] for name, text in values.items()}
+
+
 def base_environment() -> dict[str, str]:
     environment = dict(os.environ)
     for name in environment.keys() - _KEPT_FOR_PYTHON:
         if name.startswith(_DROPPED_PREFIXES) or name in _DROPPED:
             del environment[name]
-    if search_path := environment.get("PYTHONPATH"):  # programs run in another folder
-        folders = search_path.split(os.pathsep)
-        environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, folders))
+    environment |= {name: os.pathsep.join(folders) for name, folders in search_paths().items()}
     return environment | {
         "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
         "PYTHONUTF8": "1",

@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.model.building import NamedFiles
 from judge.model.limits import Limits
 from judge.model.problem import Blob
 from judge.storage.snapshot import Snapshot
@@ -40,6 +41,7 @@ class Program(NamedTuple):
     alias: tuple[str, str] = ("", "")  # the folder of its sources' copies, and the user's own
     sandbox: SandboxPolicy | None = None
     unavailable_reason: str = ""  # why it cannot run on this machine
+    named_files: NamedFiles = NamedFiles()
 
 
 class Call(NamedTuple):
@@ -73,6 +75,8 @@ class Run(NamedTuple):
     stopped: Stop | None
     was_printing: bool  # at the moment it was stopped
     written_file: str = ""  # one that it left in its working folder
+    printed_instead: bool = False  # of writing its named file, for which `stdout` stands
+    stderr_file: Path | None = None  # all of a long stderr; it lasts as long as `stdout`
 
     @property
     def succeeded(self) -> bool:

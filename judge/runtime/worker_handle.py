@@ -17,6 +17,7 @@ from judge.runtime.worker.channel import receive, send, write_all
 from judge.runtime.worker_process import sizes, start_worker
 from judge.storage.blobs import chunks
 from judge.storage.files import make_accessible, new_folder, remove_tree
+from judge.storage.text import whole_characters
 
 _MAX_OUTPUT_IN_MEMORY = 256 * 1024
 _STDERR_END_BYTES = 8192
@@ -59,10 +60,9 @@ class WorkerHandle:
             descriptors = far_end.fileno(), self._stdout, self._stderr
             self._process = start_worker(program, limits, self._folder, working_folder, descriptors)
         outputs = limits.output_bytes, limits.stderr_bytes
+        command, names = fill(program.command, sizes(limits)), tuple(program.named_files)
         self._setup: object = (
-            fill(program.command, sizes(limits)),
-            program.warm,
-            (program.preload, program.always_shuts_down),
+            (command, program.warm, program.preload, program.always_shuts_down, names),
             (limits.seconds, limits.wall_seconds, limits.memory_kib, *outputs),
             str(self._folder),
             working_folder,
@@ -110,7 +110,7 @@ class WorkerHandle:
         if isinstance(reply, str):
             raise JudgeError(f"cannot run a program in {self._folder.parent}: {reply}")
         self.needs_restart, code, cpu, wall, memory_kib, *rest = reply
-        stdout_bytes, stderr_bytes, stopped, was_printing, *more = rest
+        stdout_bytes, printed_instead, stderr_bytes, stopped, was_printing, *more = rest
         kept_bytes = more.pop(0) if more else min(stdout_bytes, self._limits.output_bytes)
         if code:
             self._check_disk(code)
@@ -119,11 +119,10 @@ class WorkerHandle:
         else:
             written = "a file" if self.needs_restart and not self._given else ""
         stdout = self._read_stdout(kept_bytes)
-        stderr = self._read_stderr(min(stderr_bytes, self._limits.stderr_bytes))
+        stderr, stderr_file = self._read_stderr(min(stderr_bytes, self._limits.stderr_bytes))
         streams = stdout, stdout_bytes, stderr.replace(*self._alias), stderr_bytes
-        stop = Stop(stopped) if stopped else None
-        run = Run(code, cpu, wall, memory_kib, *streams, stop, was_printing, written)
-        return run, more
+        ending = Stop(stopped) if stopped else None, was_printing, written, printed_instead
+        return Run(code, cpu, wall, memory_kib, *streams, *ending, stderr_file), more
 
     def disconnect(self) -> None:
         """Make the worker kill what it runs and exit. Safe from any thread."""
@@ -182,12 +181,14 @@ class WorkerHandle:
         os.ftruncate(self._stdout, size)
         return self._folder / "stdout"
 
-    def _read_stderr(self, size: int) -> bytes:
+    def _read_stderr(self, size: int) -> tuple[bytes, Path | None]:
+        """Its start and end and, if that is not all, its file."""
         if size <= 2 * _STDERR_END_BYTES:
-            return os.pread(self._stderr, size, 0) if size else b""
-        start = os.pread(self._stderr, _STDERR_END_BYTES, 0)
-        end = os.pread(self._stderr, _STDERR_END_BYTES, size - _STDERR_END_BYTES)
-        return start + b"\n...\n" + end
+            return os.pread(self._stderr, size, 0) if size else b"", None
+        os.ftruncate(self._stderr, size)
+        offsets = 0, size - _STDERR_END_BYTES
+        ends = (os.pread(self._stderr, _STDERR_END_BYTES, offset) for offset in offsets)
+        return b"\n...\n".join(map(whole_characters, ends)), self._folder / "stderr"
 
     def _renew_working_folder(self) -> str:
         """Returns the name of a file that the run wrote there, if there is one."""

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 
+from judge.formats.companion import CompanionPayload
 from judge.model.errors import JudgeError
 from judge.model.limits import MB
-from judge.scaffold.companion import CompanionPayload
 
 # The extension posts to all of these unasked. Those that editors use come last.
 PORTS = (10043, 10042, 6174, 4244, 1327, 10045, 27121)

@@ -3,6 +3,8 @@
 import logging
 import os
 import pickle
+import shutil
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -48,7 +50,7 @@ class Key(NamedTuple):
 
 
 class Cache:
-    """Each entry is one zip file, of a folder or a value, written atomically and checked on use.
+    """Each entry is one file, most often a zip, which is written atomically and checked on use.
 
     One rule says what is valid. An entry that programs made is reused only if all the files that
     they may read are in their fingerprints, and `reuse` is on. Other entries are always reused.
@@ -94,6 +96,27 @@ class Cache:
         else:
             self._write(key, {str(number): blob for number, blob in enumerate(blobs)})
 
+    def get_file(self, key: Key) -> Path | None:
+        """A file that is too large to copy or to hash, for use where it lies."""
+        with suppress(OSError):
+            if (status := (entry := self._entry(key)).stat()).st_mtime == status.st_size:
+                _seal(entry)
+                _log.debug("cache hit: %s", key.kind)
+                return entry
+        return None
+
+    def put_file(self, key: Key, file: Path) -> None:
+        with suppress(OSError):
+            with written_atomically(entry := self._prepared(self._entry(key))) as stream:
+                stream.writelines(chunks(file))
+            _seal(entry)
+
+    def has_room_for(self, size: int) -> bool:
+        with suppress(OSError):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            return os.access(self.folder, os.W_OK) and shutil.disk_usage(self.folder).free > size
+        return False
+
     def export(self, content: Blob, suffix: str) -> Path | None:
         """Put content in a plain file that outlasts this run, if the cache can be written."""
         path = self.folder / (digest(content)[:12] + suffix)
@@ -105,7 +128,7 @@ class Cache:
         """Drop the least recently used entries until the rest fit."""
         with suppress(OSError):
             entries = [(path.stat(), path) for path in self.folder.iterdir() if path.is_file()]
-            for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
+            for status, path in sorted(entries, key=lambda entry: -_last_use(entry[0])):
                 max_bytes -= max(status.st_size, 4096)
                 if max_bytes < 0:
                     path.unlink()
@@ -167,6 +190,15 @@ def user_cache_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("solver-judge")
+
+
+def _seal(file: Path) -> None:
+    """Set its modification time to its size, which any later write to it undoes."""
+    os.utime(file, (time.time(), file.stat().st_size))
+
+
+def _last_use(status: os.stat_result) -> float:
+    return status.st_atime if status.st_mtime == status.st_size else status.st_mtime
 
 
 def _unpickled(archive: ZipFile) -> Any:

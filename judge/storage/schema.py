@@ -33,6 +33,15 @@ def did_you_mean(word: str, choices: Collection[str]) -> str:
     return f"the choices are {', '.join(sorted(choices))}" if choices else "there are none"
 
 
+def typography_hint(text: str) -> str:
+    """The end of a message about text that may have been pasted from a page or a word processor."""
+    if re.search(r"[\xa0\u202f\u2007]|\\xa0|\\u202f", text):
+        return "; it has a no-break space, which looks like a space but is not: retype it"
+    if re.search(r"[\u2009\u200b\u3000]", text):
+        return "; it has a wide or invisible space: retype it"
+    return "; it has curly quotes: type straight ones" if re.search("[\u2018-\u201f]", text) else ""
+
+
 class Table(NamedTuple):
     """A getter returns None if its key is absent, and raises JudgeError for a wrong value."""
 
@@ -133,7 +142,7 @@ class Table(NamedTuple):
 
     def _message(self, key: str, reason: str) -> str:
         where = f"{display_path(self.path)}: " if self.path else ""
-        return f"{where}'{self.prefix}{key}' {reason}"
+        return f"{where}'{self.prefix}{key}' {reason}{typography_hint(key + reason)}"
 
 
 def read_settings(path: Path) -> str:
@@ -155,7 +164,9 @@ def read_toml(path: Path) -> Table:
         values = tomllib.loads(text)
         _check_size(values, path, 0)
     except tomllib.TOMLDecodeError as error:
-        raise FileError(path, f"not valid TOML: {error}") from None
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else text
+        raise FileError(path, f"not valid TOML: {error}{typography_hint(line)}") from None
     except RecursionError:
         raise FileError(path, TOO_DEEP) from None
     except ValueError:

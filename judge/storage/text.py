@@ -13,6 +13,7 @@ from judge.model.problem import Blob
 from judge.storage.blobs import chunks
 from judge.storage.files import FileError, display_path
 
+_CONTINUATIONS = bytes(range(0x80, 0xC0))
 _UTF32_MARKS = codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE  # webencodings has no UTF-32
 _WIDE_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, *_UTF32_MARKS
 
@@ -52,6 +53,27 @@ def clean(content: Blob, name: str = "") -> Iterator[bytes]:
 
 def read_clean(content: Blob, name: str = "") -> bytes:
     return b"".join(clean(content, name))
+
+
+def whole_characters(piece: bytes) -> bytes:
+    """A piece that was cut out of UTF-8, without what is left of a character at either end."""
+    return without_broken_end(piece[continuation_bytes(piece) :])
+
+
+def first_lines(text: bytes) -> str:
+    """The start of a text of any size, for a message."""
+    return b"\n".join(without_broken_end(text[:400]).splitlines()[:6]).decode(errors="replace")
+
+
+def continuation_bytes(piece: bytes) -> int:
+    """How many of its first bytes belong to a character that began before it."""
+    return len(piece[:3]) - len(piece[:3].lstrip(_CONTINUATIONS))
+
+
+def without_broken_end(piece: bytes) -> bytes:
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    decoder.decode(piece[-3:])
+    return piece[: len(piece) - len(decoder.getstate()[0])]
 
 
 def read_text(path: Path) -> str:

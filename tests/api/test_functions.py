@@ -212,6 +212,7 @@ def test_wrong_usage_raises_with_the_cause(call, message):
 
 @pytest.mark.parametrize("command", ["run", "fuzz", "exhaust", "bench"])
 def test_every_flag_is_a_keyword_and_an_option(command):
-    flags = vars(parse([command])).keys() - {"command", "targets", "watch", "verbose"}
+    others = {"command", "command_line", "targets", "watch", "verbose"}
+    flags = vars(parse([command])).keys() - others
     assert flags == KEYWORDS[command]
     assert flags <= {*Options._fields, *WRITERS}

@@ -7,6 +7,7 @@ from tests.benchmarks import champions, classroom, edit_loop, ranking, scale, sl
 PARTS = {
     "throughput": throughput.measure,
     "edit-loop": edit_loop.measure,
+    "cpp-edit": edit_loop.measure_cpp,
     "ranking": ranking.measure,
     "champions": champions.measure,
     "scale": scale.measure,

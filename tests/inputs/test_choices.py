@@ -18,7 +18,7 @@ print(own.gauss(0, 1), own.choice("abc"), own.randrange(5, 50, 5), own.uniform(1
 
 def test_a_script_on_a_tape_prints_just_what_it_would_alone(tmp_path):
     (tmp_path / "gen.py").write_text(GENERATOR)
-    (tmp_path / "tape").write_bytes(marshal.dumps((b"|", [(7, None, None)] * 2)))
+    (tmp_path / "tape").write_bytes(marshal.dumps((b"|", [(["7"], 7, None, None)] * 2)))
     alone, taped = (
         subprocess.run(
             [sys.executable, "-B", *words], cwd=tmp_path, capture_output=True, check=True

@@ -1,9 +1,10 @@
 import os
+import re
 
 from tests.support.driver import ADD, needs
 
 
-def test_many_solvers_get_a_compact_report_with_failures_by_case(judge):
+def test_many_solvers_get_a_compact_report_with_failures_by_cause(judge):
     judge.write(
         {
             f"t/{n}.{end}": text
@@ -29,8 +30,11 @@ def test_many_solvers_get_a_compact_report_with_failures_by_case(judge):
         ["26", "2/3", "5"],
         ["31", "0/3", "14"],
     ]
-    groups = [line for line in lines if line.startswith(("first fails", "does not"))]
-    assert groups == ["first fails on 0: 12 WA", "first fails on 2: 5 RE", "does not compile: 2 CE"]
+    assert [line for line in lines if re.match(r"\d+ [A-Z]+: ", line)] == [
+        "12 WA: on 0: line 1, token 1: expected '1', got '0'",
+        "5 RE: AssertionError",
+        "2 CE: SyntaxError: ... was never closed",
+    ]
     assert (
         "late0.py, late1.py, late2.py, late3.py, late4.py" in outcome.text
         and "SyntaxError" in outcome.text

@@ -138,3 +138,13 @@ def test_it_binds_to_loopback_and_names_a_port_in_use(judge, listening):
 @given(st.text())
 def test_any_title_gives_a_usable_name(title):
     assert is_usable(name := folder_name(title)) and "." not in name and " " not in name
+
+
+def test_named_files_arrive_in_the_settings(judge, listening):
+    sides = {"input": "sum.in", "output": "sum.out"}
+    listening.post(problem(**{side: {"type": "file", "fileName": sides[side]} for side in sides}))
+    (solver,) = judge.folder.glob("solutions/*/main.py")
+    solver.write_text(
+        "print(sum(map(int, open('sum.in').read().split())), file=open('sum.out', 'w'))"
+    )
+    assert judge.run().status == 0

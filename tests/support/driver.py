@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -123,6 +124,14 @@ class Judge:
 
     def run(self, *words, **options):
         return self("run", *words, **options)
+
+    def repeat(self, outcome, **options):
+        """Type the first command that a report offers."""
+        line = outcome.stdout.partition("  repeat\n")[2].splitlines()[0]
+        return self(*shlex.split(line)[1:], **options)
+
+    def shell(self, command):
+        subprocess.run(command, shell=True, cwd=self.folder, check=True, capture_output=True)
 
     def one(self, source, *words, name="a.py", stdin="1 2\n", answer="3\n", **options):
         """Judge one solver on one case."""

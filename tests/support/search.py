@@ -7,7 +7,8 @@ from judge import Source
 from judge.api.context import JobSlots, open_context
 from judge.api.keywords import options_from
 from judge.storage.memo import Memo
-from judge.workflows.common.helpers import build_format, build_host, build_oracle
+from judge.workflows.common.helpers import build_format, build_host
+from judge.workflows.common.oracle import build_oracle
 from judge.workflows.common.solvers import build_solvers
 from judge.workflows.planning.plans import load_languages, make_plans
 

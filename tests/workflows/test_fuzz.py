@@ -49,7 +49,8 @@ def test_an_unchanged_generator_is_shrunk(judge, generator):
         "-1\n6\n",
     )
     assert (example["method"], example["confirmation"]) == ("choices", "confirmed")
-    assert sorted(path.name for path in judge.folder.iterdir()) == ["a.py", "brute.py", "gen.py"]
+    added = {path.name for path in judge.folder.iterdir()} - {"a.py", "brute.py", "gen.py"}
+    assert added == {"a-fuzz-1.in", "a-fuzz-1.ans"}
 
 
 def test_items_that_must_stay_apart_survive_and_the_result_is_one_it_could_print(judge):
@@ -241,7 +242,6 @@ def test_with_no_reference_solvers_are_compared_with_each_other(judge):
     example = outcome.solvers["c.py"]["counterexample"]
     assert (example["input"], example["expected"]) == ("2\n1 1\n", "2\n")
     assert judge("fuzz", "s/a.py", "s/b.py", "--gen", "s/gen.py", "--time", "0.5").status == 0
-    assert "nothing to compare with" in judge("fuzz", "s/a.py", "--gen", "s/gen.py").text
 
 
 def test_split_and_join_describe_tests_of_any_shape(judge):

@@ -6,6 +6,7 @@ from judge.inputs.generators import Generator, Sample
 from judge.model.errors import BrokenProblem
 from judge.model.search import Method
 from judge.workflows.fuzz.campaign import FuzzCampaign
+from judge.workflows.fuzz.reductions import Reductions
 from judge.workflows.fuzz.target import FuzzTarget
 from tests.support.search import open_search
 
@@ -23,7 +24,7 @@ class Listed(Generator):
     def batches(self, recipes, runner):
         for recipe in recipes:
             if not self.texts:
-                self.campaign.deadline = 0
+                self.campaign.reductions.deadline = 0
                 return
             self.seeds.append(recipe.seed)
             yield [Sample(f"{self.texts.pop(0)}\n".encode(), recipe)]
@@ -36,16 +37,15 @@ def fuzz(judge, monkeypatch):
             judge, monkeypatch, {"reference.py": ECHO} | dict(files), *solvers
         ) as search:
             generator = Listed(texts)
+            targets, deadline = list(map(FuzzTarget, search.solvers)), time.monotonic() + seconds
             generator.campaign = campaign = FuzzCampaign(
-                targets=list(map(FuzzTarget, search.solvers)),
+                targets=targets,
                 generators=[generator],
-                oracle=search.oracle,
-                input_format=search.input_format,
+                reductions=Reductions(targets, search.oracle, search.input_format, deadline, 1),
+                sizes=None,
                 hypothesis=search.hypothesis,
                 diagnostics=search.context.diagnostics,
                 seed=seed,
-                deadline=time.monotonic() + seconds,
-                jobs=1,
             )
             list(campaign.run(search.context.local))
             return campaign

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.build.builder import Build, Builder, Kind
-from judge.build.compiling import SEARCH_PATHS
 from judge.build.sources import Sources
 from judge.inputs.space import Chunk
 from judge.model.problem import Blob, Bundle, Case
+from judge.runtime.environment import search_paths
 from judge.runtime.program import Program
 from judge.storage.blobs import digest, digest_of_values, read_all, size_of
 from judge.storage.cache import Cache
@@ -123,12 +123,12 @@ class Packer:
 
 def _source(build: Build, program: Program) -> ProgramSpec:
     path, bundle = build.sources[:2]
-    if not program.is_tracked:
+    flags = build.toolchain.language.flags
+    if not program.is_tracked or any(map(os.path.isabs, flags)):
         raise NotPortable
     if bundle is None:
         # A library on a search path is each machine's own, as the system's are.
-        entries = (entry for name in SEARCH_PATHS for entry in os.environ.get(name, "").split(":"))
-        folders = [Path(entry).resolve() for entry in entries if entry]
+        folders = [Path(entry).resolve() for paths in search_paths().values() for entry in paths]
         libraries = [folder for folder in folders if not path.resolve().is_relative_to(folder)]
         own = {Path(os.path.normpath(name)) for name in (str(path), *build.dependencies)}
         own = {

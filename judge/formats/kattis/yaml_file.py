@@ -8,7 +8,14 @@ import yaml
 
 from judge.build.sources import with_constants
 from judge.storage.files import FileError
-from judge.storage.schema import MAX_NESTING, MAX_SETTINGS_BYTES, TOO_DEEP, Table, read_settings
+from judge.storage.schema import (
+    MAX_NESTING,
+    MAX_SETTINGS_BYTES,
+    TOO_DEEP,
+    Table,
+    read_settings,
+    typography_hint,
+)
 
 
 class _Loader(yaml.SafeLoader):
@@ -45,6 +52,11 @@ def _check_size(content: bytes, path: Path) -> None:
             raise FileError(path, "has an unknown alias, or is too large with its aliases expanded")
 
 
+def _hint(content: bytes) -> str:
+    """Only spaces matter here: other odd characters are plain text to YAML."""
+    return typography_hint("".join(filter(str.isspace, content.decode(errors="replace"))))
+
+
 def read_yaml(path: Path, constants: Mapping[str, str] = {}) -> Table:
     """A file that does not exist is empty."""
     content = read_settings(path).encode() if path.is_file() else b""
@@ -58,7 +70,7 @@ def read_yaml(path: Path, constants: Mapping[str, str] = {}) -> Table:
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 1}" if mark else ""
         cause = getattr(error, "problem", None) or error
-        raise FileError(path, f"not valid YAML{where}: {cause}") from None
+        raise FileError(path, f"not valid YAML{where}: {cause}{_hint(content)}") from None
     if not isinstance(values, dict):
-        raise FileError(path, "must be a map of keys to values")
+        raise FileError(path, f"must be a map of keys to values{_hint(content)}")
     return Table(values, path, is_yaml=True)

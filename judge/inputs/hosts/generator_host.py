@@ -21,13 +21,13 @@ def main(generator: str, choices_file: str) -> None:
     started = time.monotonic()
     with open(choices_file, "r+b") as choices:
         separator, runs = marshal.loads(choices.read())
-        for number, (seed, pattern, replay) in enumerate(runs):
+        for number, (arguments, seed, pattern, replay) in enumerate(runs):
             if number:
                 if time.monotonic() - started > _MAX_SECONDS or sys.stdout.closed:
                     return
                 sys.stdout.flush()
                 os.write(1, separator)
-            sys.argv[:] = [generator, str(seed)]
+            sys.argv[:] = [generator, *arguments]
             module = sys.modules["__main__"] = type(sys)("__main__")
             module.__file__ = generator
             recorder = Recorder(seed, pattern, replay)

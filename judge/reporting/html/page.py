@@ -1,6 +1,8 @@
 """Fill the page's template."""
 
+import shlex
 from collections.abc import Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 import jinja2
@@ -9,6 +11,7 @@ from judge import __version__
 from judge.model.events import Finished
 from judge.model.results import CaseResult, ProblemResult, SolverResult
 from judge.reporting import formatting, messages
+from judge.reporting.causes import by_cause
 from judge.reporting.html import plots
 from judge.reporting.order import ranked
 
@@ -22,6 +25,15 @@ class SolverRow(NamedTuple):
     failures: dict[str, tuple[str, CaseResult]]  # those that open, with their ids, by case
 
 
+class _FirstShowing(dict[bytes, tuple[str, str]]):
+    """Where the page has each stderr, so that it is not repeated."""
+
+    def __call__(self, stderr: bytes, place: str, title: str) -> tuple[str, str] | None:
+        """The id and title of the place that already has it, if any."""
+        first = self.setdefault(stderr, (place, title))
+        return None if first[0] == place else first
+
+
 def chunks(finished: Finished) -> Iterator[bytes]:
     results = finished.results
     environment = jinja2.Environment(
@@ -33,8 +45,14 @@ def chunks(finished: Finished) -> Iterator[bytes]:
         lstrip_blocks=True,
     )
     environment.globals.update(plots=plots, messages=messages, formatting=formatting)
+    environment.globals.update(by_cause=by_cause, first_showing=_FirstShowing())
+    words = finished.options.command_line
     stream = environment.get_template("page.html").stream(
         version=__version__,
+        command=shlex.join(["judge", *words])
+        if words
+        else f"judge.{finished.options.command}(...)",
+        date=datetime.now().astimezone(),
         conclusion=list(messages.conclusion(finished)),
         problems=[(result, _rows(result, f"p{number}")) for number, result in enumerate(results)],
     )

@@ -8,11 +8,11 @@ from rich.text import Text
 
 from judge.model.results import Evidence, Excerpt, Line
 from judge.reporting.formatting import escape_control, escape_lines, pluralize
-from judge.reporting.terminal.style import print_wrapped
+from judge.reporting.terminal.style import clip_end, clip_start, print_wrapped
 from judge.storage.files import display_path
 
 _INDENT = 4
-_MAX_INPUT_LINES_OF_A_LONG_FILE = 3
+_MAX_ROWS, _LINES_OF_A_LONG_FILE = 60, 6
 _MESSAGE_START, _MESSAGE_END = 16, 8
 _FIRST_TRANSCRIPT_LINES, _LAST_TRANSCRIPT_LINES = 4, 10
 
@@ -26,9 +26,13 @@ def print_evidence(console: Console, evidence: Evidence, expected_title: str = "
         _print_transcript(console, evidence.actual)
     else:
         print_excerpt(console, "actual", evidence.actual)
-    if evidence.stderr.strip():
+    print_stderr(console, evidence.stderr)
+
+
+def print_stderr(console: Console, stderr: bytes) -> None:
+    if stderr.strip():
         console.print(Text("  stderr", "bold"))
-        print_message(console, evidence.stderr)
+        print_message(console, stderr)
 
 
 def print_message(console: Console, message: str | bytes) -> None:
@@ -47,7 +51,7 @@ def print_excerpt(console: Console, title: str, excerpt: Excerpt, source: str = 
     lines = excerpt.lines
     is_partial = len(lines) < excerpt.line_count
     if is_partial and not any(line.mark for line in lines):
-        lines = lines[:_MAX_INPUT_LINES_OF_A_LONG_FILE]
+        lines = lines[:_LINES_OF_A_LONG_FILE]
     notes = [source] if source else []
     if is_partial or not excerpt.line_count:
         notes.append(f"({pluralize(excerpt.line_count, 'line') if is_partial else 'empty'})")
@@ -55,8 +59,30 @@ def print_excerpt(console: Console, title: str, excerpt: Excerpt, source: str = 
     console.print(heading, soft_wrap=True)
     if excerpt.line_count:
         digits = len(str(lines[-1].number))
-        for line in lines:
-            _print_line(console, line, digits)
+        room = max(20, console.width - len(_gutter(0, digits)))
+        wrapped = [_wrapped(escape_control(line.text), room) for line in lines]
+        has_more = is_partial or any(line.mark or line.cut_after for line in lines)
+        is_whole = not has_more and sum(map(len, wrapped)) <= _MAX_ROWS
+        for line, rows in zip(lines, wrapped, strict=True):
+            if not is_whole:
+                _print_line(console, line, digits)
+            for at, row in enumerate(rows if is_whole else ()):
+                gutter = _gutter("" if at else line.number, digits)
+                console.print(Text.assemble((gutter, "dim"), row), soft_wrap=True)
+
+
+def _gutter(number: int | str, digits: int) -> str:
+    return f"{' ' * _INDENT}{number:>{digits}} | "
+
+
+def _wrapped(text: str, room: int) -> list[str]:
+    """Rows that break between tokens where they can."""
+    rows = []
+    while cell_len(text) > room:
+        row = clip_end(text, room)
+        rows.append(row[: row.rfind(" ") + 1] or row)
+        text = text[len(rows[-1]) :]
+    return [*rows, text]
 
 
 def _print_transcript(console: Console, transcript: Excerpt) -> None:
@@ -72,11 +98,11 @@ def _print_transcript(console: Console, transcript: Excerpt) -> None:
 
 
 def _print_line(console: Console, line: Line, digits: int) -> None:
-    gutter = f"{' ' * _INDENT}{line.number:>{digits}} | "
+    gutter = _gutter(line.number, digits)
     room = max(20, console.width - len(gutter))
     before, marked, after = map(escape_control, line.parts)
     if line.cut_before or (before and cell_len(before + marked) > room - 8):
-        before = "..." + _clip(before[::-1], room // 2)[::-1]
+        before = "..." + clip_start(before, room // 2)
     text = Text.assemble(before, (marked, "bold red"), after)
     if line.cut_after or text.cell_len > room:
         text.truncate(room - 3)
@@ -87,9 +113,3 @@ def _print_line(console: Console, line: Line, digits: int) -> None:
         carets = "^" * max(1, min(cell_len(marked), room - cell_len(before)))
         margin = " " * (len(gutter) + cell_len(before))
         console.print(Text(margin + carets, "bold red"), soft_wrap=True)
-
-
-def _clip(text: str, width: int) -> str:
-    clipped = Text(text)
-    clipped.truncate(width)
-    return clipped.plain

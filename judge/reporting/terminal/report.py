@@ -4,18 +4,19 @@ from typing import TextIO
 
 from rich.text import Text
 
-from judge.model.events import Event, Finished, Progress, Recheck
+from judge.model.events import Event, FailureFound, Finished, Progress, Recheck, SamplesJudged
 from judge.model.options import Options
 from judge.model.plan import Plan
-from judge.model.problem import Solver
 from judge.model.results import CaseResult, ProblemResult, SolverResult
 from judge.model.search import Exhaustion
 from judge.model.verdict import Verdict
 from judge.reporting import messages
-from judge.reporting.command_line import repeat_command
-from judge.reporting.formatting import escape_control, escape_lines
+from judge.reporting.causes import with_one_cause
+from judge.reporting.command_line import repeat_command, replay_command
+from judge.reporting.formatting import escape_control, escape_lines, pluralize
 from judge.reporting.terminal import result_tables
 from judge.reporting.terminal.failure import print_evidence, print_message
+from judge.reporting.terminal.outputs import print_unchecked_outputs
 from judge.reporting.terminal.progress import ProgressBar
 from judge.reporting.terminal.style import open_console, print_wrapped, verdict_text
 from judge.reporting.terminal.summary_table import listing, print_failure_groups, print_scores
@@ -29,6 +30,7 @@ class TerminalReport:
         self, options: Options, stream: TextIO, progress_stream: TextIO | None = None
     ) -> None:
         self._options = options
+        self._has_news = False
         self._console = open_console(stream)
         self._bar = ProgressBar(open_console(progress_stream) if progress_stream else None)
 
@@ -40,6 +42,10 @@ class TerminalReport:
         if isinstance(event, Recheck):
             line = f" {event.solver.name} on {event.result.name}, which failed last time"
             self._say(Text.assemble(verdict_text(event.result.verdict), escape_control(line)))
+        elif isinstance(event, SamplesJudged):
+            self._samples(event)
+        elif isinstance(event, FailureFound):
+            self._found(event)
         elif isinstance(event, ProblemResult):
             self._problem(event)
         elif isinstance(event, Finished):
@@ -48,10 +54,31 @@ class TerminalReport:
     def close(self) -> None:
         self._bar.hide()
 
+    def _samples(self, event: SamplesJudged) -> None:
+        """A pipe gets only what is news, and a terminal also that all is well so far."""
+        name = escape_control(event.plan.problem.heading)
+        for solver, case in list(event.failures.items())[:_MAX_WARNINGS]:
+            line = escape_control(f" {solver.name} on {case.name}; the other cases are running")
+            self._say(Text.assemble(f"{name}: ", verdict_text(case.verdict), line))
+        if not event.failures and self._console.is_terminal:
+            self._say(Text(f"{name}: no surprise on the samples; the rest is running", "dim"))
+
+    def _found(self, event: FailureFound) -> None:
+        case, size = event.result, pluralize(event.input_bytes, "byte")
+        line = escape_control(f" for {event.solver.name} on an input of {size}; shrinking it")
+        self._say(Text.assemble("Found ", _label(case), line))
+        detail = Text(escape_lines(case.detail)[0], "dim")
+        detail.truncate(self._console.width - 2)
+        self._say(detail, indent=2)
+        self._has_news = True
+
     def _problem(self, result: ProblemResult) -> None:
+        if self._has_news:
+            self._console.print()
+            self._has_news = False
         self._say(
             Text.assemble(
-                (escape_control(result.problem.name), "bold"), "  ", messages.terms(result)
+                (escape_control(result.problem.heading), "bold"), "  ", messages.terms(result)
             )
         )
         for warning in result.warnings[:_MAX_WARNINGS]:
@@ -128,16 +155,21 @@ class TerminalReport:
         if isinstance(result.search, Exhaustion):
             for line in messages.coverage_lines(result.solvers, result.search):
                 self._say(Text(escape_control(line)))
-        for solver in rest:
-            if solver.counterexample or not solver.as_expected:
-                self._console.print()
-                self._failure(result.plan, solver)
+        print_unchecked_outputs(self._console, rest)
+        failing = [solver for solver in rest if solver.counterexample or not solver.as_expected]
+        is_many = len(failing) > _MAX_FAILURES_IN_FULL and not result.search
+        for first, *alike in with_one_cause(failing) if is_many else ([s] for s in failing):
+            self._console.print()
+            self._failure(result.plan, first)
+            if alike:
+                names = listing(alike, 10 * self._console.width)
+                self._say(Text.assemble((f"{len(alike)} more with this cause: ", "bold"), names), 2)
 
     def _failure(self, plan: Plan, result: SolverResult) -> None:
         solver = result.solver
         instead = messages.instead_of(result)
         if result.verdict is Verdict.CE:
-            self._headline(verdict_text(Verdict.CE), f"{solver.name} does not compile")
+            self._headline(verdict_text(Verdict.CE), messages.not_built(solver))
             print_message(self._console, result.detail)
         elif case := result.first_unexpected:
             shown = result.counterexample.result if result.counterexample else case
@@ -149,21 +181,20 @@ class TerminalReport:
                 self._evidence(failure)
             else:
                 self._evidence(case)
-            self._repeat_command(plan, solver, case.name)
+            self._command(repeat_command(self._options, plan, solver, case.name))
         elif example := result.counterexample:
             failure = example.result
             self._case(failure, solver.name + instead)
             self._evidence(failure)
             self._say(Text(escape_control(messages.provenance(example))), indent=2)
             if file := example.case_file:
-                self._repeat_command(plan, solver, f"{file.parent.name}/{file.stem}")
+                self._command(replay_command(self._options, plan, solver, file, failure.disputed))
         else:
             how = "" if result.verdict.is_failure else " never failed"
             self._headline(Text(result.verdict, "bold red"), f"{solver.name}{how}: {result.detail}")
 
     def _case(self, case: CaseResult, title: str) -> None:
-        label = Text("DIFFERS", "bold red") if case.disputed else verdict_text(case.verdict)
-        self._headline(label, title)
+        self._headline(_label(case), title)
         for line in escape_lines(case.detail):
             self._say(Text(line), indent=2)
 
@@ -171,8 +202,8 @@ class TerminalReport:
         if case.evidence and case.verdict is not Verdict.JE:
             print_evidence(self._console, case.evidence, "other" if case.disputed else "expected")
 
-    def _repeat_command(self, plan: Plan, solver: Solver, case_name: str) -> None:
-        if command := repeat_command(self._options, plan, solver, case_name):
+    def _command(self, command: str | None) -> None:
+        if command:
             self._console.print(Text("  repeat", "bold"))
             self._console.print(Text(f"    {escape_control(command)}"), soft_wrap=True)
 
@@ -184,3 +215,7 @@ class TerminalReport:
 
     def _say(self, text: Text, indent: int = 0) -> None:
         print_wrapped(self._console, text, indent)
+
+
+def _label(case: CaseResult) -> Text:
+    return Text("DIFFERS", "bold red") if case.disputed else verdict_text(case.verdict)

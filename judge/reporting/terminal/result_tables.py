@@ -1,5 +1,6 @@
 """The tables with a row for each solver: of `run`, of `bench`, and of a search."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from rich.console import Console
@@ -13,9 +14,10 @@ from judge.reporting.formatting import duration, escape_control, megabytes, plur
 from judge.reporting.messages import failing_share, no_failure
 from judge.reporting.order import ranked
 from judge.reporting.terminal.style import bar, print_wrapped, verdict_text
-from judge.reporting.terminal.table import Column, print_table, solver_column
+from judge.reporting.terminal.table import Column, fits, print_table, solver_column
 
 _BAR_WIDTH = 8
+_MAX_GROUPS_NAMED = 12
 
 
 def print_comparison(console: Console, solvers: Sequence[SolverResult]) -> None:
@@ -30,14 +32,32 @@ def print_comparison(console: Console, solvers: Sequence[SolverResult]) -> None:
         Column("verdict", list(map(_verdict, solvers)), align_right=False),
         measure("passed", lambda solver: Text(_fraction(solver.cases))),
         measure("slowest", lambda solver: _peak(solver, "time", duration(solver.slowest_cpu_ms))),
-        measure("total", lambda solver: Text(duration(solver.total_cpu_ms))),
+        measure("total", lambda solver: Text(duration(solver.total_cpu_ms)))._replace(
+            is_optional=True
+        ),
         measure(
             "memory", lambda solver: _peak(solver, "memory", megabytes(solver.peak_memory_kib))
         ),
     ]
     if sum(map(_passed, solvers)) > 1:
-        totals.append(Column("vs fastest", _bars(solvers, console), align_right=False))
-    print_table(console, solver_column(solvers), totals, _group_columns(solvers))
+        totals.append(Column("vs fastest", _bars(solvers, console), False, is_optional=True))
+    names, groups = solver_column(solvers), _group_columns(solvers)
+    has_room = fits(console, names, totals + groups)
+    print_table(console, names, totals + groups * has_room)
+    if groups and not has_room and len(groups) <= _MAX_GROUPS_NAMED:
+        _print_groups(console, solvers, groups)
+
+
+def _print_groups(console: Console, solvers: Sequence[SolverResult], groups: list[Column]) -> None:
+    """In words, where the table has no room for a column each."""
+    sizes = Counter(group_of(case.name) for case in max(solvers, key=lambda s: len(s.cases)).cases)
+    listed = ", ".join(f"{name or 'other'} {size:,}" for name, size in sizes.items())
+    print_wrapped(console, Text(escape_control(f"Cases by group: {listed}."), "dim"))
+    for row, solver in enumerate(solvers):
+        if solver.cases and solver.verdict.is_failure and len(solvers) <= _MAX_GROUPS_NAMED:
+            cells = (Text.assemble(group.title, " ", group.cells[row]) for group in groups)
+            name = escape_control(solver.solver.name)
+            print_wrapped(console, Text.assemble(f"By group, {name}: ", Text(", ").join(cells)))
 
 
 def _verdict(solver: SolverResult) -> Text:
@@ -109,7 +129,7 @@ def print_ranking(console: Console, solvers: Sequence[SolverResult], benchmark: 
             [*rank_cells, *(verdict_text(solver.verdict) for solver in solvers[len(ranks) :])],
         ),
         column("median", lambda timing: duration(timing.median_cpu_ms)),
-        column("spread", lambda timing: f"{timing.spread:.0%}"),
+        column("spread", lambda timing: f"{timing.spread:.0%}")._replace(is_optional=True),
         column("memory", lambda timing: megabytes(timing.peak_memory_kib)),
     ]
     if len(timings) > 1:
@@ -149,8 +169,9 @@ def _figure(ratio: float) -> str:
 def print_search_table(
     console: Console, results: Sequence[SolverResult], search: Fuzzing | Exhaustion
 ) -> None:
+    is_said = all(no_failure(result, search) for result in results)  # with the count of inputs
     verdicts = [
-        Text(words, "green")
+        Text(words if is_said else words.partition(" in ")[0], "green")
         if (words := no_failure(result, search))
         else verdict_text(result.verdict)
         for result in results
@@ -160,7 +181,6 @@ def print_search_table(
         tried = [result.tried for result in results]
         sizes = [Text(pluralize(counts.max_bytes, "byte") if counts else "-") for counts in tried]
         inputs = [Text(f"{counts.inputs:,}" if counts else "-") for counts in tried]
-        is_said = all(no_failure(result, search) for result in results)
         columns += [Column("inputs", inputs)] * (not is_said) + [Column("largest", sizes)]
     else:
         columns.append(Column("failing", [Text(failing_share(result)) for result in results]))

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable
 from functools import partial
+from itertools import accumulate, takewhile
 from typing import TextIO
 
 from rich.cells import cell_len
@@ -39,6 +40,16 @@ def bar(share: float, width: int, console: Console) -> Text:
     if console.options.ascii_only:
         return Text(("#" * max(1, whole)).ljust(width), "cyan")
     return Text(("█" * whole + _EIGHTHS[eighths].strip()).ljust(width), "cyan")
+
+
+def clip_end(text: str, width: int) -> str:
+    """As much of its start as fits."""
+    widths = accumulate(map(cell_len, text))
+    return text[: sum(1 for _ in takewhile(lambda used: used <= width, widths))]
+
+
+def clip_start(text: str, width: int) -> str:
+    return clip_end(text[::-1], width)[::-1]
 
 
 def print_wrapped(console: Console, text: Text, indent: int = 0) -> None:

@@ -1,4 +1,4 @@
-"""The report for more solvers than can each have a row: scores, and failures by their case."""
+"""The report for more solvers than can each have a row: scores, and failures by their cause."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -10,6 +10,7 @@ from rich.text import Text
 
 from judge.model.results import SolverResult
 from judge.model.verdict import Verdict
+from judge.reporting.causes import by_cause, failure_of, first_words
 from judge.reporting.formatting import escape_control, pluralize
 from judge.reporting.order import ranked
 from judge.reporting.terminal.style import print_wrapped, verdict_text
@@ -44,20 +45,21 @@ def print_scores(console: Console, solvers: Sequence[SolverResult]) -> None:
 
 
 def print_failure_groups(console: Console, solvers: Sequence[SolverResult]) -> None:
-    groups: dict[str, list[SolverResult]] = {}
-    for solver in solvers:
-        case = solver.first_unexpected
-        otherwise = "does not compile" if solver.verdict is Verdict.CE else "not as expected"
-        groups.setdefault(f"first fails on {case.name}" if case else otherwise, []).append(solver)
-    largest_first = sorted(groups.items(), key=lambda group: -len(group[1]))
-    for title, members in largest_first[:_MAX_GROUPS]:
-        counts = _tally(map(_verdict, members))
-        print_wrapped(console, Text.assemble((escape_control(title), "bold"), ": ", counts))
+    largest_first = by_cause(solvers)
+    for cause, members in largest_first[:_MAX_GROUPS]:
+        words = Text(escape_control(cause.words), "bold")
+        words.truncate(2 * console.width - 20)
+        label = Text.assemble(f"{len(members):,} ", verdict_text(cause.verdict), ": ")
+        print_wrapped(console, label + words)
         room = _LINES_OF_NAMES * (console.width - 5 * _INDENT)
         print_wrapped(console, Text(listing(members, room)), _INDENT)
-        example = Text(escape_control(f"{members[0].solver.name}: {_cause(members[0])}"), "dim")
-        example.truncate(console.width - _INDENT)
-        print_wrapped(console, example, _INDENT)
+        case, words_in_full = failure_of(first := members[0]), first_words(first)
+        if case or words_in_full != cause.words:
+            where = first.solver.name + (f" on {case.name}" if case else "")
+            example = Text(escape_control(f"{where}: {words_in_full}"), "dim")
+            example.truncate(console.width - _INDENT)
+            if not (case and cause.words.startswith(f"on {case.name}: ")):
+                print_wrapped(console, example, _INDENT)
     if rest := largest_first[_MAX_GROUPS:]:
         count = pluralize(sum(len(members) for _, members in rest), "more solver")
         print_wrapped(console, Text(f"{count}, in {pluralize(len(rest), 'smaller group')}."))
@@ -78,13 +80,3 @@ def listing(solvers: Sequence[SolverResult], room: int) -> str:
 def _tally(verdicts: Iterable[Verdict]) -> Text:
     counts = Counter(verdicts).most_common()
     return Text(", ").join(Text.assemble(f"{n:,} ", verdict_text(verdict)) for verdict, n in counts)
-
-
-def _verdict(solver: SolverResult) -> Verdict:
-    return case.verdict if (case := solver.first_unexpected) else solver.verdict
-
-
-def _cause(solver: SolverResult) -> str:
-    case = solver.first_unexpected
-    lines = (case.detail if case else solver.detail).strip().splitlines() or [""]
-    return next((line for line in lines if not case and "error" in line.lower()), lines[0])

@@ -49,9 +49,8 @@ def serve() -> Script:
 
 
 def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
-    command, warm, (preload, always_shuts_down), limits, folder, working_folder, role, sandbox = (
-        receive(judge)
-    )
+    program, limits, folder, working_folder, role, sandbox = receive(judge)
+    command, warm, preload, always_shuts_down, file_names = program
     supervisor_for = _supervisor_kind(role)
     if sandbox:
         from .sandboxed import Sandboxed
@@ -62,11 +61,16 @@ def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
         system = this_system()
         system.become_subreaper()
     cpu_limit, wall_limit, memory_limit, *output_limits = limits
-    set_soft_limit(resource.RLIMIT_FSIZE, max(*output_limits, _MAX_SCRATCH_FILE_BYTES))
+    # One byte more, so that a named output file can be seen to pass its limit.
+    set_soft_limit(resource.RLIMIT_FSIZE, max(max(output_limits) + 1, _MAX_SCRATCH_FILE_BYTES))
     set_soft_limit(resource.RLIMIT_CORE, 0)
     os.environ["PWD"] = working_folder
+    files, named = (f"{folder}/stdin", stdout_file, stderr_file), None
+    if file_names[0] or file_names[1]:
+        from .named_files import NamedFiles
+
+        files = (named := NamedFiles(file_names, files, output_limits[0])).files
     own_modules = [name for name in sys.modules if name not in sys.argv[3]]
-    files = f"{folder}/stdin", stdout_file, stderr_file
     script, undercount_kib = None, 0
     if warm:
         before_kib = resident_kib()
@@ -79,6 +83,8 @@ def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
         if has_files:
             system.copy_files(f"{folder}/files")
         os.chdir(working_folder)
+        if named:
+            named.place_input()
         supervisor = supervisor_for(system, judge, files, limits, *parameters)
         if script:
             sys.argv[1:] = [*command[2:], *arguments]
@@ -89,8 +95,11 @@ def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
         else:
             pid = system.spawn([*command, *arguments], supervisor.streams, cpu_limit)
             started = time.monotonic()
-        code, cpu, wall, peak_kib, *rest = supervisor.wait(Monitor(system, pid, started, limits))
-        send(judge, (system.needs_restart(), code, cpu, wall, peak_kib + undercount_kib, *rest))
+        monitor = Monitor(system, pid, started, limits)
+        code, cpu, wall, peak_kib, printed_bytes, *rest = supervisor.wait(monitor)
+        output = named.collect_output(printed_bytes) if named else (printed_bytes, False)
+        usage = code, cpu, wall, peak_kib + undercount_kib
+        send(judge, (system.needs_restart(), *usage, *output, *rest))
 
 
 def _supervisor_kind(role: str) -> "Callable[..., Supervisor | SolverSide | InteractorSide]":

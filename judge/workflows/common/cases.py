@@ -3,7 +3,7 @@
 import operator
 import os
 from collections.abc import Callable, Generator, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from judge.checking.checker import Check
@@ -14,13 +14,14 @@ from judge.inputs.validators import FunctionValidator, Validator
 from judge.model.errors import Interrupted
 from judge.model.events import Progress
 from judge.model.plan import Plan
-from judge.model.problem import Blob, Case, Group, cases_in
+from judge.model.problem import Blob, Case, Group, Groups, cases_in
 from judge.runtime.runner import Runner
 from judge.storage.blobs import chunks, read_all, size_of
 from judge.storage.cache import Key
 from judge.storage.files import display_path, new_folder, walk_files, write_chunks
 from judge.storage.text import clean, is_clean
-from judge.workflows.common.helpers import build_host, build_package_validator, build_reference
+from judge.workflows.common.helpers import build_host, build_package_validator
+from judge.workflows.common.reference import build_reference
 from judge.workflows.context import Context
 
 _MAX_GENERATED_BATCH = 500
@@ -39,21 +40,34 @@ class CasePreparer:
         self._jobs: list[Callable[[Runner], None]] = []
         self._stores: list[Callable[[], None]] = []
 
-    def prepare(self) -> Generator[Progress, None, list[Case]]:
-        plan, context = self._plan, self._context
-        groups = [self._cleaned(group) for group in plan.groups if not group.generation]
-        host = build_host(plan.problem.inputs, plan, context) if plan.problem.inputs else None
-        validator = FunctionValidator(host) if host else build_package_validator(plan, context)
+    @cached_property
+    def _host(self) -> Host | None:
+        inputs = self._plan.problem.inputs
+        return build_host(inputs, self._plan, self._context) if inputs else None
+
+    @cached_property
+    def _validator(self) -> Validator | None:
+        if self._host:
+            return FunctionValidator(self._host)
+        return build_package_validator(self._plan, self._context)
+
+    @cached_property
+    def _reference(self) -> Reference | None:
+        return build_reference(self._plan, self._check, self._context)
+
+    def prepare(self, asked: Groups) -> Generator[Progress, None, list[Case]]:
+        groups = [self._cleaned(group) for group in asked if not group.generation]
+        host, validator = self._host, self._validator
         yield from self._validate(groups, validator)
         if validator and not host:
-            yield from self._validate_as_stored(validator)
+            yield from self._validate_as_stored(asked, validator)
         if host:
-            generated = [self._generated(group, host) for group in plan.groups if group.generation]
+            generated = [self._generated(group, host) for group in asked if group.generation]
             yield from self._run_jobs("generating")
             yield from self._validate(generated, validator)
             groups += generated
         lacks_answers = any(case.answer is None for case in cases_in(groups))
-        if lacks_answers and (reference := build_reference(plan, self._check, context)):
+        if lacks_answers and (reference := self._reference):
             groups = [self._answered(group, reference) for group in groups]
             yield from self._run_jobs("answering")
         return list(cases_in(groups))
@@ -83,7 +97,7 @@ class CasePreparer:
         self._context.cache.inputs.add(files)  # before anything hashes them
         return group._replace(cases=tuple(cases))
 
-    def _validate_as_stored(self, validator: Validator) -> Iterator[Progress]:
+    def _validate_as_stored(self, groups: Groups, validator: Validator) -> Iterator[Progress]:
         """A real judge does not clean a package's files, so its validators may refuse them."""
 
         def validate(case: Case, runner: Runner) -> None:
@@ -91,7 +105,7 @@ class CasePreparer:
                 cause = f"as it is stored (a BOM, CRLF or no last newline), {error.validator}"
                 self._context.diagnostics.warn(f"{display_path(case.origin)}: {cause} refuses it")
 
-        cases = cases_in(self._plan.groups)
+        cases = cases_in(groups)
         self._jobs += [partial(validate, case) for case in cases if not is_clean(case.input)]
         yield from self._run_jobs("validating")
 
@@ -153,6 +167,6 @@ class CasePreparer:
     def _run_jobs(self, stage: str) -> Iterator[Progress]:
         jobs, stores, self._jobs, self._stores = self._jobs, self._stores, [], []
         for done in self._context.local.map_unordered(operator.call, jobs):
-            yield Progress(f"{self._plan.problem.name}: {stage}", done, len(jobs))
+            yield Progress(f"{self._plan.problem.heading}: {stage}", done, len(jobs))
         for store in stores:
             store()

@@ -1,4 +1,4 @@
-"""Turn what a search found into a solver's result, and into a regression case."""
+"""Turn what a search found into a solver's result, and into a saved case."""
 
 from contextlib import suppress
 from functools import partial
@@ -6,7 +6,8 @@ from pathlib import Path
 
 from judge.grading.oracle import BuiltSolver, Oracle
 from judge.model.errors import BrokenProblem, Interrupted
-from judge.model.problem import Problem, cases_in
+from judge.model.plan import Plan
+from judge.model.problem import cases_in
 from judge.model.results import FailingInput, SolverResult
 from judge.model.search import SearchCounts
 from judge.model.verdict import Verdict, any_of
@@ -14,8 +15,9 @@ from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
 from judge.storage.blobs import digest
 from judge.storage.cache import Cache
-from judge.storage.files import display_path, written_atomically
+from judge.storage.files import display_path
 from judge.storage.text import read_clean
+from judge.workflows.common.saving import name_outside_a_workspace, save, save_numbered
 from judge.workflows.context import Context
 
 _GROUP = "regression"
@@ -23,7 +25,7 @@ _GROUP = "regression"
 
 class Findings:
     def __init__(
-        self, problem: Problem, oracle: Oracle, context: Context, error: BrokenProblem | None
+        self, plan: Plan, oracle: Oracle, context: Context, error: BrokenProblem | None
     ) -> None:
         """After an `error` of the problem's programs, only the failures found so far stand."""
         file = (
@@ -32,9 +34,8 @@ class Findings:
         self.error = f"{error}\nIt is saved as {display_path(file)}" if file else str(error or "")
         self._oracle = oracle
         self._context = context
-        may_save = not context.options.no_save
-        self._folder = problem.folder / _GROUP if may_save and problem.folder else None
-        self._saved = [case.origin for case in cases_in(problem.groups, _GROUP) if case.origin]
+        self._plan = plan
+        self._saved = [case.origin for case in cases_in(plan.problem.groups, _GROUP) if case.origin]
 
     def result(
         self,
@@ -48,7 +49,7 @@ class Findings:
         if self.error:
             return SolverResult(built.solver, Verdict.JE, False, (), self.error, tried=tried)
         solver = built.solver
-        is_judged = tried.inputs > 0 and not self._oracle.voters
+        is_judged = tried.inputs > 0 and self._oracle.checks_answers and not self._oracle.voters
         verdict = Verdict.AC if is_judged and is_complete else Verdict.SKIP
         required = (rule.required for rule in solver.expectation.rules if rule.cases is None)
         missing = list(filter(_shows_on_any_size, required)) if verdict is Verdict.AC else []
@@ -61,34 +62,32 @@ class Findings:
         solver, verdict = built.solver, example.result.verdict
         as_expected = solver.expectation.permits(verdict) and not example.result.disputed
         may_be_illegal = example.is_steered and not example.is_validated
-        if self._folder and not solver.expectation.may_fail and not may_be_illegal:
-            example = self._save(built, example, self._folder)
+        if not (self._context.options.no_save or solver.expectation.may_fail or may_be_illegal):
+            try:
+                example = self._save(built, example)
+            except OSError as error:
+                folder = display_path(Path(error.filename or "").parent)
+                self._context.diagnostics.warn(f"cannot save a case in {folder}: {error.strerror}")
         if not as_expected:
             example = with_input_file(example, self._context.cache)
         result = SolverResult(solver, verdict, as_expected, setup=built.setup, tried=tried)
         return result._replace(counterexample=example)
 
-    def _save(self, built: BuiltSolver, example: FailingInput, folder: Path) -> FailingInput:
-        """Save it, unless a regression case already catches this solver."""
-        path = folder / f"{digest(example.input)[:10]}.in"
+    def _save(self, built: BuiltSolver, example: FailingInput) -> FailingInput:
+        """In a workspace it is saved only if no regression case catches this solver yet."""
+        answer = (example.expected or b"") if self._oracle.reference else None
+        if (folder := self._plan.problem.folder) is None:
+            if (start := name_outside_a_workspace(self._plan, built.solver)) is None:
+                return example
+            path, is_new = save_numbered(start, example.input, answer)
+            return example._replace(case_file=path, is_new_case=is_new)
+        path = folder / _GROUP / f"{digest(example.input)[:10]}.in"
         if path.exists():
             return example._replace(case_file=path)
         with suppress(Interrupted, BrokenProblem):
             if known := self._context.local.call(partial(self._case_that_catches, built)):
                 return example._replace(case_file=known)
-        answer_path = path.with_suffix(".ans")
-        # The answer goes first, so that no judge sees the input without it.
-        has_answer = self._oracle.reference and not answer_path.exists()
-        files = {answer_path: example.expected or b""} if has_answer else {}
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            for target, content in (files | {path: example.input}).items():
-                with written_atomically(target) as stream:
-                    stream.write(content)
-        except OSError as error:
-            warning = f"cannot save a case in {display_path(folder)}: {error.strerror}"
-            self._context.diagnostics.warn(warning)
-            return example
+        save(path, example.input, None if path.with_suffix(".ans").exists() else answer)
         self._saved.append(path)
         return example._replace(case_file=path, is_new_case=True)
 
@@ -107,7 +106,7 @@ def _shows_on_any_size(required: tuple[Verdict, ...]) -> bool:
 
 def with_input_file(example: FailingInput, cache: Cache) -> FailingInput:
     """Give the failing input a file, so that the user can debug with it."""
-    is_saved = example.case_file and example.case_file.stem == digest(example.input)[:10]
+    is_saved = example.case_file and digest(example.case_file) == digest(example.input)
     file = example.case_file if is_saved else cache.export(example.input, ".in")
     evidence = example.result.evidence and example.result.evidence._replace(input_file=file)
     return example._replace(result=example.result._replace(evidence=evidence))

@@ -1,39 +1,61 @@
-"""Build a problem's own programs, into a check, a test oracle and an input format."""
+"""Build a problem's own programs, into a check and an input format."""
 
 import logging
-from collections.abc import Sequence
+import re
 from pathlib import Path
 
 from judge.build.builder import Build, Kind
 from judge.build.compiling import CompileError
-from judge.build.sources import Sources
+from judge.build.flags import header_flags
+from judge.build.sources import Sources, text_of
 from judge.build.toolchain import MissingToolchain
 from judge.checking.checker import Check, Checker
-from judge.grading.oracle import BuiltSolver, Oracle, Reference
-from judge.grading.result_cache import digest_of_case, grading_key
-from judge.grading.task import Task, grade
 from judge.inputs.host import HOSTS, Host
 from judge.inputs.input_format import InputFormat
 from judge.inputs.validators import FunctionValidator, ProgramValidator, Validator
-from judge.model.errors import BrokenProblem, NotApplicable
+from judge.model.building import BuildOptions
+from judge.model.errors import BrokenProblem
 from judge.model.plan import Plan
-from judge.model.problem import cases_in
-from judge.model.verdict import Verdict
 from judge.storage.files import display_path
-from judge.storage.text import read_clean
 from judge.workflows.context import Context
 
 _log = logging.getLogger(__name__)
 
 
-def sources_of(path: Path, plan: Plan) -> Sources:
-    return Sources(path, plan.bundles.get(path), prefers_cpp23=plan.problem.package is not None)
+def sources_of(role: str, path: Path, plan: Plan) -> Sources:
+    """A reference is often a solver's twin, so it gets its flags. Others get only its headers."""
+    options = BuildOptions(prefers_cpp23=plan.problem.package is not None)
+    if role in ("solver", "reference"):
+        options = options._replace(
+            language=plan.languages.get(path, "") if role == "solver" else "",
+            flags=plan.flags,
+            flagged_languages=plan.flagged_languages,
+            named_files=plan.named_files._replace(allows_streams=role == "reference"),
+        )
+    else:
+        options = options._replace(
+            header_flags=header_flags(plan.flags) + _testlib_flags(path, plan)
+        )
+    return Sources(path, plan.bundles.get(path), options)
+
+
+def _testlib_flags(source: Path, plan: Plan) -> tuple[str, ...]:
+    """Not -I, which would let a file called `map` or `random` hide a standard header."""
+    if not re.search(r"<testlib\.h>|\"testlib\.h\"", text := text_of(source)):
+        return ()
+    cases = plan.cases_path
+    homes = [source.parent, plan.problem.folder, cases, cases and cases.parent, Path.cwd()]
+    folders = (folder for home in homes if home for folder in (home, home / "files"))
+    found = next((folder for folder in folders if (folder / "testlib.h").is_file()), None)
+    if found is None or (found == source.parent and "<testlib.h>" not in text):
+        return ()
+    return "-iquote", str(found), "-idirafter", str(found)
 
 
 def build_helper(
     role: str, source: Path, plan: Plan, context: Context, kind: Kind = Kind.HELPER
 ) -> Build:
-    name, sources = display_path(source), sources_of(source, plan)
+    name, sources = display_path(source), sources_of(role, source, plan)
     _log.debug("the %s is %s", role, name)
     try:
         return context.local.call(lambda runner: context.builder.build(kind, sources, runner))
@@ -57,38 +79,15 @@ def build_check(plan: Plan, context: Context) -> Check:
             extras = chain, sought, checking.sees_submission
             chain = Checker(name, program, checking.protocol, limits, interacts, *extras)
     if chain is None:
-        _log.debug("outputs are compared by %s, tolerance %s", *checking.comparison)
+        _log.debug("outputs are compared by %s, tolerance %s", *checking.comparison[:2])
         if (tolerance := checking.comparison.tolerance or 0) >= 1:
             hint = f"; did you mean {1 / tolerance:g}?" if tolerance > 1 else ""
             context.diagnostics.warn(
                 f"a tolerance of {tolerance:g} accepts almost any number{hint}"
             )
+    elif checking.comparison.ignores_case:
+        context.diagnostics.warn(f"{chain.name} decides alone, so letter case is not ignored")
     return chain or checking.comparison
-
-
-def build_reference(plan: Plan, check: Check, context: Context) -> Reference | None:
-    """A reference that fails the published samples is refused: it would fail right solvers."""
-    if plan.reference is None or plan.checking.interactor:
-        return None
-    program = build_helper("reference", plan.reference, plan, context).program
-    reference = Reference(display_path(plan.reference), program, plan.helper_limits)
-    samples = [
-        case._replace(input=read_clean(case.input), answer=read_clean(case.answer))
-        for case in cases_in(plan.problem.groups, "sample")
-        if case.answer is not None
-    ]
-    key = grading_key("reference on samples", [program], check, list(map(digest_of_case, samples)))
-    if not samples or context.cache.get(key):
-        return reference
-    tasks = (Task(program, reference.limits, case, check) for case in samples)
-    for result in context.local.map(grade, tasks):
-        if result.verdict is Verdict.JE:
-            raise BrokenProblem(result.detail)
-        if result.verdict.is_failure:
-            cause = f"gets {result.verdict} on {result.name}: {result.detail}"
-            raise BrokenProblem(f"the reference {reference.name} {cause}")
-    context.cache.put(key, True)
-    return reference
 
 
 def build_host(source: Path | None, plan: Plan, context: Context) -> Host:
@@ -117,20 +116,6 @@ def build_package_validator(plan: Plan, context: Context) -> Validator | None:
                 raise
             context.diagnostics.warn(str(error))
     return ProgramValidator(members, plan.helper_limits, is_package=True) if members else None
-
-
-def build_oracle(plan: Plan, solvers: Sequence[BuiltSolver], context: Context) -> Oracle:
-    check = build_check(plan, context)
-    reference = build_reference(plan, check, context)
-    if reference or isinstance(check, Checker) or not solvers:
-        return Oracle(check, reference, settings=plan.problem.settings)
-    voters = tuple(built for built in solvers if not built.solver.expectation.may_fail)
-    if len(voters) < 2:
-        raise NotApplicable(
-            "nothing to compare with: give --against SOLVER, a checker or a second solver"
-        )
-    _log.debug("there is no reference, so %d solvers are compared with each other", len(voters))
-    return Oracle(check, None, voters, plan.problem.settings)
 
 
 def build_format(plan: Plan, context: Context) -> InputFormat:

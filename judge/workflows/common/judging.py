@@ -1,5 +1,6 @@
 """Every solver on every case: what `run` and `bench` both begin with."""
 
+import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -12,9 +13,9 @@ from judge.grading.tally import MAX_TIMEOUTS, Tally
 from judge.grading.task import Capture, Task, grade
 from judge.model.checking import Comparison
 from judge.model.errors import Interrupted, NotApplicable
-from judge.model.events import Event, Progress, Recheck
+from judge.model.events import Event, Progress, Recheck, SamplesJudged
 from judge.model.plan import Plan
-from judge.model.problem import Case, Solver
+from judge.model.problem import Case, Groups, Solver, cases_in, filter_cases, is_sample
 from judge.model.results import CaseResult, SolverResult
 from judge.runtime.runner import Runner
 from judge.storage.cache import Cache
@@ -24,6 +25,7 @@ from judge.workflows.common.solvers import BuildResults, build_solvers
 from judge.workflows.context import Context
 
 Known = Mapping[Solver, Mapping[str, CaseResult]]  # results that need no run, by case
+_SECONDS_WORTH_A_PREVIEW = 1
 
 
 class Judged(NamedTuple):
@@ -49,59 +51,15 @@ def judge_cases(
 ) -> Generator[Event, None, Judged]:
     if plan.solvers and not plan.groups:
         raise NotApplicable("no cases: a case is NAME.in with NAME.ans or NAME.out, or the like")
-    options = context.options
     builds = yield from build_solvers(plan, context)
     check = build_check(plan, context)
-    cases = yield from CasePreparer(plan, check, context).prepare()
-    names = [case.name for case in cases]
-    capture = Capture.for_cases(len(cases), if_accepted=options.keeps_all_output)
-    tallies = {
-        built: Tally(built.solver, built.setup, names, _max_timeouts(built.solver, max_timeouts))
-        for built in builds.solvers
-    }
-    for tally in tallies.values():
-        for index, name in enumerate(names if tally.solver in known else ()):
-            if result := known[tally.solver].get(name):
-                tally.record(index, result)
-    earlier = None
-    if options.command != "bench":  # a ranking needs fresh runs
-        earlier = ResultCache(context.cache, cases, check, capture, context.executor.address)
-
-    def judge(todo: Mapping[BuiltSolver, Sequence[int]]) -> Iterator[Progress]:
-        units = (
-            _Unit(number, at, Task(built.program, built.setup.limits, cases[at], check, capture))
-            for number, (built, indexes) in enumerate(todo.items())
-            for at in indexes
-        )
-        tally_at = [tallies[built] for built in todo]
-        for done in context.executor.map_unordered(
-            _grade,
-            units,
-            lambda unit, result: tally_at[unit.solver].record(unit.case, result),
-            lambda unit: tally_at[unit.solver].wants(unit.case),
-        ):
-            yield Progress(f"{plan.problem.name}: judging", done, sum(map(len, todo.values())))
-
+    judging = _Judging(plan, builds.solvers, check, context, known, max_timeouts)
     try:
         with suppress(Interrupted):
-            first = {built: options.run_first.get(built.solver) for built in tallies}
-            urgent = {built: [names.index(name)] for built, name in first.items() if name in names}
-            yield from judge(urgent)
-            for built, (index,) in urgent.items():
-                if result := tallies[built].results[index]:
-                    yield Recheck(built.solver, result)
-            if earlier:
-                rest = [
-                    built for built in tallies if not (built in urgent or built.solver in known)
-                ]
-                yield from judge({built: earlier.to_recheck(built) for built in rest})
-                for built, tally in tallies.items():
-                    earlier.fill(built, tally)
-            yield from judge({built: tally.missing() for built, tally in tallies.items()})
+            yield from judging.run()
     finally:  # also after the loss of a cluster, so that the next command resumes
-        for built, tally in tallies.items():
-            if earlier:
-                earlier.remember(built, tally)
+        judging.remember()
+    cases, tallies = judging.cases, judging.tallies
     if isinstance(check, Comparison):
         _compare_unanswered(list(tallies.values()), cases, check)
     results = {}
@@ -113,6 +71,126 @@ def judge_cases(
             cause = "which the package does not allow (see allow_file_writing)"
             context.diagnostics.warn(f"{built.solver.name} writes {written}, {cause}")
     return Judged(plan, builds, cases, check, results)
+
+
+class _Judging:
+    def __init__(
+        self,
+        plan: Plan,
+        solvers: Sequence[BuiltSolver],
+        check: Check,
+        context: Context,
+        known: Known,
+        max_timeouts: int | None,
+    ) -> None:
+        options = context.options
+        self.cases = list(cases_in(plan.groups))  # each is replaced once it is prepared
+        self.tallies: dict[BuiltSolver, Tally] = {}
+        self._plan, self._check, self._context, self._known = plan, check, context, known
+        self._index_of = {case.name: index for index, case in enumerate(self.cases)}
+        self._preparer = CasePreparer(plan, check, context)
+        self._capture = Capture.for_cases(len(self.cases), if_accepted=options.keeps_all_output)
+        names = list(self._index_of)
+        self._earlier = None
+        if options.command != "bench":  # a ranking needs fresh runs
+            address = context.executor.address
+            self._earlier = ResultCache(context.cache, names, check, self._capture, address)
+        for built in solvers:
+            timeouts = _max_timeouts(built.solver, max_timeouts)
+            self.tallies[built] = Tally(
+                built.solver, built.setup, names, timeouts, options.fail_fast
+            )
+
+    def run(self) -> Iterator[Event]:
+        """Samples go first for every solver, even before the other cases are made."""
+        groups, first = self._plan.groups, self._context.options.run_first
+        samples = filter_cases(groups, lambda name: is_sample(name) or name in first.values())
+        generated = {group.name for group in samples if group.generation}  # cached as a whole
+        early = {case.name for case in cases_in(samples)}
+        early |= {case.name for group in groups if group.name in generated for case in group.cases}
+        indexes = yield from self._prepare(filter_cases(groups, early.__contains__))
+        yield from self._recheck_last_failures()
+        yield from self._judge_missing(indexes)
+        preview = self._preview(indexes) if indexes and not first else None
+        due = time.monotonic() + _SECONDS_WORTH_A_PREVIEW
+        for progress in self._judge_rest(filter_cases(groups, lambda name: name not in early)):
+            if preview and time.monotonic() > due:
+                yield preview
+                preview = None
+            yield progress
+
+    def remember(self) -> None:
+        for built, tally in self.tallies.items():
+            if self._earlier:
+                self._earlier.remember(built, tally)
+
+    def _judge_rest(self, groups: Groups) -> Iterator[Progress]:
+        yield from self._judge_missing((yield from self._prepare(groups)))
+
+    def _prepare(self, groups: Groups) -> Generator[Progress, None, list[int]]:
+        """Returns the indexes of their cases."""
+        cases = (yield from self._preparer.prepare(groups)) if groups else []
+        indexes = sorted(self._index_of[case.name] for case in cases)
+        for case in cases:
+            self.cases[index := self._index_of[case.name]] = case
+            if self._earlier:
+                self._earlier.add(index, case)
+        for tally in (tally for tally in self.tallies.values() if tally.solver in self._known):
+            for index in indexes:
+                if result := self._known[tally.solver].get(self.cases[index].name):
+                    tally.record(index, result)
+        return indexes
+
+    def _recheck_last_failures(self) -> Iterator[Event]:
+        names = {built: self._context.options.run_first.get(built.solver) for built in self.tallies}
+        urgent = {
+            built: [self._index_of[name]] for built, name in names.items() if name in self._index_of
+        }
+        yield from self._judge(urgent)
+        for built, (index,) in urgent.items():
+            if result := self.tallies[built].results[index]:
+                yield Recheck(built.solver, result)
+
+    def _judge_missing(self, indexes: list[int]) -> Iterator[Progress]:
+        tallies, earlier = self.tallies, self._earlier
+        if earlier and indexes:
+            rest = [built for built in tallies if built.solver not in self._known]
+            yield from self._judge(
+                {built: earlier.to_recheck(built, tallies[built]) for built in rest}
+            )
+            for built, tally in tallies.items():
+                earlier.fill(built, tally)
+        quickest_first = sorted(tallies, key=lambda built: tallies[built].cpu_ms)
+        yield from self._judge({built: tallies[built].missing(indexes) for built in quickest_first})
+
+    def _judge(self, todo: Mapping[BuiltSolver, Sequence[int]]) -> Iterator[Progress]:
+        check, capture = self._check, self._capture
+        units = (
+            _Unit(
+                number, at, Task(built.program, built.setup.limits, self.cases[at], check, capture)
+            )
+            for number, (built, indexes) in enumerate(todo.items())
+            for at in indexes
+        )
+        tally_at, total = [self.tallies[built] for built in todo], sum(map(len, todo.values()))
+        if not total:
+            return
+        for done in self._context.executor.map_unordered(
+            _grade,
+            units,
+            lambda unit, result: tally_at[unit.solver].record(unit.case, result),
+            lambda unit: tally_at[unit.solver].wants(unit.case),
+        ):
+            yield Progress(f"{self._plan.problem.heading}: judging", done, total)
+
+    def _preview(self, indexes: list[int]) -> SamplesJudged:
+        failures = {}
+        for tally in self.tallies.values():
+            results = filter(None, (tally.results[index] for index in indexes))
+            permits = tally.solver.expectation.permits
+            if found := next((r for r in results if not permits(r.verdict, r.name)), None):
+                failures[tally.solver] = found
+        return SamplesJudged(self._plan, failures)
 
 
 def _grade(unit: _Unit, runner: Runner) -> CaseResult:

@@ -1,7 +1,7 @@
 """A Kattis package's time limit, which its submissions bound from below and from above."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -9,11 +9,11 @@ from judge.grading.oracle import BuiltSolver
 from judge.grading.result_cache import digest_of_case, grading_key
 from judge.grading.task import Task, grade
 from judge.model.errors import BrokenProblem, Interrupted, NotApplicable
-from judge.model.events import Event, Progress
+from judge.model.events import Event, InterruptedEarly, Progress
 from judge.model.limits import Allowance
 from judge.model.plan import Plan
 from judge.model.problem import Groups, Solver, filter_cases
-from judge.model.results import CaseResult
+from judge.model.results import CaseResult, ProblemResult, SolverResult
 from judge.model.verdict import Verdict
 from judge.runtime.runner import Runner
 from judge.workflows.common.judging import Judged, Known, judge_cases
@@ -29,7 +29,14 @@ def infer_time_limit(plan: Plan, context: Context) -> Generator[Event, None, tup
     if rule is None or rule.is_stated or plan.overrides.seconds or not groups:
         return plan, {}
     whole = plan._replace(solvers=rule.lower_bound_submissions, groups=groups)
-    if not (runs := (yield from _measure(whole, context))):
+    measured = yield from _measure(whole, context)
+    if context.local.is_interrupted:
+        raise InterruptedEarly(_so_far(whole, plan.solvers, measured, context))
+    for case in (case for result in measured for case in result.cases):
+        if case.verdict is Verdict.JE:
+            raise BrokenProblem(case.detail)
+    runs = [(result.solver, case) for result in measured for case in result.cases]
+    if not (runs := [run for run in runs if run[1].verdict in _RAN_TO_THE_END]):
         cause = "no time limit is stated, and no accepted submission ran to infer one from"
         raise NotApplicable(f"{cause}; give --time-limit")
     solver, slowest = max(runs, key=lambda run: run[1].cpu_ms)
@@ -68,33 +75,43 @@ def check_margins(judged: Judged, context: Context) -> Iterator[Progress]:
     with suppress(Interrupted):
         work = partial(_is_too_quick, judged, rule.margin, context)
         for _ in context.local.map_unordered(work, expected, is_too_quick.__setitem__):
-            yield Progress(f"{plan.problem.name}: checking the margin of the time limit")
+            yield Progress(f"{plan.problem.heading}: checking the margin of the time limit")
     for built in filter(is_too_quick.get, expected):
         cause = f"times out, but not at {rule.margin:g} times the limit, as the package asks"
         context.diagnostics.warn(f"{built.solver.name} {cause}")
 
 
-def _measure(
-    plan: Plan, context: Context
-) -> Generator[Event, None, list[tuple[Solver, CaseResult]]]:
+def _so_far(
+    plan: Plan, asked: Sequence[Solver], measured: list[SolverResult], context: Context
+) -> ProblemResult:
+    """No solver is called accepted, since the limit that it has to meet is not known."""
+    note = f"The time limit was still being inferred, so these ran with {_PROVISIONAL_SECONDS:g} s."
+    context.diagnostics.notes.append(note)
+    results = {
+        each: SolverResult(each, Verdict.SKIP, True, (), "not run: interrupted") for each in asked
+    }
+    for result in measured:
+        verdict = result.verdict if result.verdict.is_failure else Verdict.SKIP
+        results[result.solver] = result._replace(verdict=verdict)
+    limits = plan.limits._replace(seconds=_PROVISIONAL_SECONDS)
+    return ProblemResult(plan._replace(limits=limits), tuple(results.values()))
+
+
+def _measure(plan: Plan, context: Context) -> Generator[Event, None, list[SolverResult]]:
     solvers_by_cases: dict[Groups, list[Solver]] = {}
     for solver in plan.solvers:
         if groups := filter_cases(plan.groups, partial(solver.expectation.bounds, "lower")):
             solvers_by_cases.setdefault(groups, []).append(solver)
     limits = plan.limits._replace(seconds=_PROVISIONAL_SECONDS)
-    context = context._replace(options=context.options._replace(run_first={}))
-    runs = []
-    for groups, solvers in solvers_by_cases.items():
-        part = plan._replace(solvers=tuple(solvers), groups=groups, limits=limits)
-        judged = yield from judge_cases(part, context, {}, max_timeouts=1)
-        if context.local.is_interrupted:
-            raise Interrupted
-        for built, result in judged.results.items():
-            for case in result.cases:
-                if case.verdict is Verdict.JE:
-                    raise BrokenProblem(case.detail)
-                runs += [(built.solver, case)] * (case.verdict in _RAN_TO_THE_END)
-    return runs
+    context = context._replace(options=context.options._replace(run_first={}, fail_fast=False))
+    results: list[SolverResult] = []
+    with suppress(Interrupted):
+        for groups, solvers in solvers_by_cases.items():
+            has_all_cases = groups == plan.groups
+            part = plan._replace(solvers=tuple(solvers), groups=groups, has_all_cases=has_all_cases)
+            judged = yield from judge_cases(part._replace(limits=limits), context, {}, 1)
+            results += judged.results.values()
+    return results
 
 
 def _is_too_quick(

@@ -15,7 +15,8 @@ from judge.reduce.passes import remove_tests
 from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
 from judge.workflows.common.findings import Findings
-from judge.workflows.common.helpers import build_format, build_oracle
+from judge.workflows.common.helpers import build_format
+from judge.workflows.common.oracle import build_oracle
 from judge.workflows.common.solvers import build_solvers
 from judge.workflows.context import Context
 from judge.workflows.exhaust.chunks import ChunkResult, ChunkRunner, Unit
@@ -33,6 +34,9 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     if (host := input_format.host_with("every_input")) is None:
         raise NotApplicable("nothing to exhaust: write every_input() in its inputs.py")
     oracle = build_oracle(plan, builds.solvers, context)
+    if builds.solvers and not oracle.checks_answers:
+        remedy = "give --against SOLVER, a checker or a second solver"
+        raise NotApplicable(f"nothing to compare with: {remedy}")
     chunks: list[Chunk] = []
     for _ in context.local.map_unordered(
         lambda host, runner: chunks.extend(list_space(host, input_format, context.cache, runner)),
@@ -52,7 +56,7 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     with suppress(Interrupted):
         context.local.map(_reduce, reducers.values())
     error = next((total.error for total in totals.values() if total.error), None)
-    findings = Findings(plan.problem, oracle, context, error)
+    findings = Findings(plan, oracle, context, error)
     results = [
         findings.result(built, total.counts, reducers.get(built), is_complete=total.inputs == size)
         for built, total in totals.items()

@@ -1,13 +1,13 @@
 """The state of one problem's fuzzing: what to do next, and what has been found.
 
-A seed fixes the batches and their inputs. Timing decides only how far the sequence gets.
+A seed fixes the batches and their inputs. Timing decides only how far the sequence gets and, with
+{size}, the sizes.
 """
 
 import operator
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,28 +15,24 @@ from itertools import count
 from typing import NamedTuple
 
 from judge.executors.threads import ThreadExecutor
-from judge.grading.oracle import Oracle, Trial
 from judge.inputs.generators import Generator, Recipe, Sample
 from judge.inputs.host import Host
 from judge.inputs.input_format import MAX_PACK_BYTES, InputFormat
 from judge.model.errors import BrokenProblem, OutOfTime
 from judge.model.plan import Diagnostics
-from judge.reduce.passes import ShrinkSample, remove_tests
-from judge.reduce.reducer import Reducer
+from judge.reduce.passes import ShrinkSample
 from judge.runtime.runner import Runner
+from judge.workflows.fuzz.reductions import OVERRUN_SECONDS, Reductions, Step
+from judge.workflows.fuzz.sizes import SizeSchedule
 from judge.workflows.fuzz.target import FuzzTarget
 
 _MAX_REMEMBERED = 2_000_000
 _MAX_TEXTS_COUNTED = 10_000
 _STEERED_EVERY = 16  # one batch in this many has its choices steered by Hypothesis
 _PLAIN_BEFORE_STEERING = 3
-_OVERRUN_SECONDS = 1  # for the runs that are under way when the time ends
-_GRACE_SECONDS = 3  # for cutting down and confirming a failure that comes just then
 _SAME_INPUTS_TO_GIVE_UP, _SECONDS_TO_GIVE_UP = 20, 2
 # After the reference has failed, the solvers still get some other inputs.
 _INPUTS_AFTER_AN_ERROR, _MAX_ERRORS = 50, 5
-
-Step = Callable[[Runner], None]
 
 
 class _File(NamedTuple):
@@ -54,27 +50,27 @@ class FuzzCampaign:
 
     targets: list[FuzzTarget]
     generators: Sequence[Generator]
-    oracle: Oracle
-    input_format: InputFormat
+    reductions: Reductions
+    sizes: SizeSchedule | None  # if the generator takes a size
     hypothesis: Host
     diagnostics: Diagnostics
     seed: int
-    deadline: float
-    jobs: int
     distinct: int = 0
     samples_made: int = 0  # from plain seeds
+    first_sample: tuple[Generator, Sample] | None = None
     error: BrokenProblem | None = None  # the first of the problem's own programs
     _errors: int = 0
     _distinct_at_error: int = 0
-    _first_sample: tuple[Generator, Sample] | None = None
     _texts_made: set[int] = field(default_factory=set)
     _seen: set[int] = field(default_factory=set)
-    _to_reduce: deque[Step] = field(default_factory=deque)
-    _reducing: int = 0
     _batches: Iterator[int] = field(default_factory=count)
     _recipes_given: int = 0
     _started: float = field(default_factory=time.monotonic)
     _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def input_format(self) -> InputFormat:
+        return self.reductions.input_format
 
     @property
     def generator_is_constant(self) -> bool:
@@ -82,26 +78,17 @@ class FuzzCampaign:
 
     def generator_ignores_its_seed(self, runner: Runner) -> bool:
         """Whether it mostly repeats itself, yet gives another input for the same seed."""
-        if self._first_sample is None or 2 * len(self._texts_made) > self.samples_made:
+        if self.first_sample is None or 2 * len(self._texts_made) > self.samples_made:
             return False
         if len(self._texts_made) >= _MAX_TEXTS_COUNTED:
             return False
-        generator, sample = self._first_sample
+        generator, sample = self.first_sample
         with suppress(BrokenProblem):
             return next(generator.batches([sample.recipe], runner))[0].text != sample.text
         return False
 
     def run(self, executor: ThreadExecutor) -> Iterator[int]:
         return executor.map_unordered(operator.call, self)
-
-    def confirm(self, reducer: Reducer, runner: Runner) -> None:
-        is_limit = reducer.best.result.verdict.is_limit
-        until = max(self.deadline, time.monotonic()) + _GRACE_SECONDS
-        with (
-            suppress(OutOfTime),
-            runner.until(self.deadline + _OVERRUN_SECONDS if is_limit else until),
-        ):
-            reducer.confirm(runner)
 
     def __iter__(self) -> Iterator[Step]:
         return self
@@ -111,7 +98,7 @@ class FuzzCampaign:
             return reduction
         if self._is_searching() or (self.targets and not self._recipes_given):
             return self._next_batch()
-        if self._reducing:  # afterwards, its solver may be searched again
+        if self.reductions.under_way:  # afterwards, its solver may be searched again
             return lambda _: time.sleep(0.02)
         raise StopIteration
 
@@ -126,25 +113,21 @@ class FuzzCampaign:
             self.error and self.distinct > self._distinct_at_error + _INPUTS_AFTER_AN_ERROR
         )
         has_work = any(target.is_searching for target in self.targets)
-        return has_work and now < self.deadline and not (is_futile or is_broken)
+        return has_work and now < self.reductions.deadline and not (is_futile or is_broken)
 
     def _take_reduction(self) -> Step | None:
-        """Half of the jobs go on searching, so that one failure does not hold up the others."""
-        with self._lock:
-            has_room = self._reducing < max(1, self.jobs // 2)
-            if not self._to_reduce or (self._is_searching() and not has_room):
-                return None
-            self._reducing += 1
-            return self._to_reduce.popleft()
+        return self.reductions.take(is_searching=self._is_searching())
 
     def _next_batch(self) -> Step:
         """Batches grow from one input, so that a simple fault is found on a simple file."""
         number = next(self._batches)
         generator = self.generators[number % len(self.generators)]
-        size = min(2 ** min(number, 9), 128 if self.input_format.max_tests > 1 else 64)
+        size, inputs = 0, min(2 ** min(number, 9), 128 if self.input_format.max_tests > 1 else 64)
+        if self.sizes:
+            size, inputs = self.sizes.next_batch()
         first = self.seed * 1_000_003 + self._recipes_given + 1
-        self._recipes_given += size
-        seeds = [(first + offset) % 2**31 for offset in range(size)]
+        self._recipes_given += inputs
+        recipes = [Recipe((first + offset) % 2**31, size) for offset in range(inputs)]
         # Steering would hide that a generator always prints the same.
         is_steered = (
             generator.can_be_steered
@@ -152,34 +135,48 @@ class FuzzCampaign:
             and len(self._texts_made) >= _PLAIN_BEFORE_STEERING
         )
         # The first batch may take its time, so that even a short search runs one input.
-        until = self.deadline + _OVERRUN_SECONDS if number else None
-        return partial(self._search, generator, seeds, is_steered, until)
+        until = self.reductions.deadline + OVERRUN_SECONDS if number else None
+        return partial(self._search, generator, recipes, is_steered, until)
 
     def _search(
         self,
         generator: Generator,
-        seeds: list[int],
+        recipes: list[Recipe],
         is_steered: bool,
         until: float | None,
         runner: Runner,
     ) -> None:
-        recipes = list(map(Recipe, seeds))
+        size, seconds, text_bytes = recipes[0].size, 0.0, 0
         with suppress(OutOfTime), runner.until(until):
             if is_steered:
-                patterns = self.hypothesis.call("patterns", runner, seeds[0], len(seeds))
-                recipes = list(map(Recipe, seeds, patterns))
-            for file in self._files(generator, recipes, runner):
-                try:
-                    self._run(file, is_steered, runner)
-                except BrokenProblem as error:
-                    if is_steered:  # a brute force need not cope with extremes that it never meets
-                        return
-                    self._record_error(error, 1)
-                # Reducing here, and not after the batch, keeps the rest of the batch.
-                while reduction := self._take_reduction():
-                    reduction(runner)
-                if not self._is_searching():
-                    return
+                patterns = self.hypothesis.call("patterns", runner, recipes[0].seed, len(recipes))
+                pairs = zip(recipes, patterns, strict=False)
+                recipes = [recipe._replace(pattern=pattern) for recipe, pattern in pairs]
+            try:
+                for file in self._files(generator, recipes, runner):
+                    try:
+                        seconds = max(seconds, self._run(file, is_steered, runner))
+                        text_bytes = max(text_bytes, len(file.text))
+                    except BrokenProblem as error:
+                        # A brute force need not cope with extremes that it never meets.
+                        if is_steered or (error.is_limit and self._is_too_large(size, error)):
+                            return
+                        self._record_error(error, 1)
+                    # Reducing here, and not after the batch, keeps the rest of the batch.
+                    while reduction := self._take_reduction():
+                        reduction(runner)
+                    if not self._is_searching():
+                        break
+            except _GeneratorFailed as failed:  # or the validator, which ends the search
+                is_too_small = self.sizes and self.sizes.is_too_small(size)
+                if not (is_too_small or self._is_too_large(size, failed.error)):
+                    self._record_error(failed.error, _MAX_ERRORS)
+                return
+            if self.sizes and not is_steered:
+                self.sizes.record(size, seconds, text_bytes)
+
+    def _is_too_large(self, size: int, error: BrokenProblem) -> bool:
+        return self.sizes is not None and self.sizes.is_too_large(size, str(error))
 
     def _files(
         self, generator: Generator, recipes: list[Recipe], runner: Runner
@@ -198,8 +195,8 @@ class FuzzCampaign:
                 if has_ended:
                     return
             yield from self._packed(generator, gathered, runner) if gathered else ()
-        except BrokenProblem as error:  # the generator's or the validator's, which ends the search
-            self._record_error(error, _MAX_ERRORS)
+        except BrokenProblem as error:
+            raise _GeneratorFailed(error) from None
 
     def _packed(
         self, generator: Generator, samples: list[Sample], runner: Runner
@@ -207,9 +204,8 @@ class FuzzCampaign:
         parts = self.input_format.split([sample.text for sample in samples], runner)
         # A sample stays whole, since a test that repeats may be what leaks state.
         unseen = (part for part in parts if not self._seen.issuperset(map(hash, part)))
-        if (
-            fresh := [test for part in unseen for test in part]
-        ) and self.input_format.max_tests == 1:
+        fresh = [test for part in unseen for test in part]
+        if fresh and self.input_format.max_tests == 1:
             yield _File(samples[0].text, fresh, samples, generator)
             return
         for text, tests in self.input_format.pack(fresh, runner):
@@ -219,18 +215,20 @@ class FuzzCampaign:
         with self._lock:
             if not sample.recipe.is_steered:
                 self.samples_made += 1
-                self._first_sample = self._first_sample or (generator, sample)
+                self.first_sample = self.first_sample or (generator, sample)
                 if len(self._texts_made) < _MAX_TEXTS_COUNTED:
                     self._texts_made.add(hash(sample.text))
 
-    def _run(self, file: _File, is_steered: bool, runner: Runner) -> None:
+    def _run(self, file: _File, is_steered: bool, runner: Runner) -> float:
+        """Returns the reference's CPU time."""
         is_trusted = not is_steered or self.input_format.validator is not None
-        if not (
-            targets := [target for target in self.targets if target.wants(file.text, is_trusted)]
-        ):
-            return
-        solvers, oracle = [target.solver for target in targets], self.oracle
-        trials = oracle.trials(solvers, oracle.case(file.text, runner), runner)
+        targets = [target for target in self.targets if target.wants(file.text, is_trusted)]
+        if not targets:
+            return 0
+        oracle = self.reductions.oracle
+        case = oracle.case(file.text, runner)
+        trials = oracle.trials([target.solver for target in targets], case, runner)
+        shrink = ShrinkSample(file.generator, file.samples, self.hypothesis, self.diagnostics)
         with self._lock:
             fresh = set(map(hash, file.tests)) - self._seen
             self.distinct += len(fresh)
@@ -241,8 +239,8 @@ class FuzzCampaign:
                 target.max_bytes = max(target.max_bytes, *map(len, file.tests))
                 if trial.is_failure:
                     target.failures += bool(fresh) or not target.failures
-                    if target.record_failure(trial, is_trusted):
-                        self._queue_reduction(target, trial, file, is_steered)
+                    self.reductions.add(target, trial, shrink, is_steered=is_steered)
+        return case.reference_cost[0]
 
     def _record_error(self, error: BrokenProblem, weight: int) -> None:
         with self._lock:
@@ -250,30 +248,7 @@ class FuzzCampaign:
             if self.error is None:
                 self.error, self._distinct_at_error = error, self.distinct
 
-    def _queue_reduction(
-        self, target: FuzzTarget, trial: Trial, file: _File, is_steered: bool
-    ) -> None:
-        if not trial.result.disputed:  # a solver that crashes or hangs is no longer asked
-            voters = tuple(voter for voter in self.oracle.voters if voter is not target.solver)
-            self.oracle = self.oracle._replace(voters=voters or self.oracle.voters)
-        if target.reducer:
-            target.reducer.cancel()
-        target.reducer = Reducer(target.solver, trial, self.oracle, self.input_format, is_steered)
-        target.is_reducing = True
-        self._to_reduce.append(partial(self._reduce, target, target.reducer, file))
 
-    def _reduce(self, target: FuzzTarget, reducer: Reducer, file: _File, runner: Runner) -> None:
-        now = time.monotonic()
-        others = len(self._to_reduce) + any(other.is_searching for other in self.targets)
-        fair_end = now + (self.deadline - now) * min(1, self.jobs / (others + 1))
-        grace = 0 if reducer.best.result.verdict.is_limit else _GRACE_SECONDS
-        try:
-            reducer.apply(remove_tests, max(self.deadline, now + grace), runner)
-            shrink = ShrinkSample(file.generator, file.samples, self.hypothesis, self.diagnostics)
-            reducer.apply(shrink, fair_end, runner)
-            if target.reducer is reducer:
-                self.confirm(reducer, runner)
-        finally:
-            with self._lock:
-                self._reducing -= 1
-                target.is_reducing &= target.reducer is not reducer
+class _GeneratorFailed(Exception):
+    def __init__(self, error: BrokenProblem) -> None:
+        self.error = error

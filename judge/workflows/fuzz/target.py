@@ -40,6 +40,12 @@ class FuzzTarget:
         is_affordable = self._limits_broken < MAX_TIMEOUTS or len(text) < self._limit_bytes
         return is_affordable and (True, is_trusted) > self._strength
 
+    def could_gain_from(self, text: bytes, is_trusted: bool) -> bool:
+        """Whether another solver's counterexample is worth a run."""
+        is_as_legal = self.reducer is None or is_trusted or not self.reducer.is_trusted
+        is_smaller = self.reducer and len(text) < len(self.reducer.best.input)
+        return is_as_legal and bool(is_smaller or self.wants(text, is_trusted))
+
     def record_failure(self, trial: Trial, is_trusted: bool) -> bool:
         """Returns whether it is the most conclusive so far, and so needs a new reducer."""
         if is_limit := trial.result.verdict.is_limit:

@@ -5,19 +5,24 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 
+from judge.grading.oracle import Oracle
 from judge.inputs import generators
 from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem, Interrupted, NotApplicable
-from judge.model.events import Event, Progress
+from judge.model.events import Event, FailureFound, Progress
 from judge.model.plan import Plan
 from judge.model.results import ProblemResult
 from judge.model.search import Fuzzing
+from judge.storage.text import first_lines
 from judge.workflows.common.findings import Findings
-from judge.workflows.common.helpers import build_format, build_helper, build_host, build_oracle
+from judge.workflows.common.helpers import build_format, build_helper, build_host
+from judge.workflows.common.oracle import build_oracle
 from judge.workflows.common.solvers import build_solvers
 from judge.workflows.common.time_limit import infer_time_limit
 from judge.workflows.context import Context
+from judge.workflows.fuzz import sizes
 from judge.workflows.fuzz.campaign import FuzzCampaign
+from judge.workflows.fuzz.reductions import Reductions
 from judge.workflows.fuzz.target import FuzzTarget
 
 _log = logging.getLogger(__name__)
@@ -38,24 +43,30 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     targets = list(map(FuzzTarget, builds.solvers))
     local.keep_workers_for(len(targets) + 6)
     hypothesis, started = build_host(None, plan, context), time.monotonic()
-    tools = oracle, input_format, hypothesis, context.diagnostics
-    campaign = FuzzCampaign(targets, sources, *tools, seed, started + plan.seconds, local.jobs)
+    reductions = Reductions(targets, oracle, input_format, started + plan.seconds, local.jobs)
+    schedule = _size_schedule(plan, oracle, input_format, seed)
+    tools = reductions, schedule, hypothesis, context.diagnostics
+    campaign = FuzzCampaign(targets, sources, *tools, seed)
     ignores_seed = False
     with suppress(Interrupted):
         for _ in campaign.run(local):
+            yield from _news(reductions)
             elapsed = time.monotonic() - started
+            doing = "fuzzing" if any(target.is_searching for target in targets) else "shrinking"
             yield Progress(
-                f"{plan.problem.name}: fuzzing",
+                f"{plan.problem.heading}: {doing}",
                 done=min(elapsed, plan.seconds),
                 total=plan.seconds,
                 inputs=campaign.distinct,
                 rate=campaign.distinct / elapsed,
                 failing=sum(target.reducer is not None for target in targets),
             )
-        local.map(campaign.confirm, [target.reducer for target in targets if target.reducer])
+        local.map(reductions.confirm, [target.reducer for target in targets if target.reducer])
         ignores_seed = local.call(campaign.generator_ignores_its_seed)
-    search = Fuzzing(seed, time.monotonic() - started)
+    search = Fuzzing(seed, time.monotonic() - started, oracle.checks_answers)
     error = campaign.error
+    if schedule and schedule.largest_run and not all(target.reducer for target in targets):
+        context.diagnostics.notes.append(schedule.summary())
     if ignores_seed:
         context.diagnostics.warn(
             f"{sources[0].name} ignores its seed, so {campaign.samples_made:,} calls gave only "
@@ -65,12 +76,30 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         fact = f"{sources[0].name} printed the same input for all {campaign.samples_made:,} seeds"
         context.diagnostics.warn(f"{fact}; {_SEED_REMEDY}")
         if campaign.distinct <= 1 and not all(target.reducer for target in targets):
-            error = error or BrokenProblem(
-                f"{sources[0].name} made only one input, which shows nothing"
-            )
-    findings = Findings(plan.problem, oracle, context, error)
+            text = campaign.first_sample[1].text if campaign.first_sample else b""
+            message = f"{sources[0].name} made only one input, which shows nothing:"
+            error = error or BrokenProblem(f"{message}\n{first_lines(text) or '(empty)'}")
+    findings = Findings(plan, oracle, context, error)
     results = [findings.result(target.solver, target.counts, target.reducer) for target in targets]
     return ProblemResult(plan, builds.merged(results), findings.error, search)
+
+
+def _news(reductions: Reductions) -> Iterator[FailureFound]:
+    while reductions.news:
+        found = reductions.news.popleft()
+        if found.result.disputed or not found.solver.expectation.permits(found.result.verdict):
+            yield found
+
+
+def _size_schedule(
+    plan: Plan, oracle: Oracle, input_format: InputFormat, seed: int
+) -> sizes.SizeSchedule | None:
+    if not any("{size}" in word for word in plan.generator_arguments):
+        return None
+    unbounded = sizes.MAX_SIZE if oracle.checks_answers else sizes.MAX_SIZE_FOR_LIMITS
+    return sizes.SizeSchedule(
+        seed, sizes.MAX_SIZE_IF_BOUNDED if input_format.validator else unbounded
+    )
 
 
 def _build_generators(
@@ -80,7 +109,7 @@ def _build_generators(
         build = build_helper("generator", plan.generator, plan, context)
         is_python = build.toolchain.language.driver == "python"
         kind = generators.ScriptGenerator if is_python else generators.ProgramGenerator
-        yield kind(plan.generator, build.program, plan.helper_limits)
+        yield kind(plan.generator, build.program, plan.generator_arguments, plan.helper_limits)
         return
     host, names = input_format.host, input_format.names
     if plan.generator:

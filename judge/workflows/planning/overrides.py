@@ -3,12 +3,14 @@
 import os
 from pathlib import Path
 
+from judge.model.building import NamedFiles
 from judge.model.checking import Checking, Comparison, Mode, Protocol
 from judge.model.errors import JudgeError
 from judge.model.limits import Overrides
 from judge.model.options import Options
 from judge.model.plan import Plan
 from judge.model.problem import Case, grouped
+from judge.workflows.planning.generator_command import parse_generator
 
 
 def apply_options(plan: Plan, options: Options) -> Plan:
@@ -30,7 +32,11 @@ def apply_options(plan: Plan, options: Options) -> Plan:
             raise JudgeError(f"{plan.problem.name}: {cause}")
         if checking.protocol is Protocol.OJ and not groups and not options.gives_cases:
             groups = grouped([Case("1", b"")])  # it draws its own secret
-    against, generator, validator = map(program, (options.against, options.gen, options.validator))
+    against, validator = map(program, (options.against, options.validator))
+    if options.gen is None or Path(options.gen) in options.bundles:
+        generator, arguments = program(options.gen), plan.generator_arguments
+    else:
+        generator, arguments = parse_generator(options.gen)
     # These may lie in the folder of solvers, but are not solvers.
     helpers = [*checking.programs, generator, validator, against if plan.solvers[1:] else None]
     return plan._replace(
@@ -40,8 +46,21 @@ def apply_options(plan: Plan, options: Options) -> Plan:
         checking=checking,
         reference=against or plan.reference,
         generator=generator,
+        generator_arguments=arguments,
         validator=validator,
+        named_files=_named_files(plan, options, checking),
     )
+
+
+def _named_files(plan: Plan, options: Options, checking: Checking) -> NamedFiles:
+    own = plan.named_files
+    names = NamedFiles(options.input_file or own.input, options.output_file or own.output)
+    if error := names.error():
+        raise JudgeError(f"--input-file and --output-file: {error}")
+    if checking.interactor and (names.input or names.output):
+        cause = "an interactor talks through stdin and stdout; leave out the named files"
+        raise JudgeError(f"{plan.problem.name}: {cause}")
+    return names
 
 
 def _checking(
@@ -52,6 +71,8 @@ def _checking(
             decider = "--checker" if checker else "an interactor"
             raise JudgeError(f"{decider} decides alone: leave out --compare and --tolerance")
         own = own._replace(checkers=(), comparison=_comparison(own.comparison, options))
+    if options.ignore_case:
+        own = own._replace(comparison=own.comparison._replace(ignores_case=True))
     if checker or interactor:
         # A checker for the problem's own interactor keeps that interactor's protocol.
         protocol = own.protocol if own.interactor and not interactor else Protocol.TESTLIB
@@ -64,6 +85,7 @@ def _comparison(own: Comparison, options: Options) -> Comparison:
     if options.compare == Mode.EXACT:
         if options.tolerance is not None:
             raise JudgeError("--tolerance cannot go with --compare exact")
-        return Comparison(Mode.EXACT)
+        return own._replace(mode=Mode.EXACT, tolerance=None)
     mode = Mode(options.compare or (own.mode if own.mode is Mode.LINES else Mode.TOKENS))
-    return Comparison(mode, own.tolerance if options.tolerance is None else options.tolerance)
+    tolerance = own.tolerance if options.tolerance is None else options.tolerance
+    return own._replace(mode=mode, tolerance=tolerance)

@@ -2,18 +2,21 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from judge.build.languages import Languages
 from judge.formats.case_files import find_cases
-from judge.formats.registry import read_problem
+from judge.formats.misnamed import PROBLEM_SETTINGS, misnamed_files
+from judge.formats.registry import is_cph, is_package, read_problem
 from judge.formats.solver_files import FoundSolvers, find_solvers, isolated_bundles
-from judge.formats.workspace import ProblemSource, find_config, is_package, package_of
+from judge.formats.workspace import CONFIG_NAME, ProblemSource, find_config, package_of
 from judge.model.errors import JudgeError
 from judge.model.options import Options
 from judge.model.plan import Diagnostics, Plan
-from judge.model.problem import Groups, Problem, Solver, grouped
+from judge.model.problem import Bundle, Groups, Problem, Solver, cases_in, grouped
 from judge.storage.files import FileError, display_path
+from judge.workflows.planning.compilers import with_flags, with_language
 from judge.workflows.planning.overrides import apply_options
 from judge.workflows.planning.selection import select_cases, select_solvers
 from judge.workflows.planning.targets import resolve_targets
@@ -45,7 +48,15 @@ def make_plans(options: Options, languages: Languages) -> Planned:
             pairs = zip(select(plans, patterns), all_diagnostics, strict=True)
             planned = [(plan, diagnostics) for plan, diagnostics in pairs if plan]
     seconds = options.time / len(planned) if options.time else _DEFAULT_SECONDS
-    return [(plan._replace(seconds=seconds), diagnostics) for plan, diagnostics in planned]
+    ready = [plan._replace(seconds=seconds) for plan, _ in planned]
+    if options.language:
+        ready = with_language(ready, options.language, languages)
+    if options.flags:
+        ready = with_flags(ready, options, languages)
+        if ready[0].flags and not ready[0].flagged_languages:
+            planned[0][1].warn("--flags has no effect: no program here has a compiler")
+    planned[0][1].warn(*misnamed_files(Path.cwd(), CONFIG_NAME))
+    return [(plan, diagnostics) for plan, (_, diagnostics) in zip(ready, planned, strict=True)]
 
 
 def _plan(
@@ -56,28 +67,31 @@ def _plan(
     diagnostics: Diagnostics,
 ) -> Plan:
     stems = [solver.path.stem for solver in named.solvers]
-    folder = options.cases_folder
+    folder = options.cases_path
     if source is None and folder:
         source = ProblemSource(folder)
-        if package := package_of(folder):
-            named.warnings.append(
-                f"{display_path(folder)} is read as plain files; name "
-                f"{display_path(package.folder)} to use that package's limits and validators"
-            )
+    elif source and not source.solutions and not is_package(source.folder):
+        diagnostics.notes.append(f"Took the cases in {display_path(source.folder)}.")
+    if is_plain := source and not source.solutions and not is_package(source.folder):
+        diagnostics.warn(*_unused_settings(source.folder))
     is_elsewhere = bool(source and folder and folder.resolve() != source.folder.resolve())
     has_other_cases = is_elsewhere or options.inline_cases is not None
     if source is None:
-        problem = Problem(Path(named.solvers[0].name).stem)
+        first = named.solvers[0]
+        title = "" if first.path in options.bundles else first.path.parent.name
+        problem = Problem(Path(first.name).stem, title)
     else:
         # Warnings about cases that will not run are of no use.
         is_unused = has_other_cases and not is_package(source.folder)
         problem = _read(source, languages, Diagnostics() if is_unused else diagnostics, stems)
-    groups = _other_cases(problem, options, stems, diagnostics) if has_other_cases else None
+    groups = problem.groups
+    if has_other_cases:
+        groups = _other_cases(problem, options, languages, stems, diagnostics)
     found = _solvers(problem, source, named, languages)
-    diagnostics.warn(*found.warnings)
+    diagnostics.warn(*found.all_warnings(languages))
     on_disk = [solver for solver in found.solvers if solver.path not in options.bundles]
-    # The sandbox isolates each solver by itself, and more strictly.
-    bundles = {} if options.sandbox else isolated_bundles(on_disk, languages)
+    on_disk = [solver for solver in on_disk if not solver.defect]
+    bundles = _bundles(on_disk, found, options, languages)
     if problem.bundle_of:
         paths = (solver.path for solver in on_disk if solver.path not in problem.bundles)
         bundles |= {path: bundle for path in paths if (bundle := problem.bundle_of(path))}
@@ -86,7 +100,10 @@ def _plan(
     return Plan(
         problem=problem,
         solvers=_distinct(found.solvers),
-        groups=problem.groups if groups is None else groups,
+        groups=groups,
+        cases_path=folder or (source.folder if source and is_plain else None),
+        named_files=problem.named_files,
+        programs=found.bundles,
         has_all_cases=not (has_other_cases and source),
         limits=problem.limits,
         checking=problem.checking,
@@ -95,26 +112,56 @@ def _plan(
     )
 
 
+def _unused_settings(cases: Path) -> Iterator[str]:
+    """Of a folder that is read as plain files."""
+    folder = cases if cases.is_dir() else cases.parent
+    if package := package_of(folder):
+        yield (
+            f"{display_path(cases)} is read as plain files; name "
+            f"{display_path(package.folder)} to use that package's limits and validators"
+        )
+    elif (above := folder.parent / PROBLEM_SETTINGS).is_file():
+        yield f"{display_path(above)} is not used; only one in {display_path(folder)}/ would be"
+
+
+def _bundles(
+    solvers: list[Solver], found: FoundSolvers, options: Options, languages: Languages
+) -> dict[Path, Bundle]:
+    """A program runs where it lies, unless it needs a copy. The sandbox copies every one."""
+    if options.sandbox:
+        return dict(found.bundles)
+    single = [solver for solver in solvers if solver.path not in found.bundles]
+    linked = {path: bundle for path, bundle in found.bundles.items() if bundle.sources[1:]}
+    return isolated_bundles(single, languages) | linked
+
+
 def _read(
     source: ProblemSource, languages: Languages, diagnostics: Diagnostics, stems: list[str]
 ) -> Problem:
     folder, problem = source.folder, Problem("")
-    if folder.is_dir():
+    if folder.exists():
         problem = read_problem(folder, languages, diagnostics, stems)
     if source.solutions is None:
-        return problem
+        return problem._replace(name=source.name or problem.name)
     return problem._replace(name=folder.name, folder=None if problem.package else folder)
 
 
 def _other_cases(
-    problem: Problem, options: Options, stems: list[str], diagnostics: Diagnostics
+    problem: Problem,
+    options: Options,
+    languages: Languages,
+    stems: list[str],
+    diagnostics: Diagnostics,
 ) -> Groups:
     cases, prefix = options.inline_cases or (), ""
-    if folder := options.cases_folder:
+    if (folder := options.cases_path) and is_cph(folder):
+        cases = tuple(cases_in(read_problem(folder, languages, diagnostics, stems).groups))
+    elif folder:
         found = find_cases(folder, stems)
         diagnostics.warn(*found.warnings)
         cases = tuple(found.cases)
-        prefix = f"{folder.name}/" if problem.package else ""  # apart from the package's own
+        if problem.package:  # apart from the package's own
+            prefix = f"{(folder if folder.is_dir() else folder.parent).name}/"
     settings = problem.settings
     return grouped(case._replace(name=prefix + case.name, settings=settings) for case in cases)
 
@@ -146,10 +193,14 @@ def _submissions_at(paths: list[Path], problem: Problem) -> list[Solver]:
 
 
 def _distinct(solvers: list[Solver]) -> tuple[Solver, ...]:
-    """Each solver once, and under its path if another has the same file name."""
+    """Each solver once, and under its path if its file's name does not say whose it is."""
     once = dict.fromkeys(solvers)
     uses = Counter(solver.name for solver in once)
-    return tuple(
-        solver._replace(name=display_path(solver.path)) if uses[solver.name] > 1 else solver
-        for solver in once
-    )
+    is_class = any(uses[each.name] > 1 or each.defect for each in once if each.student_folder)
+
+    def name_of(solver: Solver) -> str:
+        needs_path = uses[solver.name] > 1 or (is_class and solver.student_folder)
+        is_file = solver.path != solver.student_folder
+        return display_path(solver.path) if needs_path and is_file else solver.name
+
+    return tuple(solver._replace(name=name_of(solver)) for solver in once)

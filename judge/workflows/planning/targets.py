@@ -6,125 +6,181 @@ from pathlib import Path
 
 from judge.build.languages import Languages
 from judge.formats import workspace
+from judge.formats.case_files import holds_cases
+from judge.formats.hand_ins import HandIns
+from judge.formats.registry import is_package
 from judge.formats.solver_files import FoundSolvers, find_solvers, solver_at
 from judge.formats.workspace import ProblemSource, package_of, problem_dir_of, problem_dirs_in
 from judge.model.errors import JudgeError
 from judge.model.options import Options
-from judge.storage.files import FileError, display_path
+from judge.model.problem import Solver
+from judge.model.verdict import EXPECTATION_BY_FOLDER
+from judge.storage.files import FileError, display_path, list_folder
 from judge.storage.schema import did_you_mean
-
-# The solvers that were named for each problem. The key None holds those that have no problem.
-Targets = dict[ProblemSource | None, FoundSolvers]
+from judge.workflows.planning.assignment import (
+    ProblemNames,
+    Targets,
+    assign_by_name,
+    assign_by_place,
+)
 
 
 def resolve_targets(options: Options, languages: Languages) -> Targets:
-    chosen = _chosen_problem(options)
-    targets: Targets = defaultdict(FoundSolvers, {chosen: FoundSolvers()} if chosen else {})
-    words = list(options.targets)
-    if not (chosen or words or options.inline_solvers):
-        if options.gives_cases:
-            raise JudgeError("name the solvers to judge, as in: judge run a.py b.cpp --cases DIR")
-        here = package_of(Path.cwd())
-        words = [str(here.folder if here else _current_workspace())]
-    # An untrusted target must not bring in another problem, whose programs are not sandboxed.
-    is_untrusted = options.sandbox and (options.gives_cases or chosen)
-    for word in words:
-        if is_untrusted and not _is_in_this_workspace(word):
-            found = [(chosen, _solvers_at(word, languages))]
+    return _Resolver(options, languages).resolve()
+
+
+class _Resolver:
+    def __init__(self, options: Options, languages: Languages) -> None:
+        self._options = options
+        self._languages = languages
+        root = workspace.find_workspace(Path.cwd())
+        problem_dirs = problem_dirs_in(root) if root else []
+        self._problems = {inner.name: inner.source for inner in problem_dirs}
+        self._chosen = self._chosen_problem()
+        is_oj_interactor = bool(options.interactor) and options.protocol == "oj"
+        self._has_inputs = options.gives_cases or options.gen is not None or is_oj_interactor
+        self._names = ProblemNames({} if self._has_inputs else self._problems)
+        self._hand_ins = HandIns(languages, lambda path: bool(self._names.of(path)))
+
+    def resolve(self) -> Targets:
+        options, chosen = self._options, self._chosen
+        targets: Targets = defaultdict(FoundSolvers, {chosen: FoundSolvers()} if chosen else {})
+        words = list(options.targets)
+        if not (chosen or words or options.inline_solvers):
+            if options.gives_cases:
+                raise JudgeError(
+                    "name the solvers to judge, as in: judge run a.py b.cpp --cases DIR"
+                )
+            here = package_of(Path.cwd())
+            words = [str(here.folder if here else _current_workspace())]
+        # An untrusted target must not bring in another problem, whose programs are not sandboxed.
+        outside = [word for word in words if not self._is_in_this_workspace(word)]
+        is_class = any(self._holds_hand_ins(Path(os.path.abspath(word))) for word in outside)
+        is_untrusted = options.sandbox and (options.gives_cases or chosen or is_class)
+        loose = FoundSolvers()
+        for word in words:
+            if is_untrusted and word in outside:
+                loose.add(self._solvers_at(word))
+                continue
+            for source, solvers in self._meaning_of(word):
+                (targets[source] if source else loose).add(solvers)
+        if loose.solvers and all(solver.defect for solver in loose.solvers) and not words[1:]:
+            raise FileError(loose.solvers[0].path, loose.solvers[0].defect)
+        loose = assign_by_name(loose, self._names, targets)
+        loose.solvers += options.inline_solvers
+        if loose.solvers:
+            self._assign(loose, targets)
+        if not targets:
+            raise JudgeError("there are no problems here: cases/ and solutions/ are empty")
+        return targets
+
+    def _assign(self, loose: FoundSolvers, targets: Targets) -> None:
+        problems = [source for source in targets if source]
+        if self._chosen or len(problems) == 1:
+            targets[self._chosen or problems[0]].add(loose)
+        elif self._has_inputs:
+            targets[None].add(loose)
         else:
-            found = _meaning_of(word, chosen, languages)
-        for source, solvers in found:
-            targets[source].add(solvers)
-    if options.inline_solvers:
-        targets[chosen].solvers += options.inline_solvers
-    problems = [source for source in targets if source]
-    if None in targets and len(problems) == 1:
-        targets[problems[0]].add(targets.pop(None))
-    if not targets:
-        raise JudgeError("there are no problems here: cases/ and solutions/ are empty")
-    makes_own_input = options.gen is not None or (options.interactor and options.protocol == "oj")
-    if None in targets and not (options.gives_cases or makes_own_input):
-        raise JudgeError(
-            f"{display_path(targets[None].solvers[0].path)}: which problem is it for? Give "
-            "--cases DIR to run, --gen PROGRAM to fuzz, or --problem NAME in a workspace"
-        )
-    return targets
+            # A folder of cases may name a checker, which a submission must not bring along.
+            homes = {solver.path.parent for solver in loose.solvers}
+            is_trusted = not self._options.sandbox or homes == {Path.cwd()}
+            if left := (assign_by_place(loose, targets) if is_trusted else loose).solvers:
+                raise JudgeError(
+                    f"{display_path(left[0].path)}: which problem is it for? Put its cases in "
+                    "test/ beside it, or give --cases DIR to run, --gen PROGRAM to fuzz, or "
+                    "--problem NAME in a workspace"
+                )
+            next(iter(targets.values())).others += loose.others
 
+    def _chosen_problem(self) -> ProblemSource | None:
+        """The problem that an option names."""
+        if (cases := self._options.cases_path) and not cases.exists():
+            raise FileError(cases, "no such folder or file")
+        if (name := self._options.problem) is None:
+            return ProblemSource(cases) if cases and is_package(cases) else None
+        _current_workspace()
+        if name not in self._problems:
+            raise JudgeError(f"{name}: no such problem; {did_you_mean(name, self._problems)}")
+        return self._problems[name]
 
-def _chosen_problem(options: Options) -> ProblemSource | None:
-    """The problem that an option names."""
-    if (cases := options.cases_folder) and not cases.is_dir():
-        cause = "not a folder" if cases.exists() else "no such folder"
-        raise FileError(cases, f"{cause}")
-    if (name := options.problem) is None:
-        return ProblemSource(cases) if cases and workspace.is_package(cases) else None
-    _current_workspace()
-    if name not in (problems := _problems_here()):
-        raise JudgeError(f"{name}: no such problem; {did_you_mean(name, problems)}")
-    return problems[name]
+    def _meaning_of(self, word: str) -> list[tuple[ProblemSource | None, FoundSolvers]]:
+        """Problems, each with the solvers that the word names. None are named if it means all."""
+        path, chosen = Path(os.path.abspath(word)), self._chosen
+        root = path.parent if path.name in ("solutions", "cases") else path
+        problem_dir, package = problem_dir_of(path), package_of(path)
+        if not path.is_file() and (named := self._problems.get(word.rstrip("/"))):
+            whole = [named]
+        elif workspace.is_workspace(root) and (root == path or problem_dirs_in(root)):
+            whole = [inner.source for inner in problem_dirs_in(root)]
+        elif problem_dir and path == problem_dir.cases:
+            whole = [problem_dir.source]
+        elif package and path == package.folder:
+            whole = [package]
+        elif package and chosen in (None, package) and _is_submitted(path, package):
+            return [(package, FoundSolvers(submissions=[path]))]
+        elif path.is_dir() and not (chosen or problem_dir) and workspace.packages_in(path):
+            whole = workspace.packages_in(path)
+        else:
+            own = problem_dir.source if problem_dir else package
+            return [(own and (chosen or own), self._solvers_at(word))]
+        return [(source, FoundSolvers()) for source in whole]
 
+    def _is_in_this_workspace(self, word: str) -> bool:
+        problem_dir = problem_dir_of(Path(os.path.abspath(word)))
+        is_named = word.rstrip("/") in self._problems
+        return is_named or (problem_dir and problem_dir.source) in self._problems.values()
 
-def _meaning_of(
-    word: str, chosen: ProblemSource | None, languages: Languages
-) -> list[tuple[ProblemSource | None, FoundSolvers]]:
-    """Problems, each with the solvers that the word names. None are named if it means all."""
-    path = Path(os.path.abspath(word))
-    root = path.parent if path.name in ("solutions", "cases") else path
-    problem_dir, package = problem_dir_of(path), package_of(path)
-    if not path.is_file() and (named := _problems_here().get(word.rstrip("/"))):
-        whole = [named]
-    elif workspace.is_workspace(root) and (root == path or problem_dirs_in(root)):
-        whole = [inner.source for inner in problem_dirs_in(root)]
-    elif problem_dir and path == problem_dir.cases:
-        whole = [problem_dir.source]
-    elif package and path == package.folder:
-        whole = [package]
-    elif package and chosen in (None, package) and _is_submitted(path, package):
-        return [(package, FoundSolvers(submissions=[path]))]
-    elif path.is_dir() and not (chosen or problem_dir) and (contest := workspace.packages_in(path)):
-        whole = contest
-    else:
-        source = chosen or (problem_dir.source if problem_dir else package)
-        return [(source, _solvers_at(word, languages))]
-    return [(source, FoundSolvers()) for source in whole]
+    def _holds_hand_ins(self, folder: Path) -> bool:
+        """Whether it, or a folder in it, has a file that is named after a problem."""
+        if not self._options.sandbox or not self._problems or workspace.is_workspace(folder):
+            return False
+        paths = (inner for path in list_folder(folder) for inner in (path, *list_folder(path)))
+        return any(self._languages.of(path) and self._names.of(path) for path in paths)
 
+    def _solvers_at(self, word: str) -> FoundSolvers:
+        path = Path(os.path.abspath(word))
+        if path.is_dir():
+            return self._solvers_in(path)
+        if not path.is_file():
+            is_name = path.name == word and not path.suffix and self._problems
+            hint = f" or problem; {did_you_mean(word, self._problems)}" if is_name else ""
+            raise JudgeError(f"{word}: no such file{hint}")
+        if self._languages.of(path) or self._options.language:
+            return FoundSolvers([solver_at(path)])
+        defect = self._hand_ins.defect_of(path)
+        defect = defect or "in no known language, and not executable; add one in judge.toml"
+        return FoundSolvers([Solver(path.name, path, defect=defect)])
 
-def _is_in_this_workspace(word: str) -> bool:
-    problems, problem_dir = _problems_here(), problem_dir_of(Path(os.path.abspath(word)))
-    return word.rstrip("/") in problems or (problem_dir and problem_dir.source) in problems.values()
+    def _solvers_in(self, folder: Path) -> FoundSolvers:
+        if problem_dir_of(folder) or folder.name in EXPECTATION_BY_FOLDER:
+            found = find_solvers(folder, self._languages)
+        elif not self._is_a_students(folder):
+            found = self._hand_ins.in_folder(folder)
+        else:
+            found = self._hand_ins.of_student(folder)
+        if not found.solvers:
+            hint = "; to use its cases, give --cases" * holds_cases(folder)
+            reason = f"{display_path(folder)}: no solvers in it{hint}"
+            raise JudgeError("\n".join([reason, *found.all_warnings(self._languages)]))
+        return found
+
+    def _is_a_students(self, folder: Path) -> bool:
+        """Whether it is one of several targets in one folder, as students/* gives."""
+        paths = {Path(os.path.abspath(word)) for word in self._options.targets} - {folder}
+        siblings = [path for path in paths if path.parent == folder.parent and path.exists()]
+        if folder == self._options.cases_path or not siblings:
+            return False
+        return any(map(Path.is_dir, siblings)) or not holds_cases(folder)
 
 
 def _is_submitted(path: Path, package: ProblemSource) -> bool:
     return path.exists() and path.is_relative_to(package.folder / "submissions")
 
 
-def _solvers_at(word: str, languages: Languages) -> FoundSolvers:
-    path = Path(os.path.abspath(word))
-    name = display_path(path)
-    if path.is_dir():
-        if not (found := find_solvers(path, languages)).solvers:
-            raise JudgeError("\n".join([f"{name}: no solvers in it", *found.warnings]))
-        return found
-    if not path.is_file():
-        is_name = path.name == word and not path.suffix and _problems_here()
-        hint = f" or problem; {did_you_mean(word, _problems_here())}" if is_name else ""
-        raise JudgeError(f"{word}: no such file{hint}")
-    if path.suffix.lower() in (".zip", ".kpp"):
-        raise JudgeError(f"{name}: is an archive; unpack it, and name its folder")
-    if not languages.of(path):
-        raise JudgeError(f"{name}: in no known language, and not executable; add one in judge.toml")
-    return FoundSolvers([solver_at(path)])
-
-
-def _problems_here() -> dict[str, ProblemSource]:
-    root = workspace.find_workspace(Path.cwd())
-    return {inner.name: inner.source for inner in problem_dirs_in(root)} if root else {}
-
-
 def _current_workspace() -> Path:
     if (root := workspace.find_workspace(Path.cwd())) is None:
         raise JudgeError(
             "no workspace here or above (a folder with solutions/ and cases/; judge init makes "
-            "one). Without one: judge run a.py b.cpp --cases DIR"
+            "one). Without one, name the solver: judge run a.py [--cases DIR]"
         )
     return root

@@ -16,8 +16,9 @@ from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all, size_of
 from judge.workflows.common.findings import with_input_file
-from judge.workflows.common.helpers import build_format, build_oracle
+from judge.workflows.common.helpers import build_format
 from judge.workflows.common.judging import Judged
+from judge.workflows.common.oracle import build_oracle
 from judge.workflows.context import Context
 
 _SECONDS = 20
@@ -49,7 +50,7 @@ def find_failing_tests(
     with suppress(BrokenProblem, Interrupted):  # the verdicts stand without this
         if failures and (input_format := build_format(judged.plan, context)).has_tests:
             oracle = build_oracle(judged.plan, [], context)
-            stage = f"{judged.plan.problem.name}: finding the failing test"
+            stage = f"{judged.plan.problem.heading}: finding the failing test"
             for done in context.local.map_unordered(reduce, failures, examples.__setitem__):
                 yield Progress(stage, done, len(failures))
     return examples

@@ -1,0 +1,79 @@
+"""Build the reference, and refuse one that fails known cases: it would fail right solvers."""
+
+from judge.checking.checker import Check
+from judge.grading.oracle import Reference
+from judge.grading.result_cache import digest_of_case, grading_key
+from judge.grading.task import Task, grade
+from judge.model.errors import BrokenProblem
+from judge.model.plan import Plan
+from judge.model.problem import Case, cases_in
+from judge.model.results import CaseResult
+from judge.model.verdict import Verdict
+from judge.runtime.runner import Runner
+from judge.storage.blobs import size_of
+from judge.storage.files import display_path
+from judge.storage.text import is_clean, read_clean
+from judge.workflows.common.helpers import build_helper
+from judge.workflows.context import Context
+
+
+def build_reference(plan: Plan, check: Check, context: Context) -> Reference | None:
+    if plan.reference is None or plan.checking.interactor:
+        return None
+    program = build_helper("reference", plan.reference, plan, context).program
+    reference = Reference(display_path(plan.reference), program, plan.helper_limits)
+    _require_right(reference, list(cases_in(plan.problem.groups, "sample")), check, context)
+    return reference
+
+
+def require_right_on_given_cases(
+    reference: Reference, plan: Plan, check: Check, context: Context
+) -> None:
+    """A brute force need not be quick, so this ends with the first case that it is too slow for."""
+    seconds = plan.overrides.apply(plan.limits).seconds
+    hurried = reference._replace(limits=reference.limits._replace(seconds=max(seconds, 1)))
+    cases = sorted(cases_in(plan.groups), key=lambda case: size_of(case.input))
+    if warning := _require_right(hurried, cases, check, context, may_be_slow=True):
+        context.diagnostics.warn(warning)
+
+
+def _require_right(
+    reference: Reference,
+    cases: list[Case],
+    check: Check,
+    context: Context,
+    may_be_slow: bool = False,
+) -> str:
+    """Raises BrokenProblem. Returns a warning if it could not try them all."""
+    cases = [case for case in cases if case.answer is not None]
+    values = list(map(digest_of_case, cases)), reference.limits
+    key = grading_key("reference on known cases", [reference.program], check, may_be_slow, values)
+    if not cases or (warning := context.cache.get(key)) is not None:
+        return warning if cases else ""
+    failures: dict[int, CaseResult] = {}
+
+    def attempt(at: int, runner: Runner) -> CaseResult:
+        return grade(Task(reference.program, reference.limits, _cleaned(cases[at]), check), runner)
+
+    def record(at: int, result: CaseResult) -> None:
+        if result.verdict.is_failure:
+            failures[at] = result
+
+    list(context.local.map_unordered(attempt, range(len(cases)), record, lambda _: not failures))
+    warning = ""
+    for _, result in sorted(failures.items()):
+        if result.verdict is Verdict.JE:
+            raise BrokenProblem(result.detail)
+        cause = f"the reference {reference.name} gets {result.verdict} on {result.name}"
+        if not (may_be_slow and result.verdict in (Verdict.TLE, Verdict.MLE)):
+            raise BrokenProblem(f"{cause}: {result.detail}")
+        warning = warning or f"{cause}, so it was checked only on smaller cases"
+    context.cache.put(key, warning)
+    return warning
+
+
+def _cleaned(case: Case) -> Case:
+    given, answer = case.input, case.answer or b""
+    if case.settings.is_verbatim or (is_clean(given) and is_clean(answer)):
+        return case
+    return case._replace(input=read_clean(given), answer=read_clean(answer))

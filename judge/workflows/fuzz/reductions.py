@@ -1,0 +1,126 @@
+"""The queue of failures to reduce. A solver's result is then tried on the others."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+from judge.grading.oracle import Oracle, Trial
+from judge.inputs.input_format import InputFormat
+from judge.model.errors import BrokenProblem, OutOfTime
+from judge.model.events import FailureFound
+from judge.reduce.passes import remove_tests
+from judge.reduce.reducer import Pass, Reducer
+from judge.runtime.runner import Runner
+from judge.workflows.fuzz.target import FuzzTarget
+
+OVERRUN_SECONDS = 1  # for the runs that are under way when the time ends
+_GRACE_SECONDS = 3  # for cutting down and confirming a failure that comes just then
+
+Step = Callable[[Runner], None]
+
+
+class Reductions:
+    """Safe to share between threads."""
+
+    def __init__(
+        self,
+        targets: Sequence[FuzzTarget],
+        oracle: Oracle,
+        input_format: InputFormat,
+        deadline: float,
+        jobs: int,
+    ) -> None:
+        self.oracle = oracle
+        self.input_format = input_format
+        self.deadline = deadline
+        self.under_way = 0
+        self.news: deque[FailureFound] = deque()
+        self._targets = targets
+        self._jobs = jobs
+        self._queue: deque[Step] = deque()
+        self._shared: set[tuple[FuzzTarget, int]] = set()
+        self._lock = threading.Lock()
+
+    def add(self, target: FuzzTarget, trial: Trial, shrink: Pass, *, is_steered: bool) -> bool:
+        """Record a failure. Returns whether it is the solver's most conclusive, and is queued."""
+        is_trusted = not is_steered or self.input_format.validator is not None
+        with self._lock:
+            if not target.record_failure(trial, is_trusted):
+                return False
+            if not trial.result.disputed:  # a solver that crashes or hangs is no longer asked
+                voters = tuple(voter for voter in self.oracle.voters if voter is not target.solver)
+                self.oracle = self.oracle._replace(voters=voters or self.oracle.voters)
+            if target.reducer:
+                target.reducer.cancel()
+            reducer = Reducer(target.solver, trial, self.oracle, self.input_format, is_steered)
+            target.reducer, target.is_reducing = reducer, True
+            self._queue.append(partial(self._reduce, target, reducer, shrink))
+            self.news.append(FailureFound(target.solver.solver, trial.result, len(trial.input)))
+        return True
+
+    def take(self, *, is_searching: bool) -> Step | None:
+        """Half of the jobs go on searching, so that one failure does not hold up the others."""
+        with self._lock:
+            has_room = self.under_way < max(1, self._jobs // 2)
+            if not self._queue or (is_searching and not has_room):
+                return None
+            self.under_way += 1
+            return self._queue.popleft()
+
+    def confirm(self, reducer: Reducer, runner: Runner) -> None:
+        is_limit = reducer.best.result.verdict.is_limit
+        until = max(self.deadline, time.monotonic()) + _GRACE_SECONDS
+        with (
+            suppress(OutOfTime),
+            runner.until(self.deadline + OVERRUN_SECONDS if is_limit else until),
+        ):
+            reducer.confirm(runner)
+
+    def _reduce(self, target: FuzzTarget, reducer: Reducer, shrink: Pass, runner: Runner) -> None:
+        now = time.monotonic()
+        others = len(self._queue) + any(other.is_searching for other in self._targets)
+        fair_end = now + (self.deadline - now) * min(1, self._jobs / (others + 1))
+        grace = 0 if reducer.best.result.verdict.is_limit else _GRACE_SECONDS
+        try:
+            reducer.apply(remove_tests, max(self.deadline, now + grace), runner)
+            reducer.apply(shrink, fair_end, runner)
+            if target.reducer is reducer:
+                self.confirm(reducer, runner)
+                target.is_reducing = target.reducer is not reducer
+                self._share(runner)
+        finally:
+            with self._lock:
+                self.under_way -= 1
+                target.is_reducing &= target.reducer is not reducer
+
+    def _share(self, runner: Runner) -> None:
+        """Try each finished counterexample on each solver that might gain from it."""
+        idle = [target for target in self._targets if not target.is_reducing]
+        donors = sorted(filter(None, (t.reducer for t in idle)), key=lambda r: len(r.best.input))
+        with suppress(OutOfTime, BrokenProblem), runner.until(self.deadline + _GRACE_SECONDS):
+            for donor in donors:
+                for target in idle:
+                    if target.reducer is not donor and self._is_new_to(target, donor):
+                        self._try(donor, target, runner)
+
+    def _is_new_to(self, target: FuzzTarget, donor: Reducer) -> bool:
+        text = donor.best.input
+        with self._lock:
+            is_new = (key := (target, hash(text))) not in self._shared
+            self._shared.add(key)
+        return is_new and target.could_gain_from(text, donor.is_trusted)
+
+    def _try(self, donor: Reducer, target: FuzzTarget, runner: Runner) -> None:
+        trial = self.oracle.trial(target.solver, donor.best.input, runner)
+        if not trial.is_failure:
+            return
+        inherit = partial(Reducer.inherit, donor=donor)
+        if self.add(target, trial, inherit, is_steered=donor.is_steered):
+            target.failures += 1
+            target.inputs = max(target.inputs, target.failures)
+            target.max_bytes = max(target.max_bytes, len(trial.input))
+        elif (own := target.reducer) and own.offer(trial) and own.best is trial:
+            inherit(own, runner)
