@@ -13,7 +13,7 @@ _HINT = re.compile(
 )
 _WORD_FOR_A_NUMBER = re.compile(r"expected '-?[\d.]+', got '[^\d\s.-]")
 _PLACE = re.compile(r"^\S*?:\d+(:\d+)?: | \([^()]*, line \d+\)$| \S+:\d+\S*")
-_PARTICULAR = re.compile(r"'[^']*'|\u2018[^\u2019]*\u2019|\"[^\"]*\"|(?<![A-Za-z])-?\d+")
+_PARTICULAR = re.compile(r"'[^']*'|\u2018[^\u2019]*\u2019|\"[^\"]*\"|(?<!base )(?<!\w)-?\d+")
 
 
 class Cause(NamedTuple):
@@ -29,11 +29,16 @@ def by_cause(solvers: Sequence[SolverResult]) -> list[tuple[Cause, list[SolverRe
     """The largest group is first. Wrong answers that nobody shares go together by their case."""
     causes = list(map(_cause, solvers))
     uses = Counter(causes)
+    lone = {  # the case of each answer that no other solver gave
+        cause: case.name
+        for cause, case in zip(causes, map(failure_of, solvers), strict=True)
+        if uses[cause] == 1 and case and cause.words.startswith(f"on {case.name}: ")
+    }
+    lone_by_case = Counter(lone.values())
     groups: dict[Cause, list[SolverResult]] = {}
     for solver, cause in zip(solvers, causes, strict=True):
-        case = failure_of(solver)
-        if uses[cause] == 1 and case and cause.words.startswith(f"on {case.name}: "):
-            cause = cause._replace(words=f"on {case.name}, each with an answer of its own")
+        if cause in lone and lone_by_case[lone[cause]] > 1:
+            cause = cause._replace(words=f"on {lone[cause]}, each with an answer of its own")
         groups.setdefault(cause, []).append(solver)
     return sorted(groups.items(), key=lambda group: -len(group[1]))
 

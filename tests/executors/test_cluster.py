@@ -55,6 +55,15 @@ def essence(outcome):
     return outcome.status, outcome.verdicts, rows
 
 
+def test_flags_and_named_files_reach_the_workers(judge, cluster):
+    source = '#include <stdio.h>\nint main() { fprintf(fopen("o", "w"), "%d", N); }'
+    words = "--output-file=o", cluster.option
+    case = judge.one(source, "--flags=-DN=3", *words, name="a.c").case
+    assert case["verdict"] == "AC" and case["host"] in ("north", "south")
+    judge.write({"lib/n.h": "#define N 3"})
+    assert judge.one(f"#include <n.h>\n{source}", "--flags=-Ilib", *words, name="a.c").status == 0
+
+
 def test_the_verdicts_equal_a_local_runs(judge, cluster):
     long = "1 2" + " " * 5000
     judge.workspace(

@@ -139,7 +139,7 @@ def test_the_summary_groups_failures_by_their_cause(judge):
     write_class(judge, 7)
     lines = judge.run("s", "--cases=t").stdout.splitlines()
     assert sorted(line for line in lines if re.match(r"\d+ [A-Z]+: ", line)) == [
-        "14 RE: ValueError: invalid literal for int() with base ...: ...",
+        "14 RE: ValueError: invalid literal for int() with base 10: ...",
         "14 WA: it prints text, such as a prompt, where a number is expected",
         "7 RE: NameError: name ... is not defined",
         "7 WA: it prints nothing",

@@ -185,6 +185,14 @@ def test_with_cases_it_is_saved_among_them(judge):
     assert [case["verdict"] for case in judge.run("a.py").solver["cases"]] == ["AC", "WA"]
 
 
+@pytest.mark.parametrize(("answer", "saved"), [("2", "test/fuzz-1.in"), ("5", "a-fuzz-1.in")])
+def test_it_joins_the_cases_beside_the_solver_if_the_reference_passes_them(judge, answer, saved):
+    files = {"test/1.in": "1\n2", "test/1.out": answer}
+    outcome = fuzz(judge, wrong_if("9 in v"), "gen.py 1", files=files)
+    assert outcome.solver["counterexample"]["case_file"] == saved
+    assert ("the reference brute.py gets WA on 1" in outcome.text) == (answer == "5")
+
+
 def test_nothing_is_saved_inside_a_package(judge):
     judge.write(
         {"p/problem.yaml": "name: p", "p/data/secret/1.in": "1\n2\n", "p/data/secret/1.ans": "2\n"}

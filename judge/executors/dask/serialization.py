@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.build.builder import Build, Builder, Kind
+from judge.build.includes import is_system_file
 from judge.build.sources import Sources
 from judge.inputs.space import Chunk
 from judge.model.problem import Blob, Bundle, Case
@@ -123,8 +124,9 @@ class Packer:
 
 def _source(build: Build, program: Program) -> ProgramSpec:
     path, bundle = build.sources[:2]
-    flags = build.toolchain.language.flags
-    if not program.is_tracked or any(map(os.path.isabs, flags)):
+    paths = filter(os.path.isabs, build.toolchain.language.flags)  # such as a folder of headers
+    has_own_paths = not all(is_system_file(f"{name}/any.h", build.toolchain) for name in paths)
+    if has_own_paths or not program.is_tracked:
         raise NotPortable
     if bundle is None:
         # A library on a search path is each machine's own, as the system's are.

@@ -1,12 +1,14 @@
 """Build the reference, and refuse one that fails known cases: it would fail right solvers."""
 
 from judge.checking.checker import Check
+from judge.formats.case_files import find_cases
+from judge.formats.nearby_cases import cases_beside
 from judge.grading.oracle import Reference
 from judge.grading.result_cache import digest_of_case, grading_key
 from judge.grading.task import Task, grade
-from judge.model.errors import BrokenProblem
+from judge.model.errors import BrokenProblem, JudgeError
 from judge.model.plan import Plan
-from judge.model.problem import Case, cases_in
+from judge.model.problem import Case, cases_in, grouped
 from judge.model.results import CaseResult
 from judge.model.verdict import Verdict
 from judge.runtime.runner import Runner
@@ -35,6 +37,23 @@ def require_right_on_given_cases(
     cases = sorted(cases_in(plan.groups), key=lambda case: size_of(case.input))
     if warning := _require_right(hurried, cases, check, context, may_be_slow=True):
         context.diagnostics.warn(warning)
+
+
+def with_nearby_cases(plan: Plan, reference: Reference, check: Check, context: Context) -> Plan:
+    """For a search with no cases of its own. Those beside the solver may be another problem's, so
+    a reference that fails them gets only a warning; if it passes, a finding can join them."""
+    if plan.groups or plan.cases_path or plan.problem.folder or plan.problem.package:
+        return plan
+    solver = plan.solvers[0].path
+    for folder in [source.folder for source in cases_beside(solver) if source.folder.is_dir()][:1]:
+        try:
+            nearby = plan._replace(groups=grouped(find_cases(folder, [solver.stem]).cases))
+            require_right_on_given_cases(reference, nearby, check, context)
+        except JudgeError as error:
+            context.diagnostics.warn(f"on the cases in {display_path(folder)}, {error}")
+        else:
+            return plan._replace(cases_path=folder)
+    return plan
 
 
 def _require_right(

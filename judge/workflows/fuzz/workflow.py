@@ -17,6 +17,7 @@ from judge.storage.text import first_lines
 from judge.workflows.common.findings import Findings
 from judge.workflows.common.helpers import build_format, build_helper, build_host
 from judge.workflows.common.oracle import build_oracle
+from judge.workflows.common.reference import with_nearby_cases
 from judge.workflows.common.solvers import build_solvers
 from judge.workflows.common.time_limit import infer_time_limit
 from judge.workflows.context import Context
@@ -40,6 +41,8 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         raise NotApplicable(f"no generator: {remedy}")
     _log.debug("inputs come from a %s", " and a ".join(type(each).__name__ for each in sources))
     oracle = build_oracle(plan, builds.solvers, context)
+    if oracle.reference:
+        plan = with_nearby_cases(plan, oracle.reference, oracle.check, context)
     targets = list(map(FuzzTarget, builds.solvers))
     local.keep_workers_for(len(targets) + 6)
     hypothesis, started = build_host(None, plan, context), time.monotonic()

@@ -8,6 +8,7 @@ from judge.build.languages import Languages
 from judge.formats import workspace
 from judge.formats.case_files import holds_cases
 from judge.formats.hand_ins import HandIns
+from judge.formats.layouts import role_of
 from judge.formats.registry import is_package
 from judge.formats.solver_files import FoundSolvers, find_solvers, solver_at
 from judge.formats.workspace import ProblemSource, package_of, problem_dir_of, problem_dirs_in
@@ -85,11 +86,7 @@ class _Resolver:
             homes = {solver.path.parent for solver in loose.solvers}
             is_trusted = not self._options.sandbox or homes == {Path.cwd()}
             if left := (assign_by_place(loose, targets) if is_trusted else loose).solvers:
-                raise JudgeError(
-                    f"{display_path(left[0].path)}: which problem is it for? Put its cases in "
-                    "test/ beside it, or give --cases DIR to run, --gen PROGRAM to fuzz, or "
-                    "--problem NAME in a workspace"
-                )
+                raise _no_problem_for(left[0].path)
             next(iter(targets.values())).others += loose.others
 
     def _chosen_problem(self) -> ProblemSource | None:
@@ -173,6 +170,15 @@ class _Resolver:
         return any(map(Path.is_dir, siblings)) or not holds_cases(folder)
 
 
+def _no_problem_for(solver: Path) -> JudgeError:
+    roles = (role_of(path.name) for path in list_folder(solver.parent))
+    remedy = "Put its cases in test/ beside it, or give --cases DIR to run"
+    if any(role and role.has_word for role in roles):
+        remedy = f"Give --cases {display_path(solver.parent)} for the cases beside it"
+    others = "--gen PROGRAM to fuzz, or --problem NAME in a workspace"
+    return FileError(solver, f"which problem is it for?\n{remedy},\n{others}")
+
+
 def _is_submitted(path: Path, package: ProblemSource) -> bool:
     return path.exists() and path.is_relative_to(package.folder / "submissions")
 
@@ -180,7 +186,7 @@ def _is_submitted(path: Path, package: ProblemSource) -> bool:
 def _current_workspace() -> Path:
     if (root := workspace.find_workspace(Path.cwd())) is None:
         raise JudgeError(
-            "no workspace here or above (a folder with solutions/ and cases/; judge init makes "
-            "one). Without one, name the solver: judge run a.py [--cases DIR]"
+            "no workspace here or above (a folder with solutions/ and cases/).\n"
+            "Name the solver, as in: judge run a.py [--cases DIR]; or see judge init."
         )
     return root
