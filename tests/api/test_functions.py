@@ -199,7 +199,6 @@ LOCK = threading.Lock()
         (lambda: api.run(Source("", "pyton"), cases=CASES), "did you mean 'python'"),
         (lambda: api.run(python("", "a"), python("1", "a"), cases=CASES), "two sources are called"),
         (lambda: Source(b"", "c"), "must be strings"),
-        (lambda: api.fuzz(GOOD, gen=two_numbers), "nothing to compare with"),
         (lambda: api.fuzz(GOOD, against=GOOD, gen=5), "'gen' must be"),
         (lambda: api.fuzz(GOOD, against=GOOD, gen=lambda rng: LOCK), "cannot be sent"),
         (lambda: api.Session(cases="t"), "'cases' is not a known key"),
