@@ -2,7 +2,15 @@
 
 from typing import Unpack
 
-from judge.api.keywords import BenchKeywords, ExhaustKeywords, FuzzKeywords, RunKeywords, Targets
+from judge.api.keywords import (
+    BenchKeywords,
+    ExhaustKeywords,
+    FuzzKeywords,
+    GenKeywords,
+    RunKeywords,
+    SpecKeywords,
+    Targets,
+)
 from judge.api.results import Report
 from judge.api.session import Session
 
@@ -29,3 +37,15 @@ def bench(*targets: Targets, **keywords: Unpack[BenchKeywords]) -> Report:
     """Rank the right solvers by their time, as `judge bench` does."""
     with Session(jobs=keywords.get("jobs")) as session:
         return session.bench(*targets, **keywords)
+
+
+def spec(*target: Targets, **keywords: Unpack[SpecKeywords]) -> str:
+    """The description of a problem's input, as `judge spec` prints it."""
+    with Session() as session:
+        return session.spec(*target, **keywords)
+
+
+def gen(*target: Targets, **keywords: Unpack[GenKeywords]) -> str:
+    """One legal input, as `judge gen` prints it."""
+    with Session() as session:
+        return session.gen(*target, **keywords)

@@ -71,20 +71,40 @@ class BenchKeywords(CaseKeywords, total=False):
     time: float | None
 
 
-class ExhaustKeywords(CommonKeywords, total=False):
-    against: Program | None
+class InputKeywords(TypedDict, total=False):
     cases: Cases | None
+    spec: PathLike | None
+    statement: PathLike | None
+    validator: Program | None
+
+
+class GeneratorKeywords(InputKeywords, total=False):
+    gen: "Program | Callable[[Random], str] | SearchStrategy[str] | None"
+
+
+class ExhaustKeywords(CommonKeywords, InputKeywords, total=False):
+    against: Program | None
+    time: float | None
     no_save: bool
 
 
-class FuzzKeywords(ExhaustKeywords, total=False):
-    gen: "Program | Callable[[Random], str] | SearchStrategy[str] | None"
-    validator: Program | None
-    time: float | None
+class FuzzKeywords(ExhaustKeywords, GeneratorKeywords, total=False):
     seed: int | None
 
 
+class SpecKeywords(GeneratorKeywords, total=False):
+    problem: str | None
+    flags: str | Sequence[str] | None
+
+
+class GenKeywords(SpecKeywords, total=False):
+    seed: int | None
+    size: int | Literal["max"] | None
+
+
 KEYWORDS = {
+    "spec": SpecKeywords.__optional_keys__,
+    "gen": GenKeywords.__optional_keys__,
     "session": SessionKeywords.__optional_keys__,
     "run": RunKeywords.__optional_keys__,
     "fuzz": FuzzKeywords.__optional_keys__,
@@ -96,7 +116,7 @@ _SWITCHES = (
     *("all_cases", "fail_fast", "ignore_case", "no_save"),
     *("cold", "sanitize", "sandbox", "no_cache"),
 )
-_TEXTS = "problem", "cases", "input_file", "output_file", "language", "cluster"
+_TEXTS = "problem", "cases", "spec", "statement", "input_file", "output_file", "language", "cluster"
 _ROLES = {"against": "reference", "gen": "generator"}
 _ROLES |= {role: role for role in ("checker", "interactor", "validator")}
 
@@ -137,6 +157,7 @@ def options_from(
         tolerance=table.number("tolerance", may_be_zero=True),
         protocol=table.text("protocol", list(Protocol)),
         seed=table.get("seed", int, "a whole number"),
+        size="max" if values.get("size") == "max" else table.integer("size", minimum=1),
         jobs=table.integer("jobs", minimum=1, maximum=MAX_JOBS),
         reports={name: file for name in WRITERS if (file := table.text(name)) is not None},
         keeps_all_output=True,

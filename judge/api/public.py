@@ -1,6 +1,6 @@
 """The names that `import judge` offers."""
 
-from judge.api.functions import bench, exhaust, fuzz, run
+from judge.api.functions import bench, exhaust, fuzz, gen, run, spec
 from judge.api.results import (
     CaseReport,
     Counterexample,
@@ -11,6 +11,7 @@ from judge.api.results import (
 )
 from judge.api.session import Session
 from judge.api.sources import Source
+from judge.api.strategy import strategy
 from judge.model.errors import JudgeError
 from judge.model.verdict import Verdict
 
@@ -28,5 +29,8 @@ __all__ = [
     "bench",
     "exhaust",
     "fuzz",
+    "gen",
     "run",
+    "spec",
+    "strategy",
 ]

@@ -42,6 +42,7 @@ class Counterexample:
     final: bool
     confirmation: str
     steered: bool
+    guessed: bool = False
     case_file: str | None
 
 
@@ -96,6 +97,10 @@ class ProblemReport:
     warnings: tuple[str, ...]
     solvers: tuple[SolverReport, ...]
     notes: tuple[str, ...] = ()
+    # Of fuzz and exhaust, with a description of the input:
+    spec: str | None = None
+    spec_inferred: bool | None = None
+    dropped_inputs: int | None = None
     # Of fuzz:
     seed: int | None = None
     seconds: float | None = None
@@ -104,6 +109,7 @@ class ProblemReport:
     total: int | None = None
     scope: str | None = None
     resumed: bool | None = None
+    complete_size: int | None = None
     # Of bench:
     rounds: int | None = None
     is_noisy: bool | None = None

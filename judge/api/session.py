@@ -63,6 +63,14 @@ class Session:
         """Rank the right solvers by their time, as `judge bench` does."""
         return self._report("bench", targets, keywords)
 
+    def spec(self, *target: kw.Targets, **keywords: Unpack[kw.SpecKeywords]) -> str:
+        """The description of a problem's input, as `judge spec` prints it."""
+        return self._text("spec", target, keywords)
+
+    def gen(self, *target: kw.Targets, **keywords: Unpack[kw.GenKeywords]) -> str:
+        """One legal input, as `judge gen` prints it."""
+        return self._text("gen", target, keywords)
+
     def interrupt(self) -> None:
         """Make the calls that are under way return what they have. Safe in a signal handler."""
         for executor in self._running.copy():
@@ -109,6 +117,23 @@ class Session:
                     self._untrimmed = context.cache
                 if time.monotonic() > self._trimmed_at + _TRIM_EVERY_SECONDS:
                     self._trim_cache()
+
+    def text_of(self, options: Options) -> ProblemResult:
+        """Serve a request whose result is a text. This is internal too."""
+        with closing(self.events(options)) as events:
+            results = [event for event in events if isinstance(event, ProblemResult)]
+        if not results or results[0].text is None:
+            raise JudgeError(results[0].error if results else "interrupted")
+        return results[0]
+
+    def _text(
+        self, command: str, targets: tuple[kw.Targets, ...], keywords: Mapping[str, object]
+    ) -> str:
+        try:
+            result = self.text_of(kw.options_from(command, targets, keywords, self._defaults))
+        except OSError as error:
+            raise JudgeError(describe_error(error)) from error
+        return (result.text or b"").decode(errors="replace")
 
     def _report(
         self, command: str, targets: tuple[kw.Targets, ...], keywords: Mapping[str, object]

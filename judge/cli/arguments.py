@@ -27,7 +27,8 @@ _COMMANDS = {
     "fuzz": (
         "find the smallest input that a solver fails",
         "[TARGET...]",
-        "judge fuzz a.cpp --against brute.py --gen gen.py  any folder",
+        "judge fuzz a.cpp --against brute.py --statement problem.md --cases samples",
+        "judge fuzz a.cpp --against brute.py --gen gen.py  with your own generator",
         "judge fuzz a.cpp --gen 'gen.py {size} {seed}'     only crashes and limits",
         "judge fuzz hdu4431 --time 60                      a problem of this workspace",
     ),
@@ -41,6 +42,17 @@ _COMMANDS = {
         "try every input of a finite space",
         "[TARGET...]",
         "judge exhaust solutions/single-suit/count_dfs.py",
+    ),
+    "spec": (
+        "print a description of the input, to keep and edit",
+        "[TARGET]",
+        "judge spec --statement problem.md --cases samples > input.spec",
+    ),
+    "gen": (
+        "print one legal input",
+        "[TARGET]",
+        "judge gen --spec input.spec --size max > large.in",
+        "judge gen single-suit --seed 7",
     ),
     "init": ("start a workspace", "[DIR]", "judge init mahjong --examples"),
     "new": ("write a small working problem to edit", "PROBLEM", "judge new two-sum"),
@@ -98,17 +110,26 @@ def build_parser() -> argparse.ArgumentParser:
     )
     run.add_argument("--watch", action="store_true", help="run again whenever a file is saved")
 
+    spec, gen = map(command, ("spec", "gen"))
+    for add in (spec.add_argument, gen.add_argument):
+        add("targets", nargs="*", metavar="TARGET", help="a problem, its folder or a solver of it")
+        add("--problem", metavar="NAME", help="a problem of this workspace")
+        add("--flags", action="append", metavar="WORDS", help="folders of headers, as '-I lib'")
+        add("-v", "--verbose", action="store_true", help="log commands, cache hits and choices")
+    for subparser in (fuzz, exhaust, spec, gen):
+        _add_input_options(subparser, takes_generator=subparser is not exhaust)
     for add in (fuzz.add_argument, exhaust.add_argument):
         add("--against", metavar="SOLVER", help="the trusted solver (default: the reference)")
-        add("--cases", metavar="DIR", help="cases that the reference must pass first")
+        add(
+            "--time",
+            type=_number(),
+            metavar="SECONDS",
+            help="in all (default: 20 for each problem)",
+        )
         add("--no-save", action="store_true", help="do not save the failing input as a case")
-
-    add = fuzz.add_argument
-    purpose = "prints one input: a file, called as FILE SEED, or a command with {seed} and {size}"
-    add("--gen", metavar="PROGRAM", help=purpose)
-    add("--validator", metavar="PROGRAM", help="reads an input; exits with 0 or 42 if it is legal")
-    add("--time", type=_number(), metavar="SECONDS", help="in all (default: 20 for each problem)")
-    add("--seed", type=int, metavar="N", help="(default: a new one, shown in the report)")
+    for add in (fuzz.add_argument, gen.add_argument):
+        add("--seed", type=int, metavar="N", help="(default: a new one)")
+    gen.add_argument("--size", type=_size, metavar="N|max", help="of its lists (default: small)")
 
     _add_case_options(bench)
     purpose = "of timing, in all (default: 20 for each problem)"
@@ -202,6 +223,25 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("--cluster", metavar="ADDRESS", help="for run and exhaust: a Dask scheduler's, HOST:PORT")
     add("--no-cache", action="store_true", help="reuse nothing of earlier runs but builds")
     add("-v", "--verbose", action="store_true", help="log commands, cache hits and choices")
+
+
+def _add_input_options(parser: argparse.ArgumentParser, *, takes_generator: bool) -> None:
+    add = parser.add_argument_group("inputs").add_argument
+    add(
+        "--statement", metavar="FILE", help="to infer the input from: Markdown, HTML, LaTeX or text"
+    )
+    add("--cases", metavar="DIR", help="samples to infer it from, which the reference must pass")
+    add("--spec", metavar="FILE", help="a description of the input, as judge spec prints one")
+    if takes_generator:
+        purpose = (
+            "prints one input: a file, called as FILE SEED, or a command with {seed} and {size}"
+        )
+        add("--gen", metavar="PROGRAM", help=purpose)
+    add("--validator", metavar="PROGRAM", help="reads an input; exits with 0 or 42 if it is legal")
+
+
+def _size(text: str) -> int | str:
+    return text if text == "max" else _whole(1, 10**9)(text)
 
 
 def _add_case_options(parser: argparse.ArgumentParser) -> None:

@@ -23,6 +23,10 @@ def execute(arguments: Namespace) -> Status:
     reports = {name: given[name] for name in WRITERS if name in given}
     options = Options(**fields, reports=reports)
     _configure_logging(verbose=arguments.verbose)
+    if not options.needs_solvers:
+        from judge.cli.text import print_text
+
+        return print_text(options)
     if given.get("watch"):
         from judge.cli.watch import watch
 

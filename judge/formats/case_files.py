@@ -57,8 +57,8 @@ def find_cases(root: Path, solver_stems: Collection[str] = ()) -> FoundCases:
 
 def holds_cases(folder: Path) -> bool:
     """A quick guess, from the first file that is named like one."""
-    roles = (role_of(path.name) for _, path in _all_files(folder))
-    return folder.is_dir() and any(role and role.looks_like_a_case for role in roles)
+    roles = (role_of(path.name) for _, path in (_all_files(folder) if folder.is_dir() else ()))
+    return any(role and role.looks_like_a_case for role in roles)
 
 
 def check_case_count(count: int, where: Path) -> None:

@@ -55,6 +55,8 @@ def read_problem(
         named_files=_named_files(settings),
         reference=settings.file("reference") or _default_reference(folder, languages),
         inputs=inputs if inputs.is_file() else None,
+        spec=next(filter(Path.is_file, [folder / "input.spec"]), None),
+        statement=next(filter(Path.is_file, [folder / "README.md"]), None),
         multitest=_multitest(settings),
     )
 

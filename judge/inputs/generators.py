@@ -4,6 +4,7 @@ import marshal
 import os
 import re
 import shlex
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -24,6 +25,7 @@ from judge.storage.files import display_path, write_chunks
 from judge.storage.text import first_lines, read_clean, whole_characters
 
 _EXAMPLES = 100  # of a strategy, for each seed
+_SURVEYED, _SURVEY_SECONDS, _SURVEY_BYTES = 300, 2, 2**21
 _WANTS_ARGUMENTS = re.compile(rb"usage|argv|argument|\bopts?\b", re.IGNORECASE)
 
 
@@ -32,6 +34,7 @@ class Recipe(NamedTuple):
 
     seed: int
     size: int = 0  # for a program that takes {size}
+    bits: int | None = None  # of the values that a description gives, if not all
     pattern: list[int] | None = None
     replay: list[int] | None = None
 
@@ -67,6 +70,16 @@ class Generator(ABC):
     @abstractmethod
     def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
         """Samples, not yet validated, a few at a time. Steered recipes that fail are left out."""
+
+    def survey(self, runner: Runner) -> list[bytes]:
+        """Up to a few hundred of its inputs, to infer a description from."""
+        texts: list[bytes] = []
+        deadline = time.monotonic() + _SURVEY_SECONDS
+        for batch in self.batches([Recipe(at, 1 + at // 8) for at in range(1, _SURVEYED)], runner):
+            texts += [sample.text for sample in batch]
+            if time.monotonic() > deadline or sum(map(len, texts)) > _SURVEY_BYTES:
+                break
+        return texts
 
     def samples(
         self, recipes: Sequence[Recipe], input_format: InputFormat, runner: Runner

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import repeat
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.inputs.host import Host
-from judge.inputs.validators import ValidationError, Validator
+from judge.inputs.validators import SpecValidator, ValidationError, Validator
 from judge.model.errors import BrokenProblem
 from judge.model.problem import Case, CaseSettings, Multitest
+from judge.model.search import Description
 from judge.runtime.runner import Runner
+
+if TYPE_CHECKING:
+    from judge.inputs.spec.model import Spec
 
 MAX_PACK_BYTES = 65536
 
@@ -20,6 +24,31 @@ class InputFormat(NamedTuple):
     names: frozenset[str] = frozenset()  # what inputs.py defines
     scope: str = ""  # the docstring of its every_input()
     settings: CaseSettings = CaseSettings()
+    is_guess: bool = False  # its description was inferred
+
+    @property
+    def spec(self) -> "Spec | None":
+        return self.validator.spec if isinstance(self.validator, SpecValidator) else None
+
+    @property
+    def other_validator(self) -> Validator | None:
+        """That beside the description."""
+        return self.validator.then if isinstance(self.validator, SpecValidator) else self.validator
+
+    @property
+    def may_be_illegal(self) -> bool:
+        """Whether only a guess says which inputs are legal."""
+        return self.is_guess and self.other_validator is None
+
+    def with_spec(self, spec: "Spec", name: str, *, is_guess: bool = False) -> "InputFormat":
+        return self._replace(validator=SpecValidator(spec, name, self.validator), is_guess=is_guess)
+
+    def description(self, dropped: int) -> Description | None:
+        if not isinstance(self.validator, SpecValidator):
+            return None
+        return Description(
+            self.validator.spec.text, self.validator.name * (not self.is_guess), dropped
+        )
 
     def host_with(self, *names: str) -> Host | None:
         return self.host if self.names.issuperset(names) else None
@@ -27,11 +56,15 @@ class InputFormat(NamedTuple):
     @property
     def max_tests(self) -> int:
         """How many tests may safely share a file."""
+        if not self.multitest and self.spec and self.spec.tests:
+            return int(self.spec.fields[0].high)
         return (self.multitest and self.multitest.max_tests) or 1
 
     @property
     def has_tests(self) -> bool:
-        return bool(self.host_with("split", "join") or self.multitest)
+        return bool(
+            self.host_with("split", "join") or self.multitest or (self.spec and self.spec.tests)
+        )
 
     def validation_errors(
         self, texts: Sequence[bytes], runner: Runner
@@ -50,13 +83,17 @@ class InputFormat(NamedTuple):
             return host.call_each("split", [(text,) for text in texts], runner)
         if self.multitest:
             return [_split_lines(text, self.multitest.lines_per_test) for text in texts]
+        if self.spec and self.spec.tests:
+            from judge.inputs.spec.reading import split_tests
+
+            return [split_tests(self.spec, text) for text in texts]
         return [[text] for text in texts]
 
     def join(self, tests: Sequence[bytes], runner: Runner) -> bytes:
         if host := self.host_with("split", "join"):
             text: bytes = host.call("join", runner, list(tests))
             return text
-        return b"%d\n%b" % (len(tests), b"".join(tests)) if self.multitest else tests[0]
+        return b"%d\n%b" % (len(tests), b"".join(tests)) if self.has_tests else tests[0]
 
     def pack(
         self, tests: Sequence[bytes], runner: Runner

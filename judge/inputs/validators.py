@@ -1,8 +1,9 @@
-"""Decide whether inputs are legal, by a function in inputs.py or by programs."""
+"""Decide whether inputs are legal: by a description, a function in inputs.py or programs."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from judge.inputs.host import Host
 from judge.model.errors import BrokenProblem
@@ -10,8 +11,11 @@ from judge.model.limits import Limits
 from judge.model.problem import Case
 from judge.runtime.program import Program
 from judge.runtime.runner import Runner
-from judge.storage.blobs import read_at
+from judge.storage.blobs import digest, read_all, read_at
 from judge.storage.files import display_path
+
+if TYPE_CHECKING:
+    from judge.inputs.spec.model import Spec
 
 _KATTIS_VALID = 42
 
@@ -85,6 +89,29 @@ class ProgramValidator(Validator):
             raise BrokenProblem(f"the validator {name} failed: {message}")
         printed = b"" if run.stderr else read_at(run.stdout, 0, 1000)
         return ValidationError(name, f"{message}\n{printed.decode(errors='replace')}".rstrip())
+
+
+@dataclass
+class SpecValidator(Validator):
+    """A description of the input, and then another validator for what that cannot say."""
+
+    spec: "Spec"
+    name: str
+    then: Validator | None = None
+
+    def __post_init__(self) -> None:
+        own = Program((), fingerprint=digest(self.spec.text.encode()), is_tracked=True)
+        self.programs = [own, *(self.then.programs if self.then else ())]
+        self.batch_size = self.then.batch_size if self.then else 100
+
+    def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[ValidationError | None]:
+        from judge.inputs.spec.reading import why_illegal  # most problems have no description
+
+        reasons = [why_illegal(self.spec, read_all(case.input)) for case in cases]
+        rest = [case for case, reason in zip(cases, reasons, strict=True) if not reason]
+        later = self.then.errors(rest, runner) if self.then and rest else iter(())
+        for reason in reasons:
+            yield ValidationError(self.name, reason) if reason else next(later, None)
 
 
 def _label(case: Case) -> str:

@@ -34,6 +34,9 @@ class Options(NamedTuple):
     protocol: str | None = None
     against: str | None = None
     gen: str | None = None
+    spec: str | None = None
+    statement: str | None = None
+    size: int | str | None = None
     validator: str | None = None
     time: float | None = None
     seed: int | None = None
@@ -57,6 +60,10 @@ class Options(NamedTuple):
     @property
     def cases_path(self) -> Path | None:
         return None if self.cases is None else Path(os.path.abspath(self.cases))
+
+    @property
+    def needs_solvers(self) -> bool:
+        return self.command not in ("spec", "gen")
 
     @property
     def gives_cases(self) -> bool:

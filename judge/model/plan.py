@@ -21,6 +21,8 @@ class Plan(NamedTuple):
     reference: Path | None = None
     generator: Path | None = None  # in place of those in inputs.py
     generator_arguments: tuple[str, ...] = ("{seed}",)
+    spec: Path | None = None
+    statement: Path | None = None
     validator: Path | None = None  # a program, in place of the problem's validators
     bundles: Mapping[Path, Bundle] = {}
     programs: Mapping[Path, Bundle] = {}  # the solvers of several files, even if built in place

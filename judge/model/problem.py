@@ -128,6 +128,8 @@ class Problem(NamedTuple):
     named_files: NamedFiles = NamedFiles()
     reference: Path | None = None
     inputs: Path | None = None  # its inputs.py
+    spec: Path | None = None  # its description of the input
+    statement: Path | None = None
     multitest: Multitest | None = None
     input_validators: tuple[Path, ...] = ()  # a package's
     settings: CaseSettings = CaseSettings()  # for inputs that are not among its cases

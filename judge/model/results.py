@@ -6,7 +6,7 @@ from typing import NamedTuple
 from judge.model.limits import Limits
 from judge.model.plan import Plan
 from judge.model.problem import Blob, Problem, Solver
-from judge.model.search import Confirmation, Exhaustion, Fuzzing, Method, SearchCounts
+from judge.model.search import Confirmation, Description, Exhaustion, Fuzzing, Method, SearchCounts
 from judge.model.verdict import Verdict
 
 NEAR_LIMIT = 0.8
@@ -102,6 +102,8 @@ class FailingInput(NamedTuple):
     is_new_case: bool = False
     is_steered: bool = False  # the failure came from extreme choices, not from a plain seed
     is_validated: bool = False
+    is_guessed: bool = False  # only an inferred description says that it is legal
+    description: str = ""  # one that was inferred from the generator, to shrink it by
     is_reference_as_heavy: bool = False  # on it, the reference is near the broken limit too
 
 
@@ -191,6 +193,8 @@ class ProblemResult(NamedTuple):
     benchmark: Benchmark | None = None
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    description: Description | None = None
+    text: bytes | None = None  # what `spec` and `gen` print
 
     @property
     def problem(self) -> Problem:

@@ -14,6 +14,7 @@ class Method(StrEnum):
     STRATEGY = "strategy"  # by Hypothesis, within the problem's strategy
     SMALLEST_SEEN = "smallest_seen"  # the generator cannot be shrunk, and there is no validator
     VALIDATOR = "validator"  # as text, with each step checked by a validator
+    SPEC = "spec"  # by the description of the input
     SIMPLEST = "simplest"  # the shortest of all that fail, and the first among those
 
 
@@ -45,3 +46,12 @@ class Exhaustion(NamedTuple):
     total: int
     scope: str  # the docstring of every_input()
     resumed: bool  # some results are from an earlier command
+    complete_size: int | None = None  # if the inputs are a description's, in order of size
+
+
+class Description(NamedTuple):
+    """The description of the input that a search used."""
+
+    text: str
+    source: str  # its file, or else empty: it was inferred
+    dropped: int = 0  # inputs that the reference failed on

@@ -5,8 +5,11 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 
+from judge.inputs.described import SpecGenerator
 from judge.inputs.generators import Generator, Recipe, Sample
 from judge.inputs.host import Host, RemoteShrinker
+from judge.inputs.spec.model import Spec
+from judge.inputs.spec.reading import IllegalInput, read_input
 from judge.model.errors import BrokenProblem
 from judge.model.plan import Diagnostics
 from judge.model.search import Method
@@ -15,6 +18,7 @@ from judge.reduce.choices import MAX_CHOICES, ChoiceShrinker, Predicate
 from judge.reduce.ddmin import ddmin
 from judge.reduce.reducer import Reducer
 from judge.reduce.sizes import smallest_size
+from judge.reduce.structure import StructureShrinker
 from judge.reduce.text import TextShrinker
 from judge.runtime.runner import Runner
 
@@ -45,6 +49,14 @@ def shrink_text(reducer: Reducer, runner: Runner) -> None:
         TextShrinker(reducer.best.input, partial(reducer.fails, runner=runner)).shrink()
 
 
+def shrink_structure(spec: Spec, reducer: Reducer, runner: Runner) -> None:
+    reducer.method = Method.SPEC
+    fails = partial(reducer.fails, runner=runner, fits_spec=spec is reducer.input_format.spec)
+    with suppress(IllegalInput):
+        instance = read_input(spec, reducer.best.input)
+        StructureShrinker(instance, fails, partial(reducer.check_time, runner)).shrink()
+
+
 @dataclass(frozen=True)
 class ShrinkSample:
     """Shrink the generated input that holds the failure, in the best way that works for it."""
@@ -55,6 +67,10 @@ class ShrinkSample:
     diagnostics: Diagnostics
 
     def __call__(self, reducer: Reducer, runner: Runner) -> None:
+        if isinstance(self.generator, SpecGenerator):
+            shrink_structure(self.generator.spec, reducer, runner)
+            remove_tests(reducer, runner)
+            return
         if (sample := self._failing_sample(reducer, runner)) is None:
             return
         if sample.recipe.size:
@@ -64,10 +80,30 @@ class ShrinkSample:
             fails = partial(reducer.fails, runner=runner, max_bytes=len(sample.text))
             shrink(sample, fails, partial(reducer.check_time, runner), runner)
         elif not self._shrink_choices(sample, reducer, runner):
-            shrink_text(reducer, runner)
+            self._shrink_otherwise(reducer, runner)
         if reducer.size and reducer.method is Method.SMALLEST_SEEN:
             reducer.method = Method.SIZE
         remove_tests(reducer, runner)
+
+    def _shrink_otherwise(self, reducer: Reducer, runner: Runner) -> None:
+        """By the user's description, or else by one that is inferred from the generator."""
+        spec, has_validator = reducer.input_format.spec, reducer.input_format.validator is not None
+        if spec is None and not reducer.size:
+            from judge.inputs.infer.inference import NotInferred, infer_spec
+
+            with suppress(NotInferred, BrokenProblem):
+                spec = infer_spec("", [reducer.best.input, *self.generator.survey(runner)])
+        before = reducer.best
+        try:
+            if spec:
+                shrink_structure(spec, reducer, runner)
+        finally:
+            if spec and spec is not reducer.input_format.spec and reducer.best is not before:
+                reducer.description, reducer.is_guessed = spec.text, not has_validator
+        if spec is None or (
+            spec is not reducer.input_format.spec and (has_validator or reducer.best is before)
+        ):
+            shrink_text(reducer, runner)
 
     def _at_smallest_size(self, sample: Sample, reducer: Reducer, runner: Runner) -> Sample:
         first_seed = sample.recipe.seed + 2**30  # far from those that the search has tried

@@ -24,7 +24,7 @@ _MAX_QUICK_RERUNS, _RERUN_SECONDS = 30, 1
 _MARGINS = {Verdict.TLE: Allowance(time_multiplier=1.25), Verdict.MLE: Allowance(extra_memory_mb=4)}
 _QUICK_TIMEOUT_SECONDS = 0.15
 _OVERRUN_SECONDS = 1  # for a run that is under way at the deadline
-_SHRINKING = (Method.CHOICES, Method.STRATEGY, Method.VALIDATOR)
+_SHRINKING = (Method.CHOICES, Method.STRATEGY, Method.VALIDATOR, Method.SPEC)
 _FEW_TOKENS = 100  # with no more than these, lowering the numbers counts as shrinking
 
 Pass = Callable[["Reducer", Runner], None]
@@ -48,6 +48,8 @@ class Reducer:
         self.size = 0  # the generator's, if it takes one
         self.input_format = input_format
         self.is_steered = is_steered
+        self.is_guessed = input_format.may_be_illegal
+        self.description = ""  # one that was inferred for it alone
         self._is_final = False
         self._solver = solver
         self._solver_with_margin = _with(solver, _MARGINS.get(trial.result.verdict, Allowance()))
@@ -66,6 +68,7 @@ class Reducer:
     def inherit(self, runner: Runner, donor: "Reducer") -> None:
         """A pass for an input that was reduced for another solver."""
         self.method, self.size, self.test_count = donor.method, donor.size, donor.test_count
+        self.is_guessed, self.description = donor.is_guessed, donor.description
         self._tokens_at_first, self._is_final = donor._tokens_at_first, donor._is_final
 
     def apply(self, reduction: Pass, deadline: float, runner: Runner) -> None:
@@ -79,14 +82,18 @@ class Reducer:
         name, after = self._solver.solver.name, len(self.best.input)
         _log.debug("%s: reduced from %d to %d bytes (%s)", name, before, after, self.method)
 
-    def fails(self, text: bytes, runner: Runner, max_bytes: int | None = None) -> bool:
+    def fails(
+        self, text: bytes, runner: Runner, max_bytes: int | None = None, fits_spec: bool = False
+    ) -> bool:
         """Whether this candidate is legal and fails in the same way."""
         if max_bytes is not None and len(text) > max_bytes:
             return False
         if (known := self._known.get(hash(text))) is None:
             self.check_time(runner)
+            rules = self.input_format
+            rules = rules._replace(validator=rules.other_validator) if fits_spec else rules
             try:
-                known = self.input_format.is_legal(text, runner) and self.offer(
+                known = rules.is_legal(text, runner) and self.offer(
                     self._oracle.trial(self._solver_with_margin, text, runner)
                 )
             except BrokenProblem:  # the reference need not cope with every candidate
@@ -98,7 +105,12 @@ class Reducer:
         """Returns whether this trial fails in the same way. It is kept if it is smaller."""
         if not self._fails_alike(trial):
             return False
-        if (len(trial.input), trial.input) < (len(self.best.input), self.best.input):
+        # A description's own order is better than that of the bytes.
+        is_next_step = self.method is Method.SPEC and len(trial.input) == len(self.best.input)
+        if is_next_step or (len(trial.input), trial.input) < (
+            len(self.best.input),
+            self.best.input,
+        ):
             self.best, self._confirmation = trial, Confirmation.NOT_TRIED
         return True
 
@@ -148,7 +160,9 @@ class Reducer:
             is_final=self._is_final,
             size=self.size,
             is_steered=self.is_steered,
-            is_validated=self.input_format.validator is not None,
+            is_validated=self.input_format.validator is not None and not self.is_guessed,
+            is_guessed=self.is_guessed,
+            description=self.description,
             is_reference_as_heavy=shares.get(self.best.result.verdict, 0) > NEAR_LIMIT,
         )
 
@@ -181,7 +195,8 @@ class Reducer:
             return False
         self.method = max(self.method, quick.method, key=list(Method).index)
         self.test_count, self._is_final = quick.test_count, quick._is_final
-        self.size = quick.size or self.size
+        self.size, self.description = quick.size or self.size, quick.description
+        self.is_guessed |= quick.is_guessed
         return True
 
 

@@ -45,6 +45,12 @@ def problem_fields(result: ProblemResult) -> Fields:
     fields["warnings"] = result.warnings
     fields |= {"notes": result.notes} if result.notes else {}
     fields |= result.search._asdict() if result.search else {}
+    if used := result.description:
+        fields |= {
+            "spec": used.text,
+            "spec_inferred": not used.source,
+            "dropped_inputs": used.dropped,
+        }
     if benchmark := result.benchmark:
         fields |= benchmark._asdict()
         fields["start_up"] = [cost._asdict() for cost in benchmark.start_up]
@@ -95,6 +101,7 @@ def _counterexample_fields(example: FailingInput) -> Fields:
         "final": example.is_final,
         "confirmation": example.confirmation,
         "steered": example.is_steered,
+        "guessed": example.is_guessed,
         "case_file": example.case_file and display_path(example.case_file),
     }
 

@@ -170,6 +170,7 @@ _METHODS = {
     "choices are too many or cannot be replayed, and there is no validator (see --validator, "
     "and {size} in --gen).",
     Method.VALIDATOR: "Reduced as text, with the validator vouching for it.",
+    Method.SPEC: "Shrunk within the description of the input.",
     Method.SIMPLEST: "The simplest input that fails.",
 }
 _CONFIRMATIONS = {
@@ -199,7 +200,9 @@ def coverage_lines(solvers: Sequence[SolverResult], search: Exhaustion) -> Itera
     """Exactly what was covered, and no more."""
     counts = {solver.solver.name: solver.tried.inputs for solver in solvers if solver.tried}
     scope = search.scope or "All that every_input() yields."
-    if counts and min(counts.values()) == search.total:
+    if search.complete_size is not None and min(counts.values(), default=0) == search.total:
+        yield scope if scope.startswith(("Complete", "No size")) else f"Covered: {scope}"
+    elif counts and min(counts.values()) == search.total:
         yield f"Covered: {scope}"
     elif counts:
         yield f"Covered only in part: {scope}"
@@ -209,6 +212,22 @@ def coverage_lines(solvers: Sequence[SolverResult], search: Exhaustion) -> Itera
             yield "The same command goes on from here."
     if search.resumed:
         yield "Resumed from an earlier run's results; --no-cache starts afresh."
+
+
+def descriptions(result: ProblemResult) -> Iterator[tuple[str, str]]:
+    """Each description of the input that was used, after a line that says where it is from."""
+    if used := result.description:
+        basis = "the statement and the cases" if result.plan.statement else "the cases"
+        inferred = f"Inputs follow this description, inferred from {basis} (see judge spec):"
+        yield f"Inputs follow {used.source}:" if used.source else inferred, used.text
+        if used.dropped:
+            yield (
+                f"{pluralize(used.dropped, 'input')} dropped, as the reference crashed or hung.",
+                "",
+            )
+    examples = (solver.counterexample for solver in result.solvers if solver.counterexample)
+    for text in [example.description for example in examples if example.description][:1]:
+        yield "Shrinking followed this description, inferred from the generator's outputs:", text
 
 
 def provenance(example: FailingInput) -> str:
@@ -232,6 +251,10 @@ def provenance(example: FailingInput) -> str:
         sentences.append("It came from steering the generator; plain seeds would hardly give it.")
     if example.is_steered and not example.is_validated:
         sentences.append("Check that it is legal: with no validator, it is not saved as a case.")
+    if example.is_guessed:
+        sentences.append(
+            "Check that it is legal: the description is inferred, so it is no case yet."
+        )
     if example.case_file:
         verb = "Saved as" if example.is_new_case else "Already caught by"
         sentences.append(f"{verb} {display_path(example.case_file)}.")

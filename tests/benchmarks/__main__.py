@@ -2,7 +2,16 @@
 
 import sys
 
-from tests.benchmarks import champions, classroom, edit_loop, ranking, scale, slips, throughput
+from tests.benchmarks import (
+    champions,
+    classroom,
+    edit_loop,
+    inference,
+    ranking,
+    scale,
+    slips,
+    throughput,
+)
 
 PARTS = {
     "throughput": throughput.measure,
@@ -12,6 +21,7 @@ PARTS = {
     "champions": champions.measure,
     "scale": scale.measure,
     "slips": slips.measure,
+    "inference": inference.measure,
     "class": classroom.measure_class,
     "sandbox": classroom.measure_sandbox,
     "cluster": classroom.measure_cluster,

@@ -105,7 +105,7 @@ def test_only_distinct_inputs_are_counted(judge):
 def test_an_unseeded_numpy_generator_gives_different_inputs(judge):
     generator = "import numpy as np\nn = np.random.randint(1, 200)\nprint(n)\nprint(*np.random.randint(1, 1000, n))"
     outcome = fuzz(judge, wrong_if("n % 3 == 0"), generator, seconds=4)
-    assert outcome.solver["counterexample"]["method"] == "smallest_seen"
+    assert outcome.solver["counterexample"]["method"] == "spec"
     assert outcome.solver["inputs"] > 1 and "same input" not in outcome.text
 
 
@@ -127,12 +127,12 @@ UNSHRINKABLE = [
 
 
 @pytest.mark.parametrize(("name", "generator"), UNSHRINKABLE)
-def test_what_cannot_be_shrunk_is_reduced_only_if_a_validator_vouches(judge, name, generator):
+def test_what_choices_cannot_shrink_is_a_guess_unless_a_validator_vouches(judge, name, generator):
     if "200_000" not in generator:  # its choices can be shrunk, though never to the end
-        example = fuzz(judge, wrong_if(RISING), generator, "-j1", gen=name, seconds=2).solver[
-            "counterexample"
-        ]
-        assert example["method"] == "smallest_seen" and example["input"] != "3\n1 2 3\n"
+        outcome = fuzz(judge, wrong_if(RISING), generator, "-j1", gen=name, seconds=60)
+        example = outcome.solver["counterexample"]
+        assert (example["method"], example["guessed"]) == ("spec", True)
+        assert len(example["input"].split()) == 4
     judge.write({"valid.py": VALIDATOR})
     outcome = fuzz(
         judge, wrong_if(RISING), generator, "--validator", "valid.py", gen=name, seconds=120
@@ -279,7 +279,7 @@ def test_ctrl_c_gives_the_best_so_far(judge):
     ("command", "lack"), [("fuzz", "generate(rng)"), ("exhaust", "every_input()")]
 )
 def test_a_command_says_which_name_it_needs(judge, command, lack):
-    judge.workspace()
+    judge.write({"cases/add/reference.py": ADD, "solutions/add/a.py": ADD})
     outcome = judge(command)
     assert outcome.status == 2 and lack in outcome.text
 

@@ -29,6 +29,9 @@ class Listed(Generator):
             self.seeds.append(recipe.seed)
             yield [Sample(f"{self.texts.pop(0)}\n".encode(), recipe)]
 
+    def survey(self, runner):
+        raise BrokenProblem("a list gives each text once")
+
 
 @pytest.fixture
 def fuzz(judge, monkeypatch):
@@ -42,7 +45,7 @@ def fuzz(judge, monkeypatch):
                 targets=targets,
                 generators=[generator],
                 reductions=Reductions(targets, search.oracle, search.input_format, deadline, 1),
-                sizes=None,
+                schedules={},
                 hypothesis=search.hypothesis,
                 diagnostics=search.context.diagnostics,
                 seed=seed,

@@ -25,6 +25,13 @@ def read_problem(
     return _Reader(folder, languages, diagnostics).problem()
 
 
+def _statement(folder: Path) -> Path | None:
+    """In English, or in no stated language."""
+    names = (f"problem{language}.{kind}" for language in (".en", "") for kind in ("tex", "md"))
+    paths = (folder / home / name for name in names for home in ("statement", "problem_statement"))
+    return next(filter(Path.is_file, paths), None)
+
+
 class _Reader:
     def __init__(self, folder: Path, languages: Languages, diagnostics: Diagnostics) -> None:
         self._folder = folder
@@ -67,6 +74,7 @@ class _Reader:
                 sees_submission=not metadata.is_legacy,
             ),
             reference=self._reference(solvers, expectations),
+            statement=_statement(folder),
             input_validators=tuple(validators),
             settings=data.settings,
             bundles=self._bundles,

@@ -87,6 +87,11 @@ class TerminalReport:
             self._say(Text(f"warning: and {more:,} more", "yellow"))
         for note in (*result.notes, *messages.timed_on(result)):
             self._say(Text(escape_control(note), "dim"))
+        for title, text in messages.descriptions(result):
+            self._say(Text(escape_control(title), "dim"))
+            for line in filter(None, escape_lines(text)):
+                rule, sign, comment = line.rpartition("# ") if "# " in line else (line, "", "")
+                self._say(Text.assemble(rule, (sign + comment, "yellow")), indent=4)
         if result.error:
             label = verdict_text(Verdict.JE) if result.solvers else Text("error:", "bold red")
             self._headline(label, result.error)

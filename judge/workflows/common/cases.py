@@ -20,7 +20,7 @@ from judge.storage.blobs import chunks, read_all, size_of
 from judge.storage.cache import Key
 from judge.storage.files import display_path, new_folder, walk_files, write_chunks
 from judge.storage.text import clean, is_clean
-from judge.workflows.common.helpers import build_host, build_package_validator
+from judge.workflows.common.helpers import build_host, build_package_validator, with_description
 from judge.workflows.common.reference import build_reference
 from judge.workflows.context import Context
 
@@ -47,9 +47,9 @@ class CasePreparer:
 
     @cached_property
     def _validator(self) -> Validator | None:
-        if self._host:
-            return FunctionValidator(self._host)
-        return build_package_validator(self._plan, self._context)
+        plan, host = self._plan, self._host
+        own = FunctionValidator(host) if host else build_package_validator(plan, self._context)
+        return with_description(own, plan)
 
     @cached_property
     def _reference(self) -> Reference | None:
@@ -59,7 +59,7 @@ class CasePreparer:
         groups = [self._cleaned(group) for group in asked if not group.generation]
         host, validator = self._host, self._validator
         yield from self._validate(groups, validator)
-        if validator and not host:
+        if validator and self._plan.problem.package:
             yield from self._validate_as_stored(asked, validator)
         if host:
             generated = [self._generated(group, host) for group in asked if group.generation]

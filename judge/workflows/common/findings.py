@@ -77,10 +77,14 @@ class Findings:
         """In a workspace it is saved only if no regression case catches this solver yet."""
         answer = (example.expected or b"") if self._oracle.reference else None
         if (folder := self._plan.problem.folder) is None:
-            if (start := name_outside_a_workspace(self._plan, built.solver)) is None:
+            # What may be illegal must not join the cases.
+            plan = self._plan._replace(cases_path=None) if example.is_guessed else self._plan
+            if (start := name_outside_a_workspace(plan, built.solver)) is None:
                 return example
             path, is_new = save_numbered(start, example.input, answer)
             return example._replace(case_file=path, is_new_case=is_new)
+        if example.is_guessed:
+            return example
         path = folder / _GROUP / f"{digest(example.input)[:10]}.in"
         if path.exists():
             return example._replace(case_file=path)

@@ -12,7 +12,7 @@ from judge.build.toolchain import MissingToolchain
 from judge.checking.checker import Check, Checker
 from judge.inputs.host import HOSTS, Host
 from judge.inputs.input_format import InputFormat
-from judge.inputs.validators import FunctionValidator, ProgramValidator, Validator
+from judge.inputs.validators import FunctionValidator, ProgramValidator, SpecValidator, Validator
 from judge.model.building import BuildOptions
 from judge.model.errors import BrokenProblem
 from judge.model.plan import Plan
@@ -131,4 +131,13 @@ def build_format(plan: Plan, context: Context) -> InputFormat:
         validator = FunctionValidator(host)
     else:
         validator = build_package_validator(plan, context)
+    validator = with_description(validator, plan)
     return InputFormat(validator, problem.multitest, host, names, scope, problem.settings)
+
+
+def with_description(validator: Validator | None, plan: Plan) -> Validator | None:
+    if plan.spec is None:
+        return validator
+    from judge.inputs.spec.loading import read_spec  # most problems have none
+
+    return SpecValidator(read_spec(plan.spec), display_path(plan.spec), validator)

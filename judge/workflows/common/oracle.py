@@ -13,6 +13,15 @@ from judge.workflows.context import Context
 _log = logging.getLogger(__name__)
 
 
+def for_described_inputs(oracle: Oracle, plan: Plan) -> Oracle:
+    """A brute force is not meant for the larger inputs of a description, so it gets little time."""
+    if (reference := oracle.reference) is None:
+        return oracle
+    seconds = min(max(plan.overrides.apply(plan.limits).seconds, 1), 2)
+    limits = reference.limits._replace(seconds=min(seconds, reference.limits.seconds))
+    return oracle._replace(reference=reference._replace(limits=limits))
+
+
 def build_oracle(plan: Plan, solvers: Sequence[BuiltSolver], context: Context) -> Oracle:
     """With no reference, no checker and no second solver, it sees only crashes and limits."""
     check = build_check(plan, context)

@@ -33,6 +33,7 @@ class ChunkResult:
     inputs: int = 0
     failures: int = 0
     timeouts: int = 0
+    dropped: int = 0  # guessed inputs that the reference failed on
     hosts: frozenset[str] = frozenset()
     error: BrokenProblem | None = None  # the reference's, on an input that was then left out
     # For each verdict, the simplest failure: by its length, then by its index in the space.
@@ -55,6 +56,7 @@ class ChunkResult:
         self.inputs += other.inputs
         self.failures += other.failures
         self.timeouts += other.timeouts
+        self.dropped += other.dropped
         self.hosts |= other.hosts
         self.error = self.error or other.error
         for (_, index), trial in other.simplest.values():
@@ -88,6 +90,9 @@ class ChunkRunner(NamedTuple):
                 results[built].inputs += len(tests)
                 if trial.is_failure:
                     results[built].add(self._count_failures(built, trial, tests, first, runner))
+        if self.input_format.may_be_illegal:
+            dropped = sum(len(tests) for text, tests in files if text not in answers)
+            return [replace(result, dropped=dropped) for result in results.values()]
         return [replace(result, error=error) for result in results.values()]
 
     def _answers(
@@ -99,7 +104,12 @@ class ChunkRunner(NamedTuple):
             return dict(zip(texts, stored, strict=True)), None
         answers: dict[bytes, Blob | None] = {}
         errors: list[BrokenProblem] = []
-        for text in takewhile(lambda _: len(errors) < _MAX_ERRORS, texts):
+        is_expected = self.input_format.may_be_illegal
+
+        def goes_on(_: bytes) -> bool:
+            return sum(error.is_limit or not is_expected for error in errors) < _MAX_ERRORS
+
+        for text in takewhile(goes_on, texts):
             try:
                 answers[text] = self.oracle.case(text, runner).answer
             except BrokenProblem as error:

@@ -1,13 +1,13 @@
 """The state of one problem's fuzzing: what to do next, and what has been found.
 
 A seed fixes the batches and their inputs. Timing decides only how far the sequence gets and, with
-{size}, the sizes.
+{size} or a description, the sizes.
 """
 
 import operator
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,6 +15,7 @@ from itertools import count
 from typing import NamedTuple
 
 from judge.executors.threads import ThreadExecutor
+from judge.inputs.described import SpecGenerator
 from judge.inputs.generators import Generator, Recipe, Sample
 from judge.inputs.host import Host
 from judge.inputs.input_format import MAX_PACK_BYTES, InputFormat
@@ -23,6 +24,7 @@ from judge.model.plan import Diagnostics
 from judge.reduce.passes import ShrinkSample
 from judge.runtime.runner import Runner
 from judge.workflows.fuzz.reductions import OVERRUN_SECONDS, Reductions, Step
+from judge.workflows.fuzz.schedule import Cost, Schedule
 from judge.workflows.fuzz.sizes import SizeSchedule
 from judge.workflows.fuzz.target import FuzzTarget
 
@@ -51,11 +53,13 @@ class FuzzCampaign:
     targets: list[FuzzTarget]
     generators: Sequence[Generator]
     reductions: Reductions
-    sizes: SizeSchedule | None  # if the generator takes a size
+    schedules: Mapping[Generator, Schedule]  # of those that take a size
     hypothesis: Host
     diagnostics: Diagnostics
     seed: int
     distinct: int = 0
+    dropped: int = 0  # inputs of a description that the reference failed on
+    last_dropped: BrokenProblem | None = None
     samples_made: int = 0  # from plain seeds
     first_sample: tuple[Generator, Sample] | None = None
     error: BrokenProblem | None = None  # the first of the problem's own programs
@@ -122,12 +126,15 @@ class FuzzCampaign:
         """Batches grow from one input, so that a simple fault is found on a simple file."""
         number = next(self._batches)
         generator = self.generators[number % len(self.generators)]
-        size, inputs = 0, min(2 ** min(number, 9), 128 if self.input_format.max_tests > 1 else 64)
-        if self.sizes:
-            size, inputs = self.sizes.next_batch()
+        recipe, inputs = (
+            Recipe(0),
+            min(2 ** min(number, 9), 128 if self.input_format.max_tests > 1 else 64),
+        )
+        if generator in self.schedules:
+            recipe, inputs = self.schedules[generator].next_batch()
         first = self.seed * 1_000_003 + self._recipes_given + 1
         self._recipes_given += inputs
-        recipes = [Recipe((first + offset) % 2**31, size) for offset in range(inputs)]
+        recipes = [recipe._replace(seed=(first + offset) % 2**31) for offset in range(inputs)]
         # Steering would hide that a generator always prints the same.
         is_steered = (
             generator.can_be_steered
@@ -146,7 +153,8 @@ class FuzzCampaign:
         until: float | None,
         runner: Runner,
     ) -> None:
-        size, seconds, text_bytes = recipes[0].size, 0.0, 0
+        recipe, schedule = recipes[0], self.schedules.get(generator)
+        started, seconds, text_bytes = time.monotonic(), 0.0, 0
         with suppress(OutOfTime), runner.until(until):
             if is_steered:
                 patterns = self.hypothesis.call("patterns", runner, recipes[0].seed, len(recipes))
@@ -159,24 +167,41 @@ class FuzzCampaign:
                         text_bytes = max(text_bytes, len(file.text))
                     except BrokenProblem as error:
                         # A brute force need not cope with extremes that it never meets.
-                        if is_steered or (error.is_limit and self._is_too_large(size, error)):
-                            return
-                        self._record_error(error, 1)
+                        if is_steered or self._is_excused(error, generator, recipe):
+                            if is_steered or error.is_limit:
+                                return
+                        else:
+                            self._record_error(error, 1)
                     # Reducing here, and not after the batch, keeps the rest of the batch.
                     while reduction := self._take_reduction():
+                        paused = time.monotonic()
                         reduction(runner)
+                        started += time.monotonic() - paused
                     if not self._is_searching():
                         break
             except _GeneratorFailed as failed:  # or the validator, which ends the search
-                is_too_small = self.sizes and self.sizes.is_too_small(size)
-                if not (is_too_small or self._is_too_large(size, failed.error)):
+                has_other_sizes = isinstance(schedule, SizeSchedule) and (
+                    schedule.is_too_small(recipe)
+                    or schedule.is_too_large(recipe, str(failed.error))
+                )
+                if not has_other_sizes:
                     self._record_error(failed.error, _MAX_ERRORS)
                 return
-            if self.sizes and not is_steered:
-                self.sizes.record(size, seconds, text_bytes)
+            if schedule and not is_steered:
+                schedule.record(recipe, Cost(time.monotonic() - started, seconds, text_bytes))
 
-    def _is_too_large(self, size: int, error: BrokenProblem) -> bool:
-        return self.sizes is not None and self.sizes.is_too_large(size, str(error))
+    def _is_excused(self, error: BrokenProblem, generator: Generator, recipe: Recipe) -> bool:
+        """Whether the reference's failure may be due to an input that is too large, or illegal."""
+        schedule = self.schedules.get(generator)
+        is_too_large = bool(
+            schedule and error.is_limit and schedule.is_too_large(recipe, str(error))
+        )
+        if not isinstance(generator, SpecGenerator):
+            return is_too_large
+        if is_excused := is_too_large or self.input_format.may_be_illegal:
+            with self._lock:
+                self.dropped, self.last_dropped = self.dropped + 1, error
+        return is_excused
 
     def _files(
         self, generator: Generator, recipes: list[Recipe], runner: Runner
@@ -213,7 +238,7 @@ class FuzzCampaign:
 
     def _count(self, generator: Generator, sample: Sample) -> None:
         with self._lock:
-            if not sample.recipe.is_steered:
+            if not (sample.recipe.is_steered or isinstance(generator, SpecGenerator)):
                 self.samples_made += 1
                 self.first_sample = self.first_sample or (generator, sample)
                 if len(self._texts_made) < _MAX_TEXTS_COUNTED:

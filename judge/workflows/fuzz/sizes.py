@@ -4,6 +4,9 @@ import math
 import random
 import threading
 
+from judge.inputs.generators import Recipe
+from judge.workflows.fuzz.schedule import Cost, Schedule
+
 MAX_SIZE = 1000  # nothing says which sizes are legal, and larger ones often are not
 MAX_SIZE_IF_BOUNDED = 1_000_000  # by a validator
 MAX_SIZE_FOR_LIMITS = 100_000  # with no answers, broken limits are half of what can be found
@@ -13,7 +16,7 @@ _SLOW_SECONDS, _BATCH_SECONDS = 0.5, 0.1
 _LARGE_BYTES = 2**20
 
 
-class SizeSchedule:
+class SizeSchedule(Schedule):
     """Every other batch has the largest size so far, and the rest go back to smaller ones."""
 
     def __init__(self, seed: int, max_size: int) -> None:
@@ -25,22 +28,20 @@ class SizeSchedule:
         self._rng = random.Random(seed)
         self._lock = threading.Lock()
 
-    def next_batch(self) -> tuple[int, int]:
-        """A size, and how many inputs to make with it."""
+    def next_batch(self) -> tuple[Recipe, int]:
         with self._lock:
             self._batches += 1
             if self._frontier > self.largest_run and self._batches % 2:
-                return self._frontier, 1 if self._cost(
-                    self._frontier
-                ) > _BATCH_SECONDS else _INPUTS_TO_GROW
+                is_slow = self._cost(self._frontier) > _BATCH_SECONDS
+                return Recipe(0, self._frontier), 1 if is_slow else _INPUTS_TO_GROW
             low, high = math.log(self._smallest), math.log(self._frontier + 1)
             size = min(int(math.exp(self._rng.uniform(low, high))), self._frontier)
             size = max(size, self._smallest)
             count = _BATCH_SECONDS / max(self._cost(size), 1e-6)
-            return size, max(1, int(min(count, _MAX_BATCH, size * _INPUTS_TO_GROW)))
+            return Recipe(0, size), max(1, int(min(count, _MAX_BATCH, size * _INPUTS_TO_GROW)))
 
-    def record(self, size: int, reference_seconds: float, text_bytes: int) -> None:
-        """A batch of this size has been run. The figures are those of its heaviest input."""
+    def record(self, recipe: Recipe, cost: Cost) -> None:
+        size, (_, reference_seconds, text_bytes) = recipe.size, cost
         with self._lock:
             self._seconds[size] = max(reference_seconds, self._seconds.get(size, 0))
             self.largest_run = max(self.largest_run, size)
@@ -55,8 +56,9 @@ class SizeSchedule:
                 self._max_size = size
             self._frontier = min(size + max(1, size // 8), self._max_size)
 
-    def is_too_small(self, size: int) -> bool:
+    def is_too_small(self, recipe: Recipe) -> bool:
         """The generator failed at this size. If none has worked yet, the next is tried."""
+        size = recipe.size
         with self._lock:
             if self.largest_run and size >= self._smallest:
                 return False
@@ -64,8 +66,8 @@ class SizeSchedule:
             self._frontier = max(self._frontier, self._smallest)
             return size < _MAX_UNWORKABLE
 
-    def is_too_large(self, size: int, cause: str) -> bool:
-        """A program gave up at this size. If smaller ones have worked, the sizes end below it."""
+    def is_too_large(self, recipe: Recipe, cause: str) -> bool:
+        size = recipe.size
         with self._lock:
             if size <= self._smallest:
                 return False
@@ -76,6 +78,8 @@ class SizeSchedule:
             return True
 
     def summary(self) -> str:
+        if not self.largest_run:
+            return ""
         cause = " ".join(self._why_no_larger.partition("\nThe input begins")[0].split())
         cause = cause if len(cause) < 400 else f"{cause[:200]} ... {cause[-200:]}"
         return f"{{size}} went up to {self.largest_run:,}" + (f"; then {cause}" if cause else ".")

@@ -7,23 +7,26 @@ from contextlib import suppress
 
 from judge.grading.oracle import Oracle
 from judge.inputs import generators
+from judge.inputs.described import SpecGenerator
 from judge.inputs.input_format import InputFormat
-from judge.model.errors import BrokenProblem, Interrupted, NotApplicable
+from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.events import Event, FailureFound, Progress
 from judge.model.plan import Plan
 from judge.model.results import ProblemResult
 from judge.model.search import Fuzzing
 from judge.storage.text import first_lines
 from judge.workflows.common.findings import Findings
-from judge.workflows.common.helpers import build_format, build_helper, build_host
-from judge.workflows.common.oracle import build_oracle
+from judge.workflows.common.helpers import build_format, build_host
+from judge.workflows.common.oracle import build_oracle, for_described_inputs
 from judge.workflows.common.reference import with_nearby_cases
 from judge.workflows.common.solvers import build_solvers
+from judge.workflows.common.sources import build_generators
 from judge.workflows.common.time_limit import infer_time_limit
 from judge.workflows.context import Context
 from judge.workflows.fuzz import sizes
 from judge.workflows.fuzz.campaign import FuzzCampaign
 from judge.workflows.fuzz.reductions import Reductions
+from judge.workflows.fuzz.schedule import Schedule, SpecSchedule
 from judge.workflows.fuzz.target import FuzzTarget
 
 _log = logging.getLogger(__name__)
@@ -35,20 +38,19 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     local, seed = context.local, context.options.seed or 0
     plan, _ = yield from infer_time_limit(plan, context)
     builds = yield from build_solvers(plan, context)
-    input_format = build_format(plan, context)
-    if not (sources := list(_build_generators(plan, input_format, context))):
-        remedy = "give --gen PROGRAM, or write generate(rng) in its inputs.py"
-        raise NotApplicable(f"no generator: {remedy}")
+    sources, input_format = build_generators(plan, build_format(plan, context), context)
     _log.debug("inputs come from a %s", " and a ".join(type(each).__name__ for each in sources))
     oracle = build_oracle(plan, builds.solvers, context)
     if oracle.reference:
         plan = with_nearby_cases(plan, oracle.reference, oracle.check, context)
+    is_described = isinstance(sources[-1], SpecGenerator)
+    oracle = for_described_inputs(oracle, plan) if is_described and not sources[1:] else oracle
     targets = list(map(FuzzTarget, builds.solvers))
     local.keep_workers_for(len(targets) + 6)
     hypothesis, started = build_host(None, plan, context), time.monotonic()
     reductions = Reductions(targets, oracle, input_format, started + plan.seconds, local.jobs)
-    schedule = _size_schedule(plan, oracle, input_format, seed)
-    tools = reductions, schedule, hypothesis, context.diagnostics
+    schedule = _schedule(sources[-1], plan, oracle, input_format, seed)
+    tools = reductions, {sources[-1]: schedule} if schedule else {}, hypothesis, context.diagnostics
     campaign = FuzzCampaign(targets, sources, *tools, seed)
     ignores_seed = False
     with suppress(Interrupted):
@@ -68,7 +70,9 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         ignores_seed = local.call(campaign.generator_ignores_its_seed)
     search = Fuzzing(seed, time.monotonic() - started, oracle.checks_answers)
     error = campaign.error
-    if schedule and schedule.largest_run and not all(target.reducer for target in targets):
+    if not campaign.distinct:
+        error = error or campaign.last_dropped
+    if schedule and schedule.summary() and not all(target.reducer for target in targets):
         context.diagnostics.notes.append(schedule.summary())
     if ignores_seed:
         context.diagnostics.warn(
@@ -84,7 +88,8 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
             error = error or BrokenProblem(f"{message}\n{first_lines(text) or '(empty)'}")
     findings = Findings(plan, oracle, context, error)
     results = [findings.result(target.solver, target.counts, target.reducer) for target in targets]
-    return ProblemResult(plan, builds.merged(results), findings.error, search)
+    used = input_format.description(campaign.dropped) if is_described else None
+    return ProblemResult(plan, builds.merged(results), findings.error, search, description=used)
 
 
 def _news(reductions: Reductions) -> Iterator[FailureFound]:
@@ -94,31 +99,18 @@ def _news(reductions: Reductions) -> Iterator[FailureFound]:
             yield found
 
 
-def _size_schedule(
-    plan: Plan, oracle: Oracle, input_format: InputFormat, seed: int
-) -> sizes.SizeSchedule | None:
+def _schedule(
+    generator: generators.Generator,
+    plan: Plan,
+    oracle: Oracle,
+    input_format: InputFormat,
+    seed: int,
+) -> Schedule | None:
+    if isinstance(generator, SpecGenerator):
+        return SpecSchedule(generator.spec)
     if not any("{size}" in word for word in plan.generator_arguments):
         return None
     unbounded = sizes.MAX_SIZE if oracle.checks_answers else sizes.MAX_SIZE_FOR_LIMITS
     return sizes.SizeSchedule(
         seed, sizes.MAX_SIZE_IF_BOUNDED if input_format.validator else unbounded
     )
-
-
-def _build_generators(
-    plan: Plan, input_format: InputFormat, context: Context
-) -> Iterator[generators.Generator]:
-    if plan.generator and not context.options.gen_is_module:
-        build = build_helper("generator", plan.generator, plan, context)
-        is_python = build.toolchain.language.driver == "python"
-        kind = generators.ScriptGenerator if is_python else generators.ProgramGenerator
-        yield kind(plan.generator, build.program, plan.generator_arguments, plan.helper_limits)
-        return
-    host, names = input_format.host, input_format.names
-    if plan.generator:
-        host = build_host(plan.generator, plan, context)
-        names, _ = context.local.call(host.describe)
-    if host and "generate" in names:
-        yield generators.FunctionGenerator(host)
-    if host and "strategy" in names:
-        yield generators.StrategyGenerator(host)

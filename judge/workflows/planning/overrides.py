@@ -47,6 +47,8 @@ def apply_options(plan: Plan, options: Options) -> Plan:
         reference=against or plan.reference,
         generator=generator,
         generator_arguments=arguments,
+        spec=program(options.spec) or (None if options.statement else plan.problem.spec),
+        statement=program(options.statement) or plan.problem.statement,
         validator=validator,
         named_files=_named_files(plan, options, checking),
     )

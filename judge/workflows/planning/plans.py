@@ -36,6 +36,8 @@ def load_languages(options: Options) -> Languages:
 
 def make_plans(options: Options, languages: Languages) -> Planned:
     targets = resolve_targets(options, languages)
+    if len(targets) > 1 and (options.spec or options.statement or not options.needs_solvers):
+        raise JudgeError("this is for one problem, and there are several: name it")
     if len(targets) > 1 and (options.gen or options.against):
         raise JudgeError("--gen and --against are for one problem: name it, or name its solvers")
     planned: Planned = []
@@ -77,7 +79,7 @@ def _plan(
     is_elsewhere = bool(source and folder and folder.resolve() != source.folder.resolve())
     has_other_cases = is_elsewhere or options.inline_cases is not None
     if source is None:
-        first = named.solvers[0]
+        first = next(iter(named.solvers), Solver(Path.cwd().name, Path.cwd() / "any"))
         title = "" if first.path in options.bundles else first.path.parent.name
         problem = Problem(Path(first.name).stem, title)
     else:

@@ -9,6 +9,7 @@ from judge.formats import workspace
 from judge.formats.case_files import holds_cases
 from judge.formats.hand_ins import HandIns
 from judge.formats.layouts import role_of
+from judge.formats.nearby_cases import cases_beside
 from judge.formats.registry import is_package
 from judge.formats.solver_files import FoundSolvers, find_solvers, solver_at
 from judge.formats.workspace import ProblemSource, package_of, problem_dir_of, problem_dirs_in
@@ -40,6 +41,7 @@ class _Resolver:
         self._chosen = self._chosen_problem()
         is_oj_interactor = bool(options.interactor) and options.protocol == "oj"
         self._has_inputs = options.gives_cases or options.gen is not None or is_oj_interactor
+        self._is_described = bool(options.spec or options.statement)
         self._names = ProblemNames({} if self._has_inputs else self._problems)
         self._hand_ins = HandIns(languages, lambda path: bool(self._names.of(path)))
 
@@ -47,6 +49,8 @@ class _Resolver:
         options, chosen = self._options, self._chosen
         targets: Targets = defaultdict(FoundSolvers, {chosen: FoundSolvers()} if chosen else {})
         words = list(options.targets)
+        if not (chosen or words or options.needs_solvers) and (own := self._without_solvers()):
+            return defaultdict(FoundSolvers, {own[0]: FoundSolvers()})
         if not (chosen or words or options.inline_solvers):
             if options.gives_cases:
                 raise JudgeError(
@@ -75,6 +79,16 @@ class _Resolver:
             raise JudgeError("there are no problems here: cases/ and solutions/ are empty")
         return targets
 
+    def _without_solvers(self) -> list[ProblemSource | None]:
+        """The one problem that options or the current folder give, if they give one."""
+        here = Path.cwd()
+        if self._has_inputs:
+            return [None]
+        if problem_dir := problem_dir_of(here):
+            return [problem_dir.source]
+        found: list[ProblemSource | None] = [] if self._problems else [*cases_beside(here)]
+        return (found + [None] * self._is_described)[:1]
+
     def _assign(self, loose: FoundSolvers, targets: Targets) -> None:
         problems = [source for source in targets if source]
         if self._chosen or len(problems) == 1:
@@ -85,8 +99,11 @@ class _Resolver:
             # A folder of cases may name a checker, which a submission must not bring along.
             homes = {solver.path.parent for solver in loose.solvers}
             is_trusted = not self._options.sandbox or homes == {Path.cwd()}
-            if left := (assign_by_place(loose, targets) if is_trusted else loose).solvers:
-                raise _no_problem_for(left[0].path)
+            left = assign_by_place(loose, targets) if is_trusted else loose
+            if left.solvers and not self._is_described:
+                raise _no_problem_for(left.solvers[0].path)
+            if left.solvers:
+                targets[None].add(left)
             next(iter(targets.values())).others += loose.others
 
     def _chosen_problem(self) -> ProblemSource | None:
@@ -115,6 +132,8 @@ class _Resolver:
             whole = [package]
         elif package and chosen in (None, package) and _is_submitted(path, package):
             return [(package, FoundSolvers(submissions=[path]))]
+        elif not self._options.needs_solvers and not problem_dir and holds_cases(path):
+            whole = cases_beside(path)[:1] or [ProblemSource(path)]
         elif path.is_dir() and not (chosen or problem_dir) and workspace.packages_in(path):
             whole = workspace.packages_in(path)
         else:
@@ -175,7 +194,7 @@ def _no_problem_for(solver: Path) -> JudgeError:
     remedy = "Put its cases in test/ beside it, or give --cases DIR to run"
     if any(role and role.has_word for role in roles):
         remedy = f"Give --cases {display_path(solver.parent)} for the cases beside it"
-    others = "--gen PROGRAM to fuzz, or --problem NAME in a workspace"
+    others = "--spec FILE or --gen PROGRAM to fuzz, or --problem NAME in a workspace"
     return FileError(solver, f"which problem is it for?\n{remedy},\n{others}")
 
 

@@ -1,0 +1,23 @@
+"""`judge spec` and `judge gen`, whose standard output holds their result alone."""
+
+import sys
+from contextlib import suppress
+
+from judge.api.session import Session
+from judge.cli.status import Status, print_error
+from judge.model.options import Options
+from judge.reporting.formatting import escape_lines
+
+
+def print_text(options: Options) -> Status:
+    with Session(jobs=options.jobs) as session:
+        result = session.text_of(options)
+    for warning in result.warnings:
+        print_error(f"warning: {warning}")
+    text = result.text or b""
+    if sys.stdout.isatty():
+        text = "".join(f"{line}\n" for line in escape_lines(text)).encode()
+    with suppress(BrokenPipeError):
+        sys.stdout.buffer.write(text)
+        sys.stdout.buffer.flush()
+    return Status.AS_EXPECTED

@@ -1,0 +1,1 @@
+"""A description of the input, and what follows from it: reading, checking and making inputs."""

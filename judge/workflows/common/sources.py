@@ -1,0 +1,64 @@
+"""Choose where a search's inputs come from."""
+
+from collections.abc import Iterator
+
+from judge.inputs import generators
+from judge.inputs.described import SpecGenerator
+from judge.inputs.input_format import InputFormat
+from judge.inputs.validators import SpecValidator
+from judge.model.plan import Plan
+from judge.model.problem import cases_in
+from judge.storage.files import display_path
+from judge.storage.text import read_clean
+from judge.workflows.common.description import infer_description
+from judge.workflows.common.helpers import build_helper, build_host
+from judge.workflows.context import Context
+
+
+def build_generators(
+    plan: Plan, input_format: InputFormat, context: Context
+) -> tuple[list[generators.Generator], InputFormat]:
+    """With no generator of the user's, the format gains a description that is inferred."""
+    found = list(own_generators(plan, input_format, context))
+    if not found or (input_format.spec and not plan.generator):
+        input_format = described(plan, input_format, context)
+        assert input_format.spec
+        name = display_path(plan.spec) if plan.spec else "the inferred description"
+        found.append(SpecGenerator(input_format.spec, name))
+    return found, input_format
+
+
+def described(plan: Plan, input_format: InputFormat, context: Context) -> InputFormat:
+    """The user's description must accept the problem's cases."""
+    if input_format.spec is None:
+        return input_format.with_spec(
+            infer_description(plan, context), "the inferred description", is_guess=True
+        )
+    assert plan.spec
+    validator = SpecValidator(input_format.spec, display_path(plan.spec))
+    stored = cases_in(group for group in plan.groups if not group.generation)
+    cases = (case._replace(input=read_clean(case.input)) for case in stored)
+    context.local.map(lambda case, runner: validator.require_valid([case], runner), cases)
+    return input_format
+
+
+def own_generators(
+    plan: Plan, input_format: InputFormat, context: Context
+) -> Iterator[generators.Generator]:
+    options = context.options
+    if plan.generator and not options.gen_is_module:
+        build = build_helper("generator", plan.generator, plan, context)
+        is_python = build.toolchain.language.driver == "python"
+        kind = generators.ScriptGenerator if is_python else generators.ProgramGenerator
+        yield kind(plan.generator, build.program, plan.generator_arguments, plan.helper_limits)
+        return
+    host, names = input_format.host, input_format.names
+    if plan.generator:
+        host = build_host(plan.generator, plan, context)
+        names, _ = context.local.call(host.describe)
+    elif options.spec or options.statement:
+        return
+    if host and "generate" in names:
+        yield generators.FunctionGenerator(host)
+    if host and "strategy" in names:
+        yield generators.StrategyGenerator(host)

@@ -1,0 +1,1 @@
+"""`judge spec`: the description of a problem's input."""
