@@ -135,6 +135,8 @@ class ShrinkSample:
 
     def _shrink_choices(self, sample: Sample, reducer: Reducer, runner: Runner) -> bool:
         """Returns whether this way works for the sample."""
+        if reducer.input_format.spec and len(sample.choices) > MAX_CHOICES:
+            return False  # the description is quicker, as it needs no run of the generator
         check_time = partial(reducer.check_time, runner)
 
         def replay(choices: list[int]) -> tuple[bytes, list[int]] | None:

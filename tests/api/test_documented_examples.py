@@ -21,15 +21,15 @@ def run_example(judge, example, python=sys.executable):
 
 
 @pytest.mark.parametrize("python", PYTHONS)
-@pytest.mark.parametrize("number", range(3))
+@pytest.mark.parametrize("number", range(4))
 def test_example_runs(judge, number, python):
-    assert len(EXAMPLES) == 3
+    assert len(EXAMPLES) == 4
     outcome = run_example(judge, EXAMPLES[number], PYTHONS[python])
     assert outcome.returncode == 0, outcome.stdout + outcome.stderr
 
 
 def test_the_hypothesis_example_catches_a_wrong_solver(judge):
-    outcome = run_example(judge, EXAMPLES[2].replace("a[-1] - a[0]", "a[-1] - max(a[0], -9)"))
+    outcome = run_example(judge, EXAMPLES[3].replace("a[-1] - a[0]", "a[-1] - max(a[0], -9)"))
     assert "2 failed" in outcome.stdout and "expected '0', got '-1'" in outcome.stdout
 
 

@@ -5,6 +5,7 @@ import sys
 from tests.benchmarks import (
     champions,
     classroom,
+    description,
     edit_loop,
     inference,
     ranking,
@@ -21,6 +22,7 @@ PARTS = {
     "champions": champions.measure,
     "scale": scale.measure,
     "slips": slips.measure,
+    "description": description.measure,
     "inference": inference.measure,
     "class": classroom.measure_class,
     "sandbox": classroom.measure_sandbox,

@@ -131,6 +131,15 @@ def test_a_file_of_tests_is_cut_down_to_one_with_no_setting(judge):
 
 
 @needs("gcc")
+def test_a_large_generated_input_is_shrunk_by_the_description_and_not_by_its_choices(judge):
+    generator = "import random\nn = random.randint(900, 1000)\nprint(n)\n"
+    generator += "print(*[random.randint(1, 50) for _ in range(n)])"
+    words = "--gen=g.py", "--spec=in.spec"
+    outcome = search(judge, wrong_if("37 in a"), *words, files={"g.py": generator})
+    example = outcome.solver["counterexample"]
+    assert (example["input"], example["method"]) == ("1\n37\n", "spec")
+
+
 def test_a_compiled_generators_failure_is_shrunk_by_an_inferred_description(judge):
     generator = """
         #include <stdio.h>
