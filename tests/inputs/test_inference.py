@@ -133,6 +133,11 @@ def test_kinds_of_input_in_a_table(constraints, drawing, sample, wanted):
     assert set(wanted) <= set(lines) and "# " not in "".join(lines), lines
 
 
+def test_a_permutation_of_single_values_is_quoted_and_not_lost():
+    lines = lines_of(table(["A, B, C are a permutation of `x`, `y`, `z`."], "A B C"), "y x z")
+    assert any(line.startswith("# not understood") for line in lines), lines
+
+
 def test_tests_and_strings_in_prose():
     statement = """Input
 The first line contains a single integer t (1 ≤ t ≤ 100) — the number of test cases.

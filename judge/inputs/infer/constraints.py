@@ -194,8 +194,8 @@ class _Sentence:
                 yield [rule for name in lists for rule in formulas.distinct([[name]])]
             else:
                 yield formulas.distinct([subjects]) if subjects[1:] else None
-        if re.search(r"permutations?\b", bare) and lists:
-            yield [f"{name} is a permutation" for name in lists]
+        if re.search(r"permutations?\b", bare) and subjects:
+            yield [f"{name} is a permutation" for name in lists] or None
         for pattern, order in _ORDERS.items():
             if re.search(pattern, bare) and lists:
                 yield [f"{name} is {order}" for name in lists]
