@@ -233,6 +233,12 @@ def test_shrinking_keeps_an_input_legal_and_ends_small(name, fails, tokens):
     assert max(len(shrunk(name, start, fails).split()) for start in starts) == tokens
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_long_distinct_list_may_fill_its_whole_range(seed):
+    spec = parse_spec("x[30000]\n1 <= x <= 30000\nx is distinct")
+    assert sorted(map(int, generate(spec, seed, 10, None).split())) == list(range(1, 30001))
+
+
 def test_one_number_to_blame_among_many_takes_few_runs():
     values, runs = ["5"] * 100_000, []
     values[61_803] = "777"

@@ -78,17 +78,22 @@ class DrawnColumn:
     def _separate(self, rule: Property, start: int, end: int) -> None:
         others = [self._instance.columns[field] for field in rule.fields[:-1]]
         uses: Counter[Any] = Counter()
+        least_free: dict[Any, int] = {}  # so that no value is passed over twice
         for row in range(start, end):
             key = tuple(column[row] for column in others)
-            for tries in range(3 * _REDRAWS):
+            # Once drawing has failed, the range is crowded.
+            for tries in range(2 if least_free else 3 * _REDRAWS):
                 if uses[key, self._values[row]] < rule.amount:
                     break
                 self._redraw(row, min(tries, _REDRAWS + 20))
             else:
-                free = range(self._lows[row], self._highs[row] + 1) if self._field.is_number else ()
+                if not self._field.is_number:
+                    raise IllegalInput("", rule.line)
+                low = self._lows[row]
+                free = range(least_free.get((key, low), low), self._highs[row] + 1)
                 if (value := next((v for v in free if uses[key, v] < rule.amount), None)) is None:
                     raise IllegalInput("", rule.line)
-                self._values[row] = value
+                self._values[row] = least_free[key, low] = value
             uses[key, self._values[row]] += 1
 
     def _fit_sums(self, condition: Condition, results: list[bool]) -> None:
