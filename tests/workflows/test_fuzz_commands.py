@@ -42,10 +42,17 @@ def fuzz(judge, solver, gen, *words, files=()):
     ["gen.py 5 {seed}", "gen.py 5", "python3 ./gen.py '5' {seed}", "sh gen.sh 5", "my gen.py"],
 )
 def test_a_generator_takes_arguments(judge, gen):
-    files = {"gen.sh": "echo $1; echo $(($2 % 9 + 1)) 1 1 1 1", "5": "a file that is not meant"}
+    files = {"gen.sh": "echo $1; echo 9 1 1 1 $(($2 > 0))", "5": "a file that is not meant"}
     files["my gen.py"] = SIZED.replace("int(sys.argv[1])", "5").replace("[2]", "[1]")
-    outcome = fuzz(judge, wrong_if("9 in v"), gen, "--time=2", files=files)
+    outcome = fuzz(judge, wrong_if("9 in v and len(v) == 5"), gen, "--time=60", files=files)
     assert sorted(outcome.solver["counterexample"]["input"].split()) == list("111159")
+
+
+def test_a_size_that_a_generator_never_varies_is_lowered_as_a_guess(judge):
+    files = {"gen.sh": "echo 5; echo $(($1 % 9 + 1)) 1 1 1 1"}
+    outcome = fuzz(judge, wrong_if("9 in v"), "sh gen.sh", "--time=60", files=files)
+    example = outcome.solver["counterexample"]
+    assert (sorted(example["input"].split()), example["guessed"]) == (list("129"), True)
 
 
 @pytest.mark.parametrize(
