@@ -133,9 +133,45 @@ def test_kinds_of_input_in_a_table(constraints, drawing, sample, wanted):
     assert set(wanted) <= set(lines) and "# " not in "".join(lines), lines
 
 
-def test_a_permutation_of_single_values_is_quoted_and_not_lost():
-    lines = lines_of(table(["A, B, C are a permutation of `x`, `y`, `z`."], "A B C"), "y x z")
-    assert any(line.startswith("# not understood") for line in lines), lines
+LIST, PAIRS, GRID = "N\nA_1 ... A_N", "N\nA_1 B_1\n:\nA_N B_N", "N\nS_1\n:\nS_N"
+TWO_LISTS = "N\nA_1 ... A_N\nB_1 ... B_N"
+BOUNDS = {
+    LIST: ["1 ≤ N ≤ 9", "-1 ≤ A_i ≤ 20"],
+    PAIRS: ["1 ≤ N ≤ 9", "0 ≤ A_i, B_i ≤ 20"],
+    TWO_LISTS: ["1 ≤ N ≤ 9", "0 ≤ A_i, B_i ≤ 20"],
+    GRID: ["2 ≤ N ≤ 9", "S_i is a string of length N consisting of `.`, `#` and `G`."],
+    "S": ["S is a string of length at most 9 consisting of `o`, `x` and `-`."],
+}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "drawing", "legal", "illegal"),
+    [
+        ("A, B, C are a permutation of `x`, `y`, `z`.", "A B C", "y x z", "y x y"),
+        ("X has 3 digits.", "X", "120", "012"),
+        ("S contains at least one `x`.", "S", "oxx", "oo"),
+        ("S contains exactly two `-`.", "S", "-o-", "---"),
+        ("S begins with `o`.", "S", "ox", "xo"),
+        ("The last character of S is `x`.", "S", "ox", "xo"),
+        ("The characters of S are distinct.", "S", "ox", "oxo"),
+        ("`G` occurs exactly once among S_1, ..., S_N.", GRID, "2\n.G\n#.", "2\n.G\nG."),
+        ("A_i = -1 or 5 ≤ A_i", LIST, "2\n-1 7", "2\n0 7"),
+        ("A_1 = 0", LIST, "2\n0 7", "2\n7 0"),
+        ("A_i ≠ A_{i+1}", LIST, "3\n1 7 1", "3\n1 7 7"),
+        ("A_1 + ... + A_N ≤ 30", LIST, "2\n20 7", "2\n20 11"),
+        ("There exists an i such that A_i > 9.", LIST, "2\n1 10", "2\n1 9"),
+        ("A_i ∈ {0, 4, 9}", LIST, "2\n0 9", "2\n0 8"),
+        ("If A_i = 0, then B_i = 0.", PAIRS, "2\n0 0\n1 5", "2\n0 1\n1 5"),
+        ("(A_i, B_i) ≠ (0, 0)", PAIRS, "2\n0 1\n1 0", "2\n0 0\n1 0"),
+        ("A_i < B_i", TWO_LISTS, "2\n1 5\n2 6", "2\n1 5\n6 2"),
+        ("A_i ≠ B_j", TWO_LISTS, "2\n1 5\n2 6", "2\n1 5\n5 6"),
+    ],
+)
+def test_kinds_of_constraint(sentence, drawing, legal, illegal):
+    spec = infer_spec(table([*BOUNDS.get(drawing, []), sentence], drawing), [legal.encode()])
+    assert "not understood" not in spec.text and why_illegal(spec, illegal.encode()), spec.text
+    without = infer_spec(table(BOUNDS[drawing], drawing), []) if drawing in BOUNDS else None
+    assert not without or not why_illegal(without, illegal.encode())
 
 
 def test_tests_and_strings_in_prose():

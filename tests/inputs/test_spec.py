@@ -53,6 +53,16 @@ def test_they_are_legal_by_checks_that_know_nothing_of_descriptions():
         assert (len(values), sum(values)) == (n, total) and min(values) >= 1
     for (hand,) in map(rows, made("suit")):
         assert len(hand) == 13 and max(map(hand.count, hand)) <= 4
+    for _, *pairs in map(rows, made("cases")):
+        assert any(t for t, _ in pairs) and all(t or x == -1 or x > 10 for t, x in pairs)
+    for _, first, second in map(rows, made("disjoint")):
+        assert set(first).isdisjoint(second)
+    assert all(text.count(b"S") == 1 and text.endswith(b".\n") for text in made("maze"))
+    for numbers, word in (text.rsplit(maxsplit=1) for text in made("neighbours")):
+        _, first, second = rows(numbers)
+        assert first[0] == 1 and all(a != b for a, b in itertools.pairwise(first))
+        assert all(a <= b for a, b in zip(first, second, strict=True))
+        assert len(set(word)) == len(word)
 
 
 def test_the_shapes_that_expose_faults_all_come():
@@ -94,6 +104,15 @@ def test_the_largest_input_meets_a_limit_on_a_sum():
         ("points", "2\n1.5 1\n1.50 1", "distinct"),
         ("points", "1\n1.555 1", "at most 2 decimals"),
         ("sums", "2 5\n1 1", "sum"),
+        ("maze", "2 2\nSS\n..", "line 6"),
+        ("maze", "2 2\nS.\n.#", "line 7"),
+        ("cases", "2\n1 1\n0 5", "line 6"),
+        ("cases", "1\n0 -1", "line 7"),
+        ("neighbours", "2\n1 3\n1 2\nab", "line 6"),
+        ("neighbours", "2\n2 3\n5 5\nab", "line 7"),
+        ("neighbours", "2\n1 1\n5 5\nab", "line 8"),
+        ("neighbours", "2\n1 2\n5 5\naba", "line 11"),
+        ("disjoint", "2 1\n4 5\n5", "b not in a"),
     ],
 )
 def test_an_illegal_input_gets_the_cause(name, text, cause):
@@ -116,7 +135,7 @@ def test_an_illegal_input_gets_the_cause(name, text, cause):
         ("n\n1 <= n <= 9^9^9^9", "n needs an upper bound"),
         ("n\na[n]\na is lovely", "line 3: 'lovely' is not known"),
         ("s\ns in [ab]\n1 <= s <= 5", r"line 3: s is not a number; its length is \|s\|"),
-        ("a[2] b[2]\na <= b", "line 2: .* not on the same lines"),
+        ("a[2] b[3]\na <= b", "line 2: .* not on the same lines"),
         ("", "it names nothing"),
     ],
 )
@@ -142,9 +161,8 @@ _WORDS = [
     "%",
     "^",
     "2.5",
-]
-_WORDS += [
     "i",
+    "j",
     "sum(a)",
     "|",
     "(",
@@ -155,6 +173,20 @@ _WORDS += [
     "in [ab]",
     "in {1, 2}",
     "  ",
+    "or",
+    "and",
+    "if",
+    "then",
+    "count(a > 1)",
+    "distinct(a)",
+    "a[1]",
+    "a[i+1]",
+    "[",
+    "]",
+    '"x"',
+    "not in",
+    "a = 1",
+    "n > 2",
 ]
 
 

@@ -103,6 +103,45 @@ _SPECS = {
         a >= 1
         sum(a) = s
     """,
+    "maze": """
+        h w
+        h lines: s
+        2 <= h, w <= 50
+        s in [.#S]
+        |s| = w
+        sum(count(s, "S")) = 1
+        s[h][w] = "."
+    """,
+    "cases": """
+        n
+        n lines: t x
+        1 <= n <= 100
+        0 <= t <= 1
+        -1 <= x <= 50
+        if t = 0 then x = -1 or x > 10
+        count(t = 1) >= 1
+    """,
+    "neighbours": """
+        n
+        a[n]
+        b[n]
+        s
+        1 <= n <= 100
+        1 <= a <= b <= 1000
+        a[1] = 1
+        a[i] != a[i+1]
+        s in [a-z]
+        |s| <= 26
+        distinct(s) = |s|
+    """,
+    "disjoint": """
+        n m
+        a[n]
+        b[m]
+        1 <= n, m <= 100
+        1 <= a, b <= 300
+        b not in a
+    """,
     "huge": """
         x s
         0 <= x < 10^5000

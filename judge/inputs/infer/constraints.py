@@ -2,31 +2,29 @@
 
 import re
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations
 
 from judge.inputs.infer import formulas
+from judge.inputs.infer.counting import counting_rules, without_counts
 from judge.inputs.infer.domains import add_stated_domains, subjects_of
 from judge.inputs.infer.draft import Draft
+from judge.inputs.infer.graphs import add_graph, traits_in
+from judge.inputs.infer.lists import distinct, take_list_rules
 from judge.inputs.infer.markup import Statement
-from judge.inputs.infer.prose import NUMBER_WORDS, sentences
+from judge.inputs.infer.prose import sentences
+from judge.inputs.infer.wording import AT_LEAST, AT_MOST, NUMBER_WORDS, VALUE
+from judge.inputs.spec.model import Scope
 
-_TERM = r"(?:\d+(?:\.\d+)?[A-Za-z]?|\|?[A-Za-z]{1,2}(?:_\{[^{}]*\})?\|?)(?!\w)"
-_VALUE = rf"(?:-? ?{_TERM}(?: ?[-+*^/] ?(?:{_TERM}|\([^()]*\)))*|{'|'.join(NUMBER_WORDS)})"
-_AT_MOST = (
-    r"(?:at most|no[t]? (?:more|greater|longer) than"
-    r"|(?:does not|doesn't|do not|not|won't) exceed(?:ing)?|up to|less than or equal to)"
-)
-_AT_LEAST = r"(?:at least|no[t]? (?:less|fewer) than|greater than or equal to)"
 _RANGES = [
     re.compile(pattern)
     for pattern in (
-        rf"(?:between|from|length(?= \d+ (?:to|and) \d)) (?P<low>{_VALUE})"
-        rf" (?:and|to|through) (?P<high>{_VALUE})",
-        rf"{_AT_MOST} (?P<high>{_VALUE})(?P<low>)",
-        rf"{_AT_LEAST} (?P<low>{_VALUE})(?P<high>)",
-        rf"lengths? (?:of \S+ is |is |of |exactly )?(?P<low>(?P<high>{_VALUE}))(?! is| <|,? \|)",
-        rf"(?P<low>(?P<high>{_VALUE}))"
-        rf"(?:-digit|-character| (?:\w+ ){{0,2}}(?:characters|letters|digits))",
+        rf"(?:between|from|length(?= \d+ (?:to|and) \d)) (?P<low>{VALUE})"
+        rf" (?:and|to|through) (?P<high>{VALUE})",
+        rf"{AT_MOST} (?P<high>{VALUE})(?P<low>)",
+        rf"{AT_LEAST} (?P<low>{VALUE})(?P<high>)",
+        rf"lengths? (?:of \S+ is |is |of |exactly )?(?P<low>(?P<high>{VALUE}))(?! is| <|,? \|)",
+        rf"(?P<low>(?P<high>{VALUE}))"
+        r"(?:-digit|-character| (?:(?!has |contains )\w+ ){0,2}(?:characters|letters|digits))",
     )
 ]
 _ORDERS = {
@@ -35,15 +33,14 @@ _ORDERS = {
     r"(?<!non-)(?<!non)increasing": "increasing",
     r"(?<!non-)(?<!non)decreasing": "decreasing",
 }
-_GRAPHS = {
-    "tree": r"\btree\b",
-    "simple": r"\bsimple\b|multi(ple|-) ?edges|self-? ?loops",
-    "connected": (
-        r"(?<!not )(?<!necessarily )\bconnected\b(?! (comp|by|to|with))"
-        r"|reach(ed|able)? (from )?(any|every|each)|travel between any"
-    ),
-    "acyclic": r"acyclic|\bDAG\b|no (directed )?cycles?",
-}
+_CONDITIONALS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?:[Ii]f|When) (?P<guard>.+?)(?:,? then|(?<=[^_][^{]\S),(?= (?!\S+ !=? -))) (?P<rule>.+)",
+        r"(?P<guard>.+) => (?P<rule>.+)",
+        r"(?P<rule>.+?),? \(?(?:if|when|for (?:each|all|every) \w such that) (?P<guard>.+)",
+    )
+]
 # Words that add nothing to the rules that were read from a constraint.
 _PLAIN_WORDS = frozenset(
     re.findall(
@@ -57,7 +54,16 @@ _PLAIN_WORDS = frozenset(
         one only operation over pair pairs pairwise permutation positive prime queries query
         satisfies satisfying second sequence sequences simple single strictly string strings
         such sum symbols test tests than that the then third total tree type undirected upper
-        uppercase value values whose with""",
+        uppercase value values whose with equals format triples events event none them
+        permutations sequences""",
+    )
+)
+_COUNTING_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """among appear appears begins containing ends exactly exist exists formed grid has have
+        indices last leading occur occurs once starts there three times topmost twice two where
+        without zero zeros""",
     )
 )
 _PROMISE = re.compile(
@@ -74,20 +80,26 @@ _PRIMES = [n for n in range(2, 200) if all(n % d for d in range(2, n))] + [
 def add_constraints(draft: Draft, statement: Statement) -> None:
     listed, told = (sentences(_with_lost_powers(text, statement)) for text in statement[1:])
     add_stated_domains(draft, [*listed, *told], sentences(statement.whole))
-    for sentence in listed:
-        taken, failed = _Sentence(draft, sentence).apply()
-        words = set(re.findall(r"[a-z]{3,}", re.sub(r"`[^`]*`", "", sentence.lower())))
-        is_of_types = re.search(r"integers?\b|string|`|letter|graph|tree", sentence)
-        if failed or words - _PLAIN_WORDS or not (taken or is_of_types):
-            draft.quote(sentence)
+    unclear = [sentence for sentence in listed if not _is_understood(sentence, draft)]
     for sentence in told:
         # In prose, a later "if" most often belongs to the story.
-        taken, failed = _Sentence(
-            draft, re.sub(r"(?<=[a-z]{2}) if [a-z]{2}[^<=]*$", "", sentence)
-        ).apply()
-        if failed or (not taken and _PROMISE.search(sentence)):
+        own = _Sentence(draft, re.sub(r"(?<=[a-z]{2}) if [a-z]{2}[^<=]*$", "", sentence))
+        if own.failed or (not own.taken and _PROMISE.search(sentence)):
+            unclear.append(sentence)
+    traits = set(add_graph(draft, statement))
+    for sentence in unclear:
+        is_of_the_graph = (said := traits_in(sentence)) and traits.issuperset(said)
+        if not is_of_the_graph or re.search("[<=]|degree", sentence):
             draft.quote(sentence)
-    _add_graph(draft, statement)
+
+
+def _is_understood(sentence: str, draft: Draft) -> bool:
+    """A word that no rule accounts for may be the one that matters."""
+    own = _Sentence(draft, sentence)
+    words = set(re.findall(r"[a-z]{3,}", re.sub(r"`[^`]*`", "", own.text.lower())))
+    is_of_types = re.search(r"integers?\b|string|`|letter|graph|tree", sentence)
+    are_plain = words <= (_PLAIN_WORDS | _COUNTING_WORDS if own.counts else _PLAIN_WORDS)
+    return not own.failed and are_plain and bool(own.taken or is_of_types or not words)
 
 
 def _with_lost_powers(text: str, statement: Statement) -> str:
@@ -97,77 +109,76 @@ def _with_lost_powers(text: str, statement: Statement) -> str:
     return re.sub(r"(?<=[=*-] )10 ?([4-9]|1[0-8])\b|(?<=-)10([4-9]|18)\b", r"10^\1\2", text)
 
 
-def _add_graph(draft: Draft, statement: Statement) -> None:
-    legend = re.split(r"(?im)^[# ]*output\b", statement.whole)[0]
-    said = [word for word, pattern in _GRAPHS.items() if re.search(pattern, legend)]
-    if re.search(
-        r"(may|can|might) (be|have|contain)[^.]*(multi|loop)|not necessarily simple", legend
-    ):
-        said = [word for word in said if word != "simple"]
-    is_directed = re.search(r"(?<!un)directed|one-way", legend) and "undirected" not in legend
-    rows = (scope.fields for scope in draft.spec.scopes if not scope.children)
-    pairs = [
-        pair for fields in rows for pair in pairwise(fields) if all(end.bounds for end in pair)
-    ]
-    for u, v in pairs[:2] if said else ():
-        if "tree" in said and draft.add(f"{u.name} {v.name} is a tree"):
-            return
-        others = [word for word in said if word != "tree"]
-        for words in (
-            words for size in range(len(others), 0, -1) for words in combinations(others, size)
-        ):
-            if draft.add(
-                f"{u.name} {v.name} is a {' '.join(words)} {'directed ' * bool(is_directed)}graph"
-            ):
-                return
-
-
 class _Sentence:
-    def __init__(self, draft: Draft, text: str) -> None:
+    """Adds its rules to the draft."""
+
+    def __init__(self, draft: Draft, sentence: str) -> None:
         self._draft, self._layout = draft, draft.layout
-        self._text, self._list_rules = formulas.take_list_rules(text, draft.layout)
-        self._taken = self._failed = False
-
-    def apply(self) -> tuple[bool, bool]:
-        """Whether a rule was taken from it, and whether one could not be."""
-        text = self._text
-        for rule in self._list_rules:
+        self.taken = self.failed = False  # whether some rule was, and whether one could not be
+        self.counts = False  # it says how often something comes
+        self.text, rules = take_list_rules(sentence, draft.layout)
+        for rule in rules:
             self._add([rule])
-        if re.search(r"\b[Ii]f (?![ij1] [!<])|(?<![ij] )=>| or \S+ [<>=!]", text):
-            return self._taken, True  # it holds only sometimes
-        for chain in formulas.chains(text, self._layout):
-            if not self._add(formulas.translated(chain, self._layout), may_fail=True):
-                for link in formulas.links(chain):
-                    self._add(formulas.translated(link, self._layout))
-        for rules in self._in_words():
-            self._add(rules)
-        return self._taken, self._failed
+        for options in counting_rules(self.text, draft):
+            self.counts = True
+            self._add(*options)
+        if self.counts and re.search("such that|satisfying|for which", self.text):
+            return
+        found = next(filter(None, (each.fullmatch(self.text) for each in _CONDITIONALS)), None)
+        if not found or not self._read_conditional(found["guard"], found["rule"]):
+            self._read(found["rule"] if found else self.text)
 
-    def _add(self, rules: list[str] | None, *, may_fail: bool = False) -> bool:
-        if rules == []:
+    def _read_conditional(self, when: str, text: str) -> bool:
+        """Returns False if the rule is to be taken as if it always held, which is only stricter."""
+        guard = formulas.condition(when, self._layout)
+        rule = formulas.condition(text, self._layout)
+        if guard and rule and self._draft.add(f"if {guard} then {rule}"):
+            self.taken = True
             return True
-        is_taken = rules is not None and self._draft.add(*rules)
-        self._taken |= is_taken
-        self._failed |= not (is_taken or may_fail)
-        return is_taken
+        self.failed |= guard is None and not re.search("quer|event|operation", when)
+        return False
 
-    def _in_words(self) -> Iterator[list[str] | None]:
-        text, draft = self._text, self._draft
+    def _read(self, text: str) -> None:
+        if re.search(r" or \S+ ?[<>=!]", text):
+            rule = formulas.condition(text, self._layout)
+            self._add([rule] if rule else None)
+            return
+        for chain in formulas.chains(text, self._layout):
+            if not self._try(formulas.translated(chain, self._layout)):
+                for link in formulas.links(chain):
+                    self._add(
+                        formulas.translated(link, self._layout),
+                        formulas.translated(link, self._layout, as_items=True),
+                    )
+        for rules in self._in_words(without_counts(text) if self.counts else text):
+            self._add(rules)
+
+    def _try(self, rules: list[str] | None) -> bool:
+        is_taken = bool(rules and self._draft.add(*rules))
+        self.taken |= is_taken
+        return is_taken or rules == []
+
+    def _add(self, *options: list[str] | None) -> None:
+        self.failed |= not any(map(self._try, options))
+
+    def _in_words(self, text: str) -> Iterator[list[str] | None]:
+        draft = self._draft
         bare = re.sub(r"\([^()]*[<=][^()]*\)|\b\w (?=lines\b)", "", text)
         if same := re.search(r"lengths of (\w) and (\w) are (equal|the same)", bare):
             yield formulas.translated(f"|{same[1]}| = |{same[2]}|", self._layout)
+            return
         strings = [field.name for field in draft.spec.fields if field.alphabet]
         bare = re.sub(
             r"(?<=lengths of )(the |all )*(given )?strings\b(?! \w\b)", "".join(strings[:1]), bare
         )
         verb = re.search(r"\b(is|are|consists?|has|have|contains?|satisfies|does|do)\b", bare)
         subjects = subjects_of(bare[: verb.start()], draft) if verb else []
-        if total := re.search(
+        if total := re.search(r"sum\(()([^()]+)\)(?=,? [a-z])", text) or re.search(
             rf"(?:sum|total)(?: of)?(?: the)?(?: values of)? (lengths? of )?"
-            rf"(?:the |all )?(?:strings? )?({_VALUE})",
+            rf"(?:the |all )?(?:strings? )?({VALUE})",
             bare,
         ):
-            limit = re.search(rf"{_AT_MOST} ({_VALUE})", bare)
+            limit = re.search(rf"{AT_MOST} ({VALUE})", bare)
             term = f"|{total[2]}|" if total[1] else total[2]
             yield limit and formulas.translated(f"sum({term}) <= {limit[1]}", self._layout)
             return
@@ -182,23 +193,40 @@ class _Sentence:
         fields = [field for name in subjects for field in draft.fields(name)[:1]]
         numbers = [field.name for field in fields if field.is_number]
         lists = [field.name for field in fields if field.scope.parent and not field.scope.is_tests]
-        yield from self._ranges(
-            bare, [f"|{field.name}|" for field in fields if field.alphabet], numbers if verb else []
-        )
+        lengths = [f"|{field.name}|" for field in fields if field.alphabet]
+        # In "at least one x is left", the number is no bound of x.
+        is_counted = re.search(rf"{AT_LEAST} one \w\b", bare)
+        yield from self._ranges(bare, lengths, numbers if verb and not is_counted else [])
         for name in numbers if verb and subjects_of(bare[: verb.start()], draft) else ():
             yield from _number_rules(name, bare[verb.start() if verb else 0 :], draft)
-        if re.search(r"\b(distinct|different|unique)\b", bare) and subjects:
-            if re.search(r"\([^()]+,[^()]+\)|pairs? ", bare) and lists[1:]:
-                yield formulas.distinct([[name] for name in lists])
-            elif lists:
-                yield [rule for name in lists for rule in formulas.distinct([[name]])]
+        is_a_permutation = re.search(r"permutations?\b|rearrang", bare)
+        are_letters_permuted = is_a_permutation and "`" in bare and subjects[1:] and not lists
+        if self.counts:
+            return
+        if are_letters_permuted or (
+            re.search(r"\b(distinct|different|unique)\b", bare) and subjects
+        ):
+            if lists:
+                yield from self._distinct(
+                    lists, bool(re.search(r"\([^()]+,[^()]+\)|pairs? ", bare))
+                )
             else:
-                yield formulas.distinct([subjects]) if subjects[1:] else None
-        if re.search(r"permutations?\b", bare) and subjects:
+                yield distinct([subjects]) if subjects[1:] else None
+        if is_a_permutation and subjects and not are_letters_permuted:
             yield [f"{name} is a permutation" for name in lists] or None
         for pattern, order in _ORDERS.items():
             if re.search(pattern, bare) and lists:
                 yield [f"{name} is {order}" for name in lists]
+
+    def _distinct(self, lists: list[str], are_tuples: bool) -> Iterator[list[str]]:
+        rows: dict[Scope, list[str]] = {}
+        for name in lists:
+            rows.setdefault(self._draft.fields(name)[0].scope, []).append(name)
+        groups = list(rows.values()) if are_tuples else [[name] for name in lists]
+        yield [rule for group in groups for rule in distinct([[name] for name in group])]
+        # It may mean that the lists have nothing in common either.
+        for first, second in combinations(groups, 2):
+            self._draft.add(f"{second[0]} not in {first[0]}", is_guess=True)
 
     def _ranges(
         self, text: str, lengths: list[str], numbers: list[str]

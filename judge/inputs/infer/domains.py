@@ -1,10 +1,12 @@
 """Read from a statement which fields are strings or words, and of which letters."""
 
 import re
+import string
 
 from judge.inputs.infer.draft import Draft
 from judge.inputs.infer.layout import SYMBOL
 from judge.inputs.infer.observations import alphabet_rule, is_text, observed_domain
+from judge.inputs.spec.model import Field
 
 _CLASSES = {
     r"lower[- ]?case|small (latin|english)": "a-z",
@@ -12,6 +14,7 @@ _CLASSES = {
     r"\bdigits\b|-digit": "0-9",
     r"binary string": "01",
 }
+_IS_A_STRING = r"(?i)\b(is|are) (an? )?[\w -]{0,20}strings?\b|consists? of|-digit|has \w+ digits\b"
 
 
 def subjects_of(sentence: str, draft: Draft) -> list[str]:
@@ -31,12 +34,9 @@ def add_stated_domains(draft: Draft, own: list[str], others: list[str]) -> None:
         starts = [
             s
             for s in about
-            if name in subjects_of(re.split(r" (?:is|are|consists?|of) ", s)[0], draft)
+            if name in subjects_of(re.split(r" (?:is|are|has|consists?|of) ", s)[0], draft)
         ]
-        is_said = any(
-            re.search(r"(?i)\b(is|are) (an? )?[\w -]{0,20}strings?\b|consists? of|-digit", s)
-            for s in starts
-        )
+        is_said = any(re.search(_IS_A_STRING, s) for s in starts)
         is_said |= any(
             re.search(rf"string {name}\b|\|{name}(_\{{\w\}})?\| <= .*length|length of {name}\b", s)
             for s in about
@@ -58,10 +58,24 @@ def add_stated_domains(draft: Draft, own: list[str], others: list[str]) -> None:
         draft.rules |= rules
     for name, length in layout.strings.items():
         draft.add(f"|{name}| = {length}")
+    for field in (field for field in draft.spec.fields if field.alphabet == string.digits):
+        said = " ".join(s for s in own if field.name in subjects_of(s, draft))
+        if re.search("integer|number|decimal", said) and not re.search("string|leading", said):
+            draft.add(f'{each_string(field)}[1] != "0"', is_guess=True)
+
+
+def each_string(field: Field) -> str:
+    """What stands before the place of a letter."""
+    return field.name + "[i]" * any(not scope.is_tests for scope in field.scope.path[1:])
 
 
 def _domain(name: str, sentence: str, draft: Draft) -> str | None:
     seen = draft.seen(name)
+    if word := re.search(r"(?:permutation|rearrangement|anagram) of `(\w\w+)`", sentence):
+        return alphabet_rule(name, word[1]) if set("".join(seen)) <= set(word[1]) else None
+    if digits := re.fullmatch(rf"(\d) <= {name}_\{{[a-z,]+\}} <= (\d)\.?", sentence):
+        allowed = string.digits[int(digits[1]) : int(digits[2]) + 1]
+        return alphabet_rule(name, allowed) if set("".join(seen)) <= set(allowed) else None
     words = [
         a or b for a, b in re.findall(r"`([^`\s]+)`|(?<!\w)['\"]([^'\"\s]{1,12})['\"]", sentence)
     ]
@@ -91,4 +105,7 @@ def _domain(name: str, sentence: str, draft: Draft) -> str | None:
     letters = {chr(code) for codes in ranges for code in codes} | {
         word for word in words if len(word) == 1
     }
+    letters -= set(
+        re.findall(r"(?:none of (?:which|them) is|except|other than) `?(\w)\b", sentence)
+    )
     return alphabet_rule(name, letters) if letters and set("".join(seen)) <= letters else None

@@ -3,81 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from judge.inputs.infer.layout import SYMBOL, Layout
+from judge.inputs.infer.layout import SYMBOL, Layout, plus
+from judge.inputs.spec.names import INDEXES
 
-_ITEM = r"(?P<bar>\|?)(?P<name>[A-Za-z]+)(?:_\{[^{}]*(?:\{[^{}]*\})?\}|[\dA-Za-z]\b)\|?"
-_SAME = r"\|?(?P=name)(?:_\{[^{}]*(?:\{[^{}]*\})?\}|[\dA-Za-z]\b)\|?"
-_SERIES = re.compile(
-    rf"{_ITEM} ?(?P<sign><=|>=|[<>+,]) ?(?:{_SAME} ?(?P=sign) ?)*\.\.\. ?(?:(?P=sign) ?{_SAME} ?)+"
-)
-_ORDER_OF = {"<": "increasing", "<=": "sorted", ">": "decreasing", ">=": "non-increasing"}
-_NEIGHBOURS = re.compile(r"\b([A-Za-z]+)_\{([\w,]*[ij])(?:-1)?\} (<=|>=|<|>) \1_\{\2(?:\+1)?\}")
-_SIDE = r"(?:\([^()]*\)|[A-Za-z]+_\{[^{}]*\})"
-_UNEQUAL = re.compile(rf"({_SIDE}) != ({_SIDE})")
+_LITERAL = r"`(?P<literal>[^`\s]+)`"
 _TOKEN = re.compile(
-    rf"(?P<gap> *)(?:(?P<number>\d+(?:\.\d+)?(?:e\d+)?)|{SYMBOL}|(?P<sign><=|>=|!=|=>|\S))"
+    rf"(?P<gap> *)(?:(?P<number>\d+(?:\.\d+)?(?:e\d+)?)|{SYMBOL}|(?<=[= ]){_LITERAL}"
+    r"|(?P<sign><=|>=|!=|=>|`[^`]*`|\S))"
 )
-_COMPARISON = re.compile(r" ?(<=|>=|!=|<|>|=) ?")
+_OPERAND = re.compile(rf"\d+e\d+|{_LITERAL}|{SYMBOL}")
+_COMPARISON = re.compile(r" ?(?<!`)(<=|>=|!=|<|>|=) ?")
 _FUNCTIONS = ("min", "max", "sum", "gcd")
-_INDEXES = ("i", "j", "k")
-
-
-def take_list_rules(sentence: str, layout: Layout) -> tuple[str, list[str]]:
-    """Rules on whole lists, as `a_1 < ... < a_n`, and the sentence with just `a` in their place."""
-    rules: list[str] = []
-
-    def order(base: str, sign: str) -> None:
-        rules.extend(
-            f"{name} is {_ORDER_OF[sign]}" for name in layout.lookup(base) if sign in _ORDER_OF
-        )
-
-    def series(found: re.Match[str]) -> str:
-        order(found["name"], found["sign"])
-        item = f"{found['bar']}{found['name']}_{{i}}{found['bar']}"
-        return f"sum({item}) " if found["sign"] == "+" else f"{item} "
-
-    def neighbours(found: re.Match[str]) -> str:
-        order(found[1], found[3])
-        return f"{found[1]}_{{i}}"
-
-    def unequal(found: re.Match[str]) -> str:
-        sides = [
-            [(s["base"], s["sub"] or "") for s in re.finditer(SYMBOL, side)]
-            for side in found.groups()
-        ]
-        names = [layout.lookup(*symbol) for symbol in sides[0]]
-        is_same = [base for base, _ in sides[0]] == [base for base, _ in sides[1]]
-        if (
-            is_same
-            and sides[0] != sides[1]
-            and all(names)
-            and names == [layout.lookup(*s) for s in sides[1]]
-        ):
-            rules.extend(distinct(names))
-            return ""
-        terms = [side.strip("()").split(",") for side in found.groups()]
-        if len(terms[0]) == len(terms[1]) > 1:
-            return " + ".join(f"|{a} - ({b})|" for a, b in zip(*terms, strict=True)) + " >= 1"
-        return found[0]
-
-    sentence = _NEIGHBOURS.sub(neighbours, _SERIES.sub(series, sentence))
-    sentence = re.sub("\u03a3 +(\\|?[A-Za-z]+(?:_\\{[^{}]*\\})?\\|?)", r"sum(\1)", sentence)
-    return _UNEQUAL.sub(unequal, sentence), rules
-
-
-def distinct(columns: list[list[str]]) -> list[str]:
-    """The rules that no two rows are alike. Each column is a list, or several single values."""
-    if all(len(names) == 1 for names in columns):
-        names = [names[0] for names in columns]
-        return [f"({', '.join(names)}) are distinct" if names[1:] else f"{names[0]} is distinct"]
-    rows = list(zip(*columns, strict=False))
-    pairs = ((rows[a], rows[b]) for b in range(len(rows)) for a in range(b))
-    return [
-        " + ".join(f"|{x} - {y}|" for x, y in zip(*pair, strict=True)) + " >= 1"
-        if columns[1:]
-        else f"{pair[0][0]} != {pair[1][0]}"
-        for pair in pairs
-    ]
+_INDEX = re.compile(r"[ijkq]'?")
+_SHIFTED = re.compile(r"([a-z]'?)([-+]\d)?")
 
 
 def chains(sentence: str, layout: Layout) -> Iterator[str]:
@@ -86,12 +24,13 @@ def chains(sentence: str, layout: Layout) -> Iterator[str]:
     for token in _TOKEN.finditer(sentence + " ;"):
         base, sign = token["base"], token["sign"]
         is_known = base and (
-            base in (*_FUNCTIONS, *_INDEXES)
+            base in _FUNCTIONS
             or token["sub"]
-            or len(base) == 1
+            or len(base.rstrip("'")) == 1
             or names_of(token, layout)
         )
-        is_operand = bool(token["number"] or is_known)
+        is_compared = token["literal"] and run.endswith("=")
+        is_operand = bool(token["number"] or is_known or is_compared)
         starts_anew = was_operand and token["gap"] and (is_operand or sign == "(")
         if starts_anew or not (
             is_operand or (sign and re.fullmatch(r"[-+*/^(),|%<>=]|[<>!]=", sign))
@@ -107,32 +46,77 @@ def names_of(symbol: re.Match[str], layout: Layout) -> list[str]:
     return layout.lookup(symbol["base"], symbol["sub"] or "") or layout.product(symbol["base"])
 
 
-def translated(chain: str, layout: Layout) -> list[str] | None:
-    """A rule for each field that its symbols stand for. A range of an index gives none."""
-    symbols = [
-        s
-        for s in re.finditer(SYMBOL, chain)
-        if s["base"] not in _FUNCTIONS and not re.search(r"\de$", chain[: s.end()])
-    ]
-    meanings = {symbol[0]: names_of(symbol, layout) for symbol in symbols}
-    indexes = {text for text, names in meanings.items() if not names and text in _INDEXES}
-    is_of_a_list = any(s["sub"] and s["sub"][-1] in indexes for s in symbols)
-    if indexes and not is_of_a_list:
+def translated(chain: str, layout: Layout, *, as_items: bool = False) -> list[str] | None:
+    """A rule for each field that its symbols stand for. A range of an index gives none.
+
+    With `as_items`, a_n is the last item of the list, and not any item.
+    """
+    symbols = [s for s in _OPERAND.finditer(chain) if s["base"] and s["base"] not in _FUNCTIONS]
+    meanings = {
+        s[0]: (as_items and _items(s, layout)) or names_of(s, layout) or _items(s, layout)
+        for s in symbols
+    }
+    indexes = {text for text, names in meanings.items() if not names and _INDEX.fullmatch(text)}
+    places = {
+        index: (at, s)
+        for s in symbols
+        for at, index in enumerate((s["sub"] or "").split(",")[:2])
+        if index in indexes
+    }
+    if indexes and not places:
         return []
-    if any(not names and text not in indexes for text, names in meanings.items()) or indexes - {
-        "i"
-    }:
+    if any(not names and text not in places for text, names in meanings.items()):
         return None
+    for index, (at, symbol) in places.items():
+        is_last = at == symbol["sub"].count(",")
+        shift = layout.first_index.get(meanings[symbol[0]][0], 1) - 1 if is_last else 0
+        meanings[index] = [f"({INDEXES[at]}{shift:+})" if shift else INDEXES[at]]
+    count = max(map(len, meanings.values()), default=0)
+    return [
+        _written(chain, {text: names[min(at, len(names) - 1)] for text, names in meanings.items()})
+        for at in range(count)
+    ]
+
+
+def condition(text: str, layout: Layout) -> str | None:
+    """Comparisons that "and" or "or" join. It is empty if they only speak of indexes."""
+    parts = re.split(r",? (and|or) ", text)
     rules = []
-    for at in range(max(map(len, meanings.values()), default=0)):
-        chosen = {text: names[min(at, len(names) - 1)] for text, names in meanings.items() if names}
-        shift = max((layout.first_index.get(name, 1) for name in chosen.values()), default=1) - 1
-        chosen.setdefault("i", f"(i{shift:+})" if shift else "i")
-        rule = re.sub(SYMBOL, lambda symbol: chosen.get(symbol[0], symbol[0]), chain)  # noqa: B023
-        rules.append(
-            re.sub(r"\^\((\w+)\)", r"^\1", _COMPARISON.sub(r" \1 ", rule)).replace(" * ", "*")
-        )
-    return rules
+    for part in parts[::2]:
+        found = [translated(chain, layout) for chain in chains(part, layout)]
+        if not found or any(own is None or own[1:] for own in found):
+            return None
+        rules.append(" and ".join(own[0] for own in found if own))
+    joined = "".join(
+        f" {word} {rule}" for word, rule in zip(["", *parts[1::2]], rules, strict=True) if rule
+    )
+    return re.sub(r"^ (and|or)? ", "", joined)
+
+
+def _items(symbol: re.Match[str], layout: Layout) -> list[str]:
+    """As A[1] for A_{1}, and A[i+1] for A_{k+1}."""
+    names, subs = layout.lookup(symbol["base"]), re.split(r",(?![^{]*\})", symbol["sub"] or "")
+    if len(names) != 1 or not subs[0] or subs[2:]:
+        return []
+    places = []
+    for index, sub in zip(INDEXES, subs, strict=False):
+        if (shifted := _SHIFTED.fullmatch(sub)) and not layout.lookup(shifted[1]):
+            places.append(index + (shifted[2] or ""))
+        elif place := layout.count(sub):
+            places.append(plus(place, 1 - layout.first_index.get(names[0], 1)))
+        else:
+            return []
+    return [names[0] + "".join(f"[{place}]" for place in places)]
+
+
+def _written(chain: str, names: dict[str, str]) -> str:
+    def operand(found: re.Match[str]) -> str:
+        literal = found["literal"] and (found["literal"].strip("'") or "'")
+        return f'"{literal}"' if literal else names.get(found[0], found[0])
+
+    rule = _OPERAND.sub(operand, _COMPARISON.sub(r" \1 ", chain))
+    rule = re.sub(r"(?<=min|max) *\( *", "(", re.sub(r" +\)", ")", rule))
+    return re.sub(r"\^\((\w+)\)", r"^\1", rule).replace(" * ", "*")
 
 
 def links(chain: str) -> list[str]:
@@ -149,7 +133,7 @@ def _split(run: str) -> Iterator[str]:
     parts = _COMPARISON.split(run)
     chain, signs = "", 0
     for at in range(0, len(parts), 2):
-        items = [item.strip() for item in re.split(r",(?![^({]*[)}])", parts[at])]
+        items = _between_commas(parts[at])
         is_last, sign = at == len(parts) - 1, "".join(parts[at + 1 : at + 2])
         numeric = [bool(re.match(r"[-\d(]", item)) for item in items]
         if at == 0:
@@ -161,6 +145,14 @@ def _split(run: str) -> Iterator[str]:
                 return
         chain, signs = f"{chain}{', '.join(items)} {sign} ", signs + 1
     yield chain.strip()
+
+
+def _between_commas(text: str) -> list[str]:
+    items, depth = [""], 0
+    for sign in text:
+        depth += (sign in "({") - (sign in ")}")
+        items[-1:] = [items[-1], ""] if sign == "," and depth <= 0 else [items[-1] + sign]
+    return [item.strip() for item in items]
 
 
 def _balanced(run: str) -> str:

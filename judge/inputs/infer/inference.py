@@ -1,5 +1,6 @@
 """Put the pieces together: a format that fits the samples, the stated rules, and guesses."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -102,6 +103,7 @@ def _drafts(layouts: Iterable[Layout], samples: Sequence[bytes]) -> Iterator[Dra
 
 def _finished(draft: Draft) -> Spec | None:
     """A rule that the generator cannot meet is given up, and quoted."""
+    observations.add_single_letters(draft)
     for _ in range(4):
         try:
             draft.instances()  # it raises if a field's type could not be settled
@@ -114,7 +116,7 @@ def _finished(draft: Draft) -> Spec | None:
         except SpecError as error:
             rule = draft.text().split("\n")[error.line - 1].partition("  #")[0]
             rule = next((other for other in draft.rules if other.endswith("graph")), rule)
-            if rule not in draft.rules or " in " in rule:
+            if rule not in draft.rules or re.search(r" in [\[{]", rule):
                 return None
             if not draft.rules[rule]:
                 draft.quote(rule)

@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
+from judge.inputs.spec.parser import FUNCTIONS, KEYWORDS
+
 SYMBOL = r"(?P<base>[A-Za-z]+'?)(?:_\{(?P<sub>(?:[^{}]|\{[^{}]*\})*)\})?"
-_RESERVED = {"in", "is", "are", "has", "min", "max", "sum", "abs", "len", "gcd", "lines", "tests"}
+_RESERVED = {"is", "are", "has", "lines", "tests", *KEYWORDS, *FUNCTIONS}
 
 
 @dataclass
@@ -12,6 +14,7 @@ class Layout:
     lines: list[str] = field(default_factory=list)
     scalars: dict[tuple[str, str], str] = field(default_factory=dict)  # by base and subscript
     lists: dict[str, list[str]] = field(default_factory=dict)  # by base
+    columns: dict[tuple[str, str], str] = field(default_factory=dict)  # as x_{i,1} and x_{i,2}
     first_index: dict[str, int] = field(default_factory=dict)  # of a list, where it is not 1
     strings: dict[str, str] = field(default_factory=dict)  # with their lengths, if they are shown
     is_guessed: bool = False  # from the samples
@@ -34,6 +37,8 @@ class Layout:
         """The fields that a symbol stands for. None stands for one item of a list, as A_{1}."""
         if (base, sub) in self.scalars:
             return [self.scalars[base, sub]]
+        if column := self.columns.get((base, sub.rpartition(",")[2])):
+            return [column]
         is_generic = all(re.fullmatch(r"[a-z]?'?", index) for index in re.split(", ?", sub))
         family = [
             name

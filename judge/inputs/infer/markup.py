@@ -18,7 +18,9 @@ _SIGNS = {
     "...": r"\\[lcd]?dots[a-z]?|\\ddots|[…⋯]",
     ":": r"\\vdots|⋮",
     "=>": r"\\Rightarrow|\\implies|\\Longrightarrow|[⇒⟹]",
+    "not in": r"\\notin|∉",
     "in": r"\\in|∈",
+    "equiv": r"\\equiv|≡",
     "|": r"\\[lr]?vert|\\mid|\u2223",
     "{": r"\\lbrace",
     "}": r"\\rbrace",
@@ -41,6 +43,11 @@ class Statement(NamedTuple):
     constraints: str
     input: str
 
+    @property
+    def legend(self) -> str:
+        """All that comes before the output and the samples."""
+        return re.split(r"(?im)^[# ]*output\b", self.whole)[0]
+
 
 def read_statement(text: str) -> Statement:
     sections = {"constraints": "", "input": ""}
@@ -60,12 +67,16 @@ def read_statement(text: str) -> Statement:
 
 
 def plain_text(text: str) -> str:
-    if len(re.findall(r"</(?:p|li|h\d|div)>", text)) > 2:
+    is_markdown = re.search(r"(?im)^#+ +(input|constraints)", text)
+    if len(re.findall(r"</(?:p|li|h\d|div)>", text)) > 2 and not is_markdown:
         text = _from_html(text)
     elif r"\section" in text or r"\InputFile" in text:
         text = _from_latex(text)
     text = re.sub(r"</?(?:span|br|b|i|em|strong|font|var|u)\b[^<>\n]{0,200}>", "", text)
-    text = re.sub(r"(?m)^[ \t]*(?:> ?|[-*+] |```\w*)|\*\*", "", html.unescape(text))
+    text = re.sub(r"</?(?:p|li|ul|ol|div|details|summary)>", "\n", text)
+    text = re.sub(r"(?<=:)- +- ", "\n", html.unescape(text))  # a nested list that lost its break
+    text = text.replace("-   - ", "\n- ")  # a nested list, as converters from HTML leave it
+    text = re.sub(r"(?m)^[ \t]*(?:> ?|(?:[-*+] +)+|```\w*)|\*\*", "", text)
     pieces = re.split(r"(`[^`\n]{1,80}`)", _code_in_backquotes(text))
     text = "".join(piece if at % 2 else _plain_math(piece) for at, piece in enumerate(pieces))
     return re.sub(r"[^\S\n]+", " ", text).replace(" \n", "\n").replace("\n ", "\n")
@@ -114,9 +125,13 @@ def _plain_math(text: str) -> str:
     text = re.sub(
         r"\b\d{1,3}(?:,\d{3})+\b|\b\d{1,3}(?: 000)+\b", lambda n: re.sub("[, ]", "", n[0]), text
     )
+    text = re.sub(r"(\\[a-zA-Z]+)\$+(?=[a-zA-Z])", r"\1 ", text)
     text = re.sub(
         r"\$|\\[()\[\]]|\u200b|\\(?:left|right|[bB]ig[lr]?|displaystyle|limits)\b", "", text
     )
+    # As a bound on a whole number, the quotient itself is as tight or tighter.
+    text = re.sub(r"\\l(?:floor|ceil)|[⌊⌈]", "(", re.sub(r"\\r(?:floor|ceil)|[⌋⌉]", ")", text))
+    text = re.sub(r"\\p?mod ?(?:\{([^{}]*)\}|(?![a-z]))", r" mod \1", text)
     text = re.sub(r"\\[hv]space\{[^}]*\}|\\q?quad|\\[,;:! ]|~", " ", text.replace("\u2212", "-"))
     text = re.sub(
         r"\\(?:math|text|operator)[a-z]*\s*\{([^{}]*)\}|\{\\(?:rm|it|bf) ([^{}]*)\}", r"\1\2", text

@@ -8,6 +8,7 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from judge.inputs.infer.draft import Draft
+from judge.inputs.spec.expressions import interval
 from judge.inputs.spec.model import Field
 
 _CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
@@ -106,7 +107,7 @@ def add_missing_bounds(draft: Draft) -> None:
             math.inf not in (-field.low, field.high) for field in fields
         ):
             continue
-        values = _values(draft, name) or [1, 10]
+        values = [*_values(draft, name), *_conditional_ends(fields)] or [1, 10]
         least, most = math.floor(min(values)), math.ceil(max(values))
         if least < 0:
             least, most = min(least, -most), max(most, -least)
@@ -133,6 +134,26 @@ def mixes_numbers_and_words(draft: Draft) -> bool:
     """A sign that two kinds of line were taken for one."""
     columns = map(draft.seen, draft.layout.names)
     return any(any(map(str.isdigit, seen)) and any(map(str.isalpha, seen)) for seen in columns)
+
+
+def add_single_letters(draft: Draft) -> None:
+    """A letter that each sample has just once is a start or a goal."""
+    for field in [field for field in draft.spec.fields if 1 < len(field.alphabet) <= 8]:
+        each = f'count({field.name}, "{{}}")'
+        total = f"sum({each})" if field.scope.parent and not field.scope.is_tests else each
+        texts = draft.seen(field.name) if total == each else map("".join, _lists(draft, field))
+        lengths = list(map(len, texts))
+        is_evident = sum(length / len(field.alphabet) - 1 for length in lengths) > _LEAST_EVIDENCE
+        for letter in field.alphabet if is_evident and lengths[1:] else ():
+            if not any(each.format(letter) in rule for rule in draft.rules):
+                draft.add(f"{total.format(letter)} = 1", is_guess=True)
+
+
+def _conditional_ends(fields: list[Field]) -> list[Any]:
+    """Of rules such as `if t = 1 then x <= n`."""
+    bounds = (bound for field in fields for bound in field.bounds if bound.value.op == "when")
+    ends = (interval(bound.value.args[1])[bound.is_upper] for bound in bounds)
+    return [end for end in ends if abs(end) < math.inf]
 
 
 def _add_least_count(draft: Draft, name: str) -> None:

@@ -5,13 +5,8 @@ from collections.abc import Iterator
 
 from judge.inputs.infer.layout import SYMBOL, Layout
 from judge.inputs.infer.markup import Statement
+from judge.inputs.infer.wording import NUMBER_WORDS
 
-NUMBER_WORDS = {
-    word: str(value)
-    for value, word in enumerate(
-        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-    )
-}
 _SUB = r"(?:_\{[^{}]*\})"
 _NAME = rf"(?<![\w`'-])(?:[A-Za-z]{{1,3}}{_SUB}|[A-Za-z][\dij]?'?(?![\w`-]))"
 _COUNT = rf"(?:\d+ ?\*? ?)?(?:[A-Za-z]{_SUB}?|\d+|{'|'.join(NUMBER_WORDS)})(?: ?[-+*] ?\w\b)?"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
 from judge.inputs.infer.layout import SYMBOL, Layout, plus
@@ -44,8 +45,12 @@ def table_layouts(statement: Statement) -> Iterator[Layout]:
             blocks[-1].append(row)
         elif blocks[-1]:
             blocks.append([])
-    quoted = [_row(text) for text in re.findall(r"`([^`\n]+)`", statement.whole)]
-    lines = [_row(line) for line in statement.whole.split("\n")]
+    is_one_value = list(map(len, blocks[0])) == [1]
+    if is_one_value and any(blocks[1:]) and re.search(r"(?i)\bcases\b", statement.input):
+        # The tests are told, and not drawn.
+        blocks[0] += map(_row, ("case_{1}", ":", f"case_{{{blocks[0][0][0].base}}}"))
+    quoted = [_row(text) for text in re.findall(r"`([^`\n]+)`", statement.legend)]
+    lines = [_row(line) for line in statement.legend.split("\n")]
     for kinds in ([row for block in blocks[1:] for row in block], quoted + lines):
         for slope, joining in _VARIANTS if blocks[0] else ():
             with suppress(_Unreadable):
@@ -86,6 +91,17 @@ def _varying(first: _Token, last: _Token) -> int | None:
     return next((at for at, (own, other) in pairs if own != other), None)
 
 
+def _with_gaps(rows: list[Row]) -> list[Row]:
+    """Rows S_1 to S_8 that are all drawn are a list too."""
+    result: list[Row] = []
+    for _, group in groupby(rows, key=_bases):
+        run = list(group)
+        numbers = [row[0].subs[:1] for row in run]
+        is_list = len(run) > 4 and numbers == [(str(at + 1),) for at in range(len(run))]
+        result += [run[0], _row(":"), run[-1]] if is_list else run
+    return result
+
+
 class _Reader:
     def __init__(self, later: list[list[Row]], kinds: list[Row], slope: str, joining: str) -> None:
         self._joining = joining  # which lists are strings
@@ -94,7 +110,7 @@ class _Reader:
         self._slope = slope  # how a row's length changes from one to the next
 
     def read(self, rows: list[Row], indent: str) -> None:
-        done = 0
+        done, rows = 0, _with_gaps(rows)
         for gap in (at for at, row in enumerate(rows) if _is_gap(row)):
             if gap < done or (gap + 1 < len(rows) and _is_gap(rows[gap + 1])):
                 continue
@@ -191,6 +207,8 @@ class _Reader:
             if not is_list:
                 return layout.add_scalar(token.base, ",".join(token.subs))
             name = layout.add_list(token.base)
+            if twins[1:] and token.subs:
+                layout.columns[token.base, token.subs[-1]] = name
             if shared is not None and len(twins) == 1:
                 shared[token.base] = name
             return name

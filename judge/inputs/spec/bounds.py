@@ -1,7 +1,6 @@
 """Work out each field's bounds from the rules, and find the rules that contradict each other."""
 
 import math
-from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 from typing import Any
@@ -19,6 +18,7 @@ from judge.inputs.spec.model import (
     number,
 )
 from judge.inputs.spec.names import scope_of
+from judge.inputs.spec.solving import is_sound, solutions
 
 _ROUNDS = 12
 _MAX_LATER_FIELDS = 3
@@ -28,10 +28,10 @@ def derive_bounds(spec: Spec, *, needs_bounds: bool) -> None:
     for field in spec.fields:
         numbers = [word for word in field.words if isinstance(word, int)]
         field.low, field.high = (min(numbers), max(numbers)) if numbers else (field.low, field.high)
-    for scope in (scope for scope in spec.scopes if scope.count.op != "="):
+    for scope in (scope for scope in spec.scopes if not scope.is_kind):
         _require(spec, apply("<=", 0, scope.count), scope.line)
     spec.properties = [_with_implied_conditions(rule, spec) for rule in spec.properties]
-    solved = [pair for condition in spec.conditions for pair in _solved(condition)]
+    solved = [(*pair, line) for test, _, line in spec.conditions for pair in solutions(test)]
     for _ in range(_ROUNDS):
         if not sum(_tighten(*pair) for pair in solved):
             break
@@ -108,59 +108,12 @@ def _end(fields: tuple[Field, ...], spec: Spec, *, is_upper: bool) -> Expr | Non
     ends = [
         apply("-" if is_upper else "+", bound.value, 1) if bound.is_strict else bound.value
         for condition in spec.conditions
-        for field, bound, _ in _solved(condition)
+        for field, bound in solutions(condition.test)
+        if condition.test.op != "if"
         if field is fields[-is_upper] and bound.is_upper == is_upper
         if scope_of(bound.value, spec.root) in above
     ]
     return max(ends, key=lambda end: (bool(end.fields), -len(list(end.walk()))), default=None)
-
-
-def _solved(condition: Condition) -> Iterator[tuple[Field, Bound, int]]:
-    """The comparison as a bound on each field that it can be solved for."""
-    test = condition.test
-    if test.op == "!=":
-        return
-    for field in dict.fromkeys(test.fields):
-        if test.fields.count(field) == 1 and field.is_number:
-            for left, right in [test.args, test.args[::-1]][: 1 + (test.op == "=")]:
-                is_upper = field in left.fields
-                own, other = (left, right) if is_upper else (right, left)
-                for bound in _isolated(field, own, Bound(other, is_upper, test.op == "<")):
-                    yield field, bound, condition.line
-
-
-def _isolated(field: Field, own: Expr, bound: Bound) -> Iterator[Bound]:
-    """`bound` is on `own`, which holds the field once."""
-    if own.op == "field":
-        yield bound
-        return
-    flipped, value = bound._replace(is_upper=not bound.is_upper), bound.value
-    inner = next(arg for arg in own.args if field in arg.fields)
-    other = own.args[-1] if inner is own.args[0] else own.args[0]
-    steps = []
-    if own.op == "+":
-        steps = [bound._replace(value=apply("-", value, other))]
-    elif own.op == "-" and inner is own.args[0]:
-        steps = [bound._replace(value=apply("+", value, other))]
-    elif own.op == "-":
-        steps = [flipped._replace(value=apply("-", other, value))]
-    elif own.op == "*" and (other.fields or interval(other)[0] > 0):
-        steps = [bound._replace(value=Expr("/", (value, other), leaf="if positive"))]
-    elif own.op == "abs" and bound.is_upper:
-        steps = [bound, flipped._replace(value=apply("-", 0, value))]
-    elif own.op == "sum" and bound.is_upper:
-        steps = [bound._replace(value=Expr("max", (value, value), leaf=inner))]
-    elif own.op == ("max" if bound.is_upper else "min"):
-        steps = [bound]
-    for step in steps:
-        yield from _isolated(field, inner, step)
-
-
-def _is_sound(bound: Bound) -> bool:
-    """Solving took a factor for positive, or the items of a sum for not negative."""
-    parts = [part for part in bound.value.walk() if part.leaf is not None]
-    are_positive = all(interval(part.args[1])[0] > 0 for part in parts if part.op == "/")
-    return are_positive and all(interval(part.leaf)[0] >= 0 for part in parts if part.op == "max")
 
 
 def _in_words(value: Any) -> str:
@@ -170,7 +123,7 @@ def _in_words(value: Any) -> str:
 def _tighten(field: Field, bound: Bound, line: int) -> bool:
     """A rule of a list that may be empty says nothing of the values outside it."""
     deeper = [s for f in bound.value.fields for s in f.scope.path if s not in field.scope.path]
-    if not _is_sound(bound) or any(interval(scope.count)[0] < 1 for scope in deeper):
+    if not is_sound(bound) or any(interval(scope.count)[0] < 1 for scope in deeper):
         return False
     before = field.low, field.high
     value = rounded(interval(bound.value)[bound.is_upper], bound, field)
@@ -186,7 +139,8 @@ def _tighten(field: Field, bound: Bound, line: int) -> bool:
 
 
 def _refuse_impossible(condition: Condition) -> None:
-    if all(field.is_number for field in condition.test.fields) and condition.test.op != "!=":
+    are_numbers = all(field.is_number for field in condition.test.fields)
+    if are_numbers and condition.test.op in ("<", "<=", "="):
         (low, high), (least, most) = map(interval, condition.test.args)
         if low > most or (condition.test.op == "=" and high < least):
             raise SpecError(condition.line, "this cannot hold with the other rules")
@@ -195,11 +149,15 @@ def _refuse_impossible(condition: Condition) -> None:
 def _before(field: Field, bound: Bound) -> Bound | None:
     """The bound in terms of what is known when the field is made, if it depends on any of that."""
     parts = list(bound.value.walk())
-    if not _is_sound(bound) or any(part.op in AGGREGATES for part in parts):
+    if not is_sound(bound) or any(part.op in (*AGGREGATES, "not in") for part in parts):
         return None
     if any(part.op == "index" and part.leaf not in field.scope.path for part in parts):
         return None
     others = set(bound.value.fields)
+    if any(part.op == "item" for part in parts):
+        is_known = all(other.order < field.order for other in others)
+        is_above = scope_of(bound.value, field.scope) in field.scope.path
+        return bound if is_known and is_above else None
     later = [f for f in others if f.order > field.order or f.scope not in field.scope.path]
     if len(later) == len(others) and not any(part.op == "index" for part in parts):
         return None
@@ -223,9 +181,7 @@ def _with(expr: Expr, values: dict[Field, Any]) -> Expr:
 def _mark_sizes(spec: Spec) -> None:
     """Also a field that a size may not be below, as n in |s| = n or in n - 1 <= m."""
     sizes = [field.length for field in spec.fields if field.length]
-    sizes += [
-        field for scope in spec.scopes if scope.count.op != "=" for field in scope.count.fields
-    ]
+    sizes += [field for scope in spec.scopes if not scope.is_kind for field in scope.count.fields]
     for size in sizes:
         size.is_size = True
         lower = (f for bound in size.bounds if not bound.is_upper for f in bound.value.fields)

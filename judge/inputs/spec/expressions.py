@@ -1,26 +1,23 @@
-"""Parse and evaluate arithmetic. Nothing here runs a user's text as code."""
+"""Evaluate an expression, or bound it."""
 
 import math
 import operator
-import re
 from collections.abc import Callable
-from decimal import Decimal
 from fractions import Fraction
 from itertools import product, repeat
 from typing import Any
 
-from judge.inputs.spec.model import Expr, Number, apply, number
+from judge.inputs.spec.model import Expr, Number
 
 MAX_BITS = 4_000_000
-NAME = r"[^\W\d]\w*'*"
-COMPARISONS = ("<=", ">=", "!=", "==", "<", ">", "=")
+COMPARISONS = ("<=", "<", "=", "!=")
+TESTS = (*COMPARISONS, "not in", "and", "or", "if")
 AGGREGATES: dict[str, Callable[[list[Any]], Any]] = {
     "sum": sum,
     "least": lambda values: min(values, default=0),
     "most": lambda values: max(values, default=0),
+    "variety": lambda values: len(set(values)),
 }
-_TOKEN = re.compile(rf"\s*(\d[\d_]*(?:\.\d+)?(?:[eE]-?\d+)?|{NAME}|<=|>=|!=|==|\*\*|\S)")
-_MAX_TOKENS = 200
 
 Interval = tuple[Any, Any]
 
@@ -51,6 +48,13 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "<": operator.lt,
     "=": operator.eq,
     "!=": operator.ne,
+    "and": lambda *truths: all(truths),
+    "or": lambda *truths: any(truths),
+    "if": lambda guard, truth: truth or not guard,
+    "when": lambda guard, value, otherwise: value if guard else otherwise,
+    "count": str.count,
+    "letters": lambda text: len(set(text)),
+    "letter": lambda text, at: text[int(at) - 1] if text and 1 <= at <= len(text) else "",
 }
 
 
@@ -62,8 +66,8 @@ def elementwise(function: Callable[..., Any], *values: Any) -> Any:
 
 
 def evaluate(expr: Expr, lookup: Callable[[Expr], Any]) -> Any:
-    """`lookup` gives fields, indexes and aggregates. Raises ArithmeticError."""
-    if expr.op == "number":
+    """`lookup` gives fields, indexes and all that reads a list. Raises ArithmeticError."""
+    if expr.op in ("number", "text"):
         return expr.leaf
     if expr.op not in _FUNCTIONS:
         return lookup(expr)
@@ -77,6 +81,15 @@ def interval(expr: Expr) -> Interval:
         return (expr.leaf,) * 2 if expr.op == "number" else (expr.leaf.low, expr.leaf.high)
     if expr.op == "index":
         return 1, interval(expr.leaf.count)[1]
+    if expr.op in TESTS:
+        return 0, 1
+    if expr.op in ("count", "letters", "variety"):
+        return 0, math.inf
+    if expr.op == "item":
+        return interval(expr.args[0])
+    if expr.op == "when":
+        lows, highs = zip(*map(interval, expr.args[1:]), strict=True)
+        return min(lows), max(highs)
     parts = list(map(interval, expr.args))
     if expr.op in ("least", "most"):
         return min(0, parts[0][0]), max(0, parts[0][1])
@@ -108,95 +121,3 @@ def _at_ends(op: str, ends: tuple[Any, ...]) -> Any:
         return 0
     result = signs[0] / signs[1] if op == "/" else _FUNCTIONS[op](*signs)
     return result or 0
-
-
-class Parser:
-    """Its methods raise ValueError with the cause."""
-
-    def __init__(self, text: str) -> None:
-        self._tokens = ["^" if token == "**" else token for token in _TOKEN.findall(text)][::-1]
-        if len(self._tokens) > _MAX_TOKENS:
-            raise ValueError(f"it has more than {_MAX_TOKENS} words and signs")
-
-    def whole(self) -> Expr:
-        expr = self._sum()
-        self._expect("")
-        return expr
-
-    def chain(self) -> tuple[list[list[Expr]], list[str]]:
-        """As in `1 <= a, b < n`: the lists of terms, and the comparisons between them."""
-        terms, signs = [self._list()], []
-        while sign := self._take(*COMPARISONS):
-            signs.append("=" if sign == "==" else sign)
-            terms.append(self._list())
-        self._expect("")
-        return terms, signs
-
-    def _take(self, *tokens: str) -> str:
-        return self._tokens.pop() if self._tokens and self._tokens[-1] in tokens else ""
-
-    def _expect(self, token: str) -> None:
-        if (found := self._tokens.pop() if self._tokens else "") != token:
-            wanted = f"'{token}' is missing" if token else "a sign is missing"
-            raise ValueError(f"{wanted} before '{found}'" if found else f"{wanted} at the end")
-
-    def _list(self) -> list[Expr]:
-        terms = [self._sum()]
-        while self._take(","):
-            terms.append(self._sum())
-        return terms
-
-    def _sum(self) -> Expr:
-        expr = self._product()
-        while sign := self._take("+", "-"):
-            expr = apply(sign, expr, self._product())
-        return expr
-
-    def _product(self) -> Expr:
-        expr = self._factor()
-        while True:
-            following = self._tokens[-1] if self._tokens else ""
-            is_implied = following == "(" or (expr.op == "number" and re.fullmatch(NAME, following))
-            if not (sign := "*" if is_implied else self._take("*", "/", "%")):
-                return expr
-            expr = apply(sign, expr, self._factor())
-
-    def _factor(self) -> Expr:
-        if self._take("-"):
-            return apply("-", 0, self._factor())
-        base = self._atom()
-        return apply("^", base, self._factor()) if self._take("^") else base
-
-    def _atom(self) -> Expr:
-        token = self._tokens.pop() if self._tokens else ""
-        if token in ("(", "|"):
-            expr = self._sum()
-            self._expect(")" if token == "(" else "|")
-            return expr if token == "(" else apply("abs", expr)
-        if token[:1].isdigit():
-            return _literal(token)
-        if not re.fullmatch(NAME, token):
-            where = f"before '{token}'" if token else "at the end"
-            raise ValueError(f"a number or a name is missing {where}")
-        if token not in ("min", "max", "sum", "abs", "len", "gcd") or not self._take("("):
-            return Expr("name", leaf=token)
-        args = self._list()
-        self._expect(")")
-        if args[1:] and token in ("min", "max", "gcd"):
-            return apply(token, *args)
-        if args[1:] or token == "gcd":
-            raise ValueError(f"{token}() has the wrong number of values")
-        return apply({"min": "least", "max": "most", "len": "abs"}.get(token, token), *args)
-
-
-def _literal(token: str) -> Expr:
-    exponent = token.lower().partition("e")[2]
-    if len(exponent) > 6 or not token.isascii():
-        raise ValueError(f"{token[:20]} is too large, or not a number")
-    value = Fraction(Decimal(token.replace("_", "")))
-    literal = number(int(value) if value.denominator == 1 else value)
-    # 1.00 shows how many decimals its field has.
-    decimals = (
-        0 if exponent and value.denominator == 1 else -int(Decimal(token).as_tuple().exponent)
-    )
-    return literal._replace(args=(number(decimals),)) if decimals > 0 else literal

@@ -1,5 +1,6 @@
 """Make a legal input, one field after the other, each within what the earlier ones allow."""
 
+import math
 import operator
 import random
 from collections import Counter
@@ -120,6 +121,7 @@ class Maker:
         firsts, lasts = (instance.column(end, rule.scope.parent) for end in rule.vertices)
         edges = []
         for first, last, count in zip(firsts, lasts, instance.counts[rule.scope], strict=True):
+            first, last = math.ceil(first), math.floor(last)
             if last < first or last - first > MAX_SIZE * 10**12:
                 raise IllegalInput("", rule.line)
             own = make_edges(

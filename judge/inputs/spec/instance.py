@@ -58,10 +58,13 @@ class Instance:
                 ranges = (range(1, count + 1) for count in self.counts[inner])
                 return self.lift(list(chain.from_iterable(ranges)), inner, scope)
             assert inner.parent
-            items, aggregate = self.column(part.args[0], inner), AGGREGATES[part.op]
-            return self.lift(
-                [aggregate(items[a:b]) for a, b in self.spans(inner)], inner.parent, scope
-            )
+            items = self.column(part.args[part.op == "not in"], inner)
+            lists = (items[start:end] for start, end in self.spans(inner))
+            if part.op in AGGREGATES:
+                return self.lift(list(map(AGGREGATES[part.op], lists)), inner.parent, scope)
+            whole, read = (tuple, _item_at) if part.op == "item" else (frozenset, _is_absent)
+            wholes = self.lift(list(map(whole, lists)), inner.parent, scope)
+            return elementwise(read, wholes, self.value(part.args[part.op == "item"], scope))
 
         return evaluate(expr, lookup)
 
@@ -120,6 +123,15 @@ class Instance:
             inner = list(chain.from_iterable(map(repeat, is_kept, self.counts[child])))
             self.counts[child] = list(compress(self.counts[child], is_kept))
             self._keep_content(child, inner)
+
+
+def _item_at(items: Any, place: Any) -> Any:
+    """Where there is none the rule is not applied, so any value will do."""
+    return items[min(max(int(place), 1), len(items)) - 1] if items else 0
+
+
+def _is_absent(items: Any, value: Any) -> bool:
+    return value not in items
 
 
 def tidy(text: str) -> bytes:

@@ -1,6 +1,7 @@
 """A description of the input, once it is parsed: nested scopes of fields, and rules on them."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -10,6 +11,7 @@ from judge.model.errors import JudgeError
 
 Number = int | Fraction
 NEWLINE = "\n"
+QUOTED = r'"[^"\s]+"'
 
 
 class SpecError(JudgeError):
@@ -21,7 +23,10 @@ class SpecError(JudgeError):
 
 
 class Expr(NamedTuple):
-    """An operator with its operands, or a leaf: a "number", "name", "field" or "index"."""
+    """An operator with its operands, or a leaf: a "number", "text", "name", "field" or "index".
+
+    An operator that reads a whole list has that list's scope as its `leaf`.
+    """
 
     op: str
     args: tuple["Expr", ...] = ()
@@ -37,7 +42,7 @@ class Expr(NamedTuple):
         return [part.leaf for part in self.walk() if part.op == "field"]
 
 
-def number(value: Number) -> Expr:
+def number(value: Number | float) -> Expr:
     return Expr("number", leaf=value)
 
 
@@ -101,6 +106,16 @@ class Scope:
         return [*self.parent.path, self] if self.parent else [self]
 
     @property
+    def is_kind(self) -> bool:
+        return self.count.op == "="
+
+    @property
+    def lists(self) -> list["Scope"]:
+        """Those on its path that i and j number: not the tests, unless there is nothing else."""
+        scopes = [scope for scope in self.path[1:] if not scope.is_kind]
+        return [scope for scope in scopes if not scope.is_tests] or scopes
+
+    @property
     def children(self) -> list["Scope"]:
         return [item for item in self.items if isinstance(item, Scope)]
 
@@ -118,7 +133,7 @@ class Scope:
 
 
 class Condition(NamedTuple):
-    """A comparison that holds in every row of its scope."""
+    """A test that holds in every row of its scope."""
 
     test: Expr
     scope: Scope
@@ -168,9 +183,9 @@ class Spec:
 
 
 def without_comment(line: str) -> str:
-    """Within an alphabet or a set, # is a character like any other."""
+    """Within an alphabet, a set or quotes, # is a character like any other."""
     depth = 0
-    for at, sign in enumerate(line):
+    for at, sign in enumerate(re.sub(QUOTED, lambda found: " " * len(found[0]), line)):
         depth += (sign in "[{") - (sign in "]}" and depth > 0)
         if sign == "#" and not depth:
             return line[:at]

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import product
 
 from judge.inputs.spec.bounds import derive_bounds
-from judge.inputs.spec.expressions import NAME, Parser
+from judge.inputs.spec.expressions import COMPARISONS
 from judge.inputs.spec.model import (
     NEWLINE,
     Condition,
@@ -20,6 +20,7 @@ from judge.inputs.spec.model import (
     without_comment,
 )
 from judge.inputs.spec.names import Names, scope_of
+from judge.inputs.spec.parser import IMPLIED, NAME, Parser
 from judge.inputs.spec.properties import GRAPH_WORDS, ORDERS
 
 MAX_LINES, _MAX_DEPTH = 500, 8
@@ -29,6 +30,7 @@ _AS_TYPED = str.maketrans(
 )
 _NAMES = rf"\(?\s*(?P<names>{NAME}(?:(?:\s*,\s*|\s+){NAME})*?)\s*\)?"
 _DOMAIN = re.compile(rf"{_NAMES}\s+in\s+(?:\[(?P<alphabet>.+)\]|\{{(?P<words>.+)\}})")
+_TEST = re.compile(r"[<>=]|\snot\s+in\s")
 _DECIMALS = re.compile(rf"{_NAMES}\s+ha(?:s|ve)\s+(?P<count>\d\d?)\s+decimals?")
 _REPEATS = re.compile(rf"{_NAMES}\s+repeats?\s+at\s+most\s+(?P<count>[1-9]\d{{0,8}})\s+times?")
 _PROPERTY = re.compile(rf"{_NAMES}\s+(?:is|are|forms?)\s+(?P<words>.+)")
@@ -37,7 +39,6 @@ _PART = re.compile(
     rf"\s*(?:\((?P<group>[^()]+)\)|(?P<name>{NAME}))(?:\[(?P<count>[^\]]+)\])?(?=\s|$)"
     r'|\s*(?:"(?P<quoted>[^"\s]+)"|(?P<literal>-?\d+|[-+*/?!]))(?=\s|$)'
 )
-_FLIPPED = {">": "<", ">=": "<="}
 
 
 def parse_spec(text: str, *, needs_bounds: bool = True) -> Spec:
@@ -50,10 +51,10 @@ def parse_spec(text: str, *, needs_bounds: bool = True) -> Spec:
     rules = [(number, line.strip()) for number, line in numbered if _is_rule(line.strip())]
     reader.read_format([pair for pair in numbered if not _is_rule(pair[1].strip())])
     # What a field is must be known before it is compared.
-    for number, line in sorted(rules, key=lambda pair: not _DOMAIN.fullmatch(pair[1])):
-        with _on_line(number):
-            reader.read_rule(line, number)
-    reader.finish()
+    domains = [pair for pair in rules if _DOMAIN.fullmatch(pair[1])]
+    reader.read_rules(domains)
+    reader.resolve_counts()
+    reader.read_rules([pair for pair in rules if pair not in domains])
     derive_bounds(spec, needs_bounds=needs_bounds)
     return spec
 
@@ -63,7 +64,7 @@ def _is_rule(line: str) -> bool:
         return False
     patterns = _DOMAIN, _DECIMALS, _REPEATS, _PROPERTY
     unquoted = re.sub(r'"[^"\s]*"', "", line)
-    return bool(re.search("[<>=]", unquoted)) or any(each.fullmatch(line) for each in patterns)
+    return bool(_TEST.search(unquoted)) or any(each.fullmatch(line) for each in patterns)
 
 
 @contextmanager
@@ -103,7 +104,12 @@ class _Reader:
         for scope in (scope for scope in self._spec.scopes if not scope.items):
             raise SpecError(scope.line, "nothing is indented below it")
 
-    def read_rule(self, line: str, number: int) -> None:
+    def read_rules(self, lines: list[tuple[int, str]]) -> None:
+        for number, line in lines:
+            with _on_line(number):
+                self._read_rule(line, number)
+
+    def _read_rule(self, line: str, number: int) -> None:
         if found := _DOMAIN.fullmatch(line):
             for field in self._fields(found):
                 self._set_domain(field, found["alphabet"], found["words"])
@@ -113,12 +119,12 @@ class _Reader:
         elif found := _REPEATS.fullmatch(line):
             for field in self._fields(found):
                 self._add(Property("distinct", (field,), number, amount=int(found["count"])))
-        elif not re.search("[<>=]", line) and (found := _PROPERTY.fullmatch(line)):
+        elif not _TEST.search(line) and (found := _PROPERTY.fullmatch(line)):
             self._read_property(found, line.startswith("("), number)
-        else:
-            self._read_comparisons(line, number)
+        elif not sum(self._add_condition(test, number) for test in Parser(line).tests()):
+            raise ValueError("it compares nothing that is in the input")
 
-    def finish(self) -> None:
+    def resolve_counts(self) -> None:
         for order, field in enumerate(self._spec.fields):
             field.order = order
         for scope in self._spec.scopes:
@@ -216,41 +222,23 @@ class _Reader:
             raise ValueError(f"{rule.fields[0].name} must be a number for that")
         self._spec.properties.append(rule)
 
-    def _read_comparisons(self, line: str, number: int) -> None:
-        terms, signs = Parser(line).chain()
-        if not signs:
-            raise ValueError("a comparison such as <= is missing")
-        if {"<", "<="} & set(signs) and {">", ">="} & set(signs):
-            raise ValueError("its comparisons must all point the same way")
-        has_applied = False
-        for first, last in ((a, b) for b in range(len(terms)) for a in range(b)):
-            between = set(signs[first:last])
-            if last > first + 1 and "!=" in between:
-                continue
-            # 1 <= l <= r <= n also bounds l by n, which is known when l is made.
-            sign = next(s for s in ("<", ">", "<=", ">=", "!=", "=") if s in between)
-            for pair in product(terms[first], terms[last]):
-                test = (
-                    apply(_FLIPPED[sign], *pair[::-1]) if sign in _FLIPPED else apply(sign, *pair)
-                )
-                has_applied |= self._add_condition(test, number, is_implied=last > first + 1)
-        if not has_applied:
-            raise ValueError("it compares nothing that is in the input")
-
-    def _add_condition(self, test: Expr, number: int, *, is_implied: bool) -> bool:
+    def _add_condition(self, test: Expr, number: int) -> bool:
         if not any(part.op == "name" for part in test.walk()):
             return False
         readings = list(self._names.readings(test))
-        if not readings and not is_implied:
+        if not readings and test.leaf != IMPLIED:
             raise ValueError("it compares values from lists that are not on the same lines")
         for reading in readings:
-            self._spec.conditions.append(
-                Condition(reading, scope_of(reading, self._spec.root), number)
-            )
-            for own, other in (reading.args, reading.args[::-1]):
-                written = (
-                    part.args[0].leaf for part in other.walk() if part.op == "number" and part.args
-                )
-                if own.op == "field" and not own.leaf.is_hidden:
-                    own.leaf.decimals = max([own.leaf.decimals, *written])
+            scope = scope_of(reading, self._spec.root)
+            self._spec.conditions.append(Condition(reading, scope, number))
+            for part in (part for part in reading.walk() if part.op in COMPARISONS):
+                _take_decimals(*part.args)
+                _take_decimals(*part.args[::-1])
         return bool(readings)
+
+
+def _take_decimals(own: Expr, other: Expr) -> None:
+    """As x has two in `x <= 1.00`."""
+    written = (part.args[0].leaf for part in other.walk() if part.op == "number" and part.args)
+    if own.op == "field" and not own.leaf.is_hidden:
+        own.leaf.decimals = max([own.leaf.decimals, *written])
