@@ -23,7 +23,7 @@ _RANGES = [
         rf"{AT_MOST} (?P<high>{VALUE})(?P<low>)",
         rf"{AT_LEAST} (?P<low>{VALUE})(?P<high>)",
         rf"lengths? (?:of \S+ is |is |of |exactly )?(?P<low>(?P<high>{VALUE}))(?! is| <|,? \|)",
-        rf"(?P<low>(?P<high>{VALUE}))"
+        rf"\b(?P<low>(?P<high>{VALUE}))"
         r"(?:-digit|-character| (?:(?!has |contains )\w+ ){0,2}(?:characters|letters|digits))",
     )
 ]
@@ -66,6 +66,7 @@ _COUNTING_WORDS = frozenset(
         without zero zeros""",
     )
 )
+_HEADING = re.compile(r"(For|In) (an?|each|every) [a-z ]+ \w+[:,]")
 _PROMISE = re.compile(
     r"(?i)guarantee|assume|\bno (two|pair)|none of|never|always|at (least|most)"
     r"|exactly|distinct|unique|sorted|possible to"
@@ -80,6 +81,7 @@ _PRIMES = [n for n in range(2, 200) if all(n % d for d in range(2, n))] + [
 def add_constraints(draft: Draft, statement: Statement) -> None:
     listed, told = (sentences(_with_lost_powers(text, statement)) for text in statement[1:])
     add_stated_domains(draft, [*listed, *told], sentences(statement.whole))
+    listed = [sentence for sentence in listed if not _HEADING.fullmatch(sentence)]
     unclear = [sentence for sentence in listed if not _is_understood(sentence, draft)]
     for sentence in told:
         # In prose, a later "if" most often belongs to the story.
