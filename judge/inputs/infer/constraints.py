@@ -98,7 +98,8 @@ def add_constraints(draft: Draft, statement: Statement) -> None:
 def _is_understood(sentence: str, draft: Draft) -> bool:
     """A word that no rule accounts for may be the one that matters."""
     own = _Sentence(draft, sentence)
-    words = set(re.findall(r"[a-z]{3,}", re.sub(r"`[^`]*`", "", own.text.lower())))
+    text = re.sub(r"`[^`]*`|\bhas(?= \w+ (digits|letters|characters))", "", own.text.lower())
+    words = set(re.findall(r"[a-z]{3,}", text))
     is_of_types = re.search(r"integers?\b|string|`|letter|graph|tree", sentence)
     are_plain = words <= (_PLAIN_WORDS | _COUNTING_WORDS if own.counts else _PLAIN_WORDS)
     return not own.failed and are_plain and bool(own.taken or is_of_types or not words)
