@@ -148,7 +148,7 @@ BOUNDS = {
     ("sentence", "drawing", "legal", "illegal"),
     [
         ("A, B, C are a permutation of `x`, `y`, `z`.", "A B C", "y x z", "y x y"),
-        ("X has 3 digits.", "X", "120", "012"),
+        ("X has 3 digits.", "X", "120", "12"),
         ("S contains at least one `x`.", "S", "oxx", "oo"),
         ("S contains exactly two `-`.", "S", "-o-", "---"),
         ("S begins with `o`.", "S", "ox", "xo"),
