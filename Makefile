@@ -5,7 +5,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: help setup judge fuzz exhaust bench test lint benchmark clean
+.PHONY: help setup judge fuzz exhaust bench slowest audit test lint benchmark clean
 
 help: ## list these targets; ARGS="..." passes arguments on
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
@@ -23,6 +23,12 @@ exhaust: setup ## try every input of each problem's finite space
 
 bench: setup ## rank the right solvers by their time
 	@$(BIN)/judge bench $(ARGS)
+
+slowest: setup ## look for the input that costs each solver most
+	@$(BIN)/judge slowest $(ARGS)
+
+audit: setup ## find what each problem's cases would let through
+	@$(BIN)/judge audit $(ARGS)
 
 test: .venv/dev-installed ## run the tests; COVERAGE=1 also prints their coverage
 ifdef COVERAGE

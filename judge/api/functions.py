@@ -3,11 +3,13 @@
 from typing import Unpack
 
 from judge.api.keywords import (
+    AuditKeywords,
     BenchKeywords,
     ExhaustKeywords,
     FuzzKeywords,
     GenKeywords,
     RunKeywords,
+    SlowestKeywords,
     SpecKeywords,
     Targets,
 )
@@ -37,6 +39,18 @@ def bench(*targets: Targets, **keywords: Unpack[BenchKeywords]) -> Report:
     """Rank the right solvers by their time, as `judge bench` does."""
     with Session(jobs=keywords.get("jobs")) as session:
         return session.bench(*targets, **keywords)
+
+
+def slowest(*targets: Targets, **keywords: Unpack[SlowestKeywords]) -> Report:
+    """Find the input that costs each solver most, as `judge slowest` does."""
+    with Session(jobs=keywords.get("jobs")) as session:
+        return session.slowest(*targets, **keywords)
+
+
+def audit(*targets: Targets, **keywords: Unpack[AuditKeywords]) -> Report:
+    """Find what a problem's cases would let through, as `judge audit` does."""
+    with Session(jobs=keywords.get("jobs")) as session:
+        return session.audit(*targets, **keywords)
 
 
 def spec(*target: Targets, **keywords: Unpack[SpecKeywords]) -> str:

@@ -92,6 +92,18 @@ class FuzzKeywords(ExhaustKeywords, GeneratorKeywords, total=False):
     seed: int | None
 
 
+class SlowestKeywords(CommonKeywords, GeneratorKeywords, total=False):
+    time: float | None
+    seed: int | None
+    no_save: bool
+
+
+class AuditKeywords(CommonKeywords, GeneratorKeywords, total=False):
+    time: float | None
+    seed: int | None
+    add: bool
+
+
 class SpecKeywords(GeneratorKeywords, total=False):
     problem: str | None
     flags: str | Sequence[str] | None
@@ -110,10 +122,12 @@ KEYWORDS = {
     "fuzz": FuzzKeywords.__optional_keys__,
     "exhaust": ExhaustKeywords.__optional_keys__,
     "bench": BenchKeywords.__optional_keys__,
+    "slowest": SlowestKeywords.__optional_keys__,
+    "audit": AuditKeywords.__optional_keys__,
 }
 _NUMBERS = "time_limit", "memory_limit", "output_limit", "time"
 _SWITCHES = (
-    *("all_cases", "fail_fast", "ignore_case", "no_save"),
+    *("all_cases", "fail_fast", "ignore_case", "no_save", "add"),
     *("cold", "sanitize", "sandbox", "no_cache"),
 )
 _TEXTS = "problem", "cases", "spec", "statement", "input_file", "output_file", "language", "cluster"

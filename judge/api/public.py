@@ -1,6 +1,6 @@
 """The names that `import judge` offers."""
 
-from judge.api.functions import bench, exhaust, fuzz, gen, run, spec
+from judge.api.functions import audit, bench, exhaust, fuzz, gen, run, slowest, spec
 from judge.api.results import (
     CaseReport,
     Counterexample,
@@ -8,6 +8,7 @@ from judge.api.results import (
     Report,
     SolverReport,
     StartUpReport,
+    WorstInputReport,
 )
 from judge.api.session import Session
 from judge.api.sources import Source
@@ -26,11 +27,14 @@ __all__ = [
     "Source",
     "StartUpReport",
     "Verdict",
+    "WorstInputReport",
+    "audit",
     "bench",
     "exhaust",
     "fuzz",
     "gen",
     "run",
+    "slowest",
     "spec",
     "strategy",
 ]

@@ -47,6 +47,24 @@ class Counterexample:
 
 
 @dataclass(frozen=True, kw_only=True)
+class WorstInputReport:
+    """The input that cost a solver most, and how its time grows with inputs of that shape."""
+
+    shape: str
+    sizes: tuple[tuple[str, int], ...]
+    cpu_ms: float
+    memory_kib: int
+    time_share: float
+    memory_share: float
+    file: str | None
+    variable: str
+    points: tuple[tuple[int, float], ...]
+    stopped_at: tuple[int, ...]
+    exponent: float | None
+    estimate_seconds: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class SolverReport:
     """One solver on one problem. A field that does not apply to the command is None or empty."""
 
@@ -62,12 +80,13 @@ class SolverReport:
     warm: bool | None = None
     time_limit_s: float | None = None
     memory_limit_mb: float | None = None
-    # Of fuzz and exhaust:
+    # Of fuzz, exhaust and slowest:
     inputs: int | None = None
     failures: int | None = None
     largest_input_bytes: int | None = None
     hosts: tuple[str, ...] = ()
     counterexample: Counterexample | None = None
+    worst_input: WorstInputReport | None = None
     # Of bench:
     rank: int | None = None
     median_cpu_ms: float | None = None
@@ -166,5 +185,7 @@ def _solver_report(result: SolverResult, problem: ProblemResult) -> SolverReport
     fields: dict[str, Any] = json_report.solver_fields(result, problem)
     if example := fields.get("counterexample"):
         fields["counterexample"] = Counterexample(**example)
+    if worst := fields.get("worst_input"):
+        fields["worst_input"] = WorstInputReport(**worst)
     cases = (json_report.case_fields(case, result.setup, with_output=True) for case in result.cases)
     return SolverReport(**fields, cases=tuple(CaseReport(**case) for case in cases))

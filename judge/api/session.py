@@ -63,6 +63,14 @@ class Session:
         """Rank the right solvers by their time, as `judge bench` does."""
         return self._report("bench", targets, keywords)
 
+    def slowest(self, *targets: kw.Targets, **keywords: Unpack[kw.SlowestKeywords]) -> Report:
+        """Find the input that costs each solver most, as `judge slowest` does."""
+        return self._report("slowest", targets, keywords)
+
+    def audit(self, *targets: kw.Targets, **keywords: Unpack[kw.AuditKeywords]) -> Report:
+        """Find what a problem's cases would let through, as `judge audit` does."""
+        return self._report("audit", targets, keywords)
+
     def spec(self, *target: kw.Targets, **keywords: Unpack[kw.SpecKeywords]) -> str:
         """The description of a problem's input, as `judge spec` prints it."""
         return self._text("spec", target, keywords)

@@ -58,11 +58,11 @@ class _Drawn(Style):
         ends = zip(self._each(low, rows), self._each(high, rows), strict=True)
         return [self.pick(least, min(most, least + more)) for least, most in ends]
 
-    def numbers(self, low: Any, high: Any, rows: int, room: int = 1) -> list[int]:
+    def numbers(self, field: Field, low: Any, high: Any, rows: int, room: int = 1) -> list[int]:
         return list(map(self.pick, self._each(low, rows), self._each(high, rows)))
 
-    def words(self, words: tuple[Any, ...], rows: int) -> list[Any]:
+    def words(self, field: Field, words: tuple[Any, ...], rows: int) -> list[Any]:
         return [words[self.pick(0, len(words) - 1)] for _ in range(rows)]
 
-    def strings(self, alphabet: str, lengths: list[int]) -> list[str]:
-        return ["".join(self.words(tuple(alphabet), length)) for length in lengths]
+    def strings(self, field: Field, lengths: list[int]) -> list[str]:
+        return ["".join(self.words(field, tuple(field.alphabet), length)) for length in lengths]

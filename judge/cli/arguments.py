@@ -43,6 +43,19 @@ _COMMANDS = {
         "[TARGET...]",
         "judge exhaust solutions/single-suit/count_dfs.py",
     ),
+    "slowest": (
+        "find the input that costs a solver most time or memory",
+        "[TARGET...]",
+        "judge slowest a.py --statement problem.md --cases samples",
+        "judge slowest a.py b.cpp --spec input.spec --time-limit 1",
+        "judge slowest hdu4431 --time 60",
+    ),
+    "audit": (
+        "find what a problem's cases would let through",
+        "[TARGET...]",
+        "judge audit single-suit",
+        "judge audit a.py --cases tests --spec input.spec --add",
+    ),
     "spec": (
         "print a description of the input, to keep and edit",
         "[TARGET]",
@@ -99,7 +112,8 @@ def build_parser() -> argparse.ArgumentParser:
             allow_abbrev=False,
         )
 
-    run, fuzz, bench, exhaust = judging = list(map(command, ("run", "fuzz", "bench", "exhaust")))
+    names = "run", "fuzz", "bench", "exhaust", "slowest", "audit"
+    run, fuzz, bench, exhaust, slowest, audit = judging = list(map(command, names))
     for subparser in judging:
         _add_common_options(subparser)
 
@@ -116,18 +130,17 @@ def build_parser() -> argparse.ArgumentParser:
         add("--problem", metavar="NAME", help="a problem of this workspace")
         add("--flags", action="append", metavar="WORDS", help="folders of headers, as '-I lib'")
         add("-v", "--verbose", action="store_true", help="log commands, cache hits and choices")
-    for subparser in (fuzz, exhaust, spec, gen):
+    for subparser in (fuzz, exhaust, slowest, audit, spec, gen):
         _add_input_options(subparser, takes_generator=subparser is not exhaust)
     for add in (fuzz.add_argument, exhaust.add_argument):
         add("--against", metavar="SOLVER", help="the trusted solver (default: the reference)")
-        add(
-            "--time",
-            type=_number(),
-            metavar="SECONDS",
-            help="in all (default: 20 for each problem)",
-        )
-        add("--no-save", action="store_true", help="do not save the failing input as a case")
-    for add in (fuzz.add_argument, gen.add_argument):
+    for subparser in (fuzz, exhaust, slowest, audit):
+        purpose = "in all (default: 20 for each problem)"
+        subparser.add_argument("--time", type=_number(), metavar="SECONDS", help=purpose)
+    for add in (fuzz.add_argument, exhaust.add_argument, slowest.add_argument):
+        add("--no-save", action="store_true", help="do not save the failing input")
+    audit.add_argument("--add", action="store_true", help="write cases that close the gaps")
+    for add in (fuzz.add_argument, slowest.add_argument, audit.add_argument, gen.add_argument):
         add("--seed", type=int, metavar="N", help="(default: a new one)")
     gen.add_argument("--size", type=_size, metavar="N|max", help="of its lists (default: small)")
 

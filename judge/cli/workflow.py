@@ -1,4 +1,4 @@
-"""`judge run`, `fuzz`, `exhaust` and `bench`: send a request to a session and print its events."""
+"""The commands that judge: send a request to a session and print its events."""
 
 import logging
 import signal

@@ -41,6 +41,7 @@ class Options(NamedTuple):
     time: float | None = None
     seed: int | None = None
     no_save: bool = False
+    add: bool = False
     jobs: int | None = None
     cold: bool = False
     sanitize: bool = False

@@ -38,6 +38,10 @@ class Plan(NamedTuple):
         programs = self.reference, self.generator, self.validator, *self.checking.programs
         return [path for path in programs if path]
 
+    @property
+    def generator_takes_size(self) -> bool:
+        return any("{size}" in word for word in self.generator_arguments)
+
     def case_names(self) -> list[str]:
         return [case.name for case in cases_in(self.groups)]
 

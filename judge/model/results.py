@@ -6,7 +6,7 @@ from typing import NamedTuple
 from judge.model.limits import Limits
 from judge.model.plan import Plan
 from judge.model.problem import Blob, Problem, Solver
-from judge.model.search import Confirmation, Description, Exhaustion, Fuzzing, Method, SearchCounts
+from judge.model.search import Confirmation, Description, Growth, Method, Search, SearchCounts
 from judge.model.verdict import Verdict
 
 NEAR_LIMIT = 0.8
@@ -107,6 +107,18 @@ class FailingInput(NamedTuple):
     is_reference_as_heavy: bool = False  # on it, the reference is near the broken limit too
 
 
+class WorstInput(NamedTuple):
+    """The input that cost a solver most, of those that were tried."""
+
+    shape: str  # in words
+    sizes: tuple[tuple[str, int], ...]  # of its lists, by name
+    result: CaseResult
+    time_share: float  # of the limit
+    memory_share: float
+    file: Path | None
+    growth: Growth | None
+
+
 class Timing(NamedTuple):
     """One solver's. A sample is its CPU time over all the cases, in one round."""
 
@@ -154,6 +166,7 @@ class SolverResult(NamedTuple):
     timing: Timing | None = None  # by a benchmark
     tried: SearchCounts | None = None  # by a search, which has no cases
     counterexample: FailingInput | None = None
+    worst: WorstInput | None = None  # by `slowest`
     sources: tuple[tuple[str, str], ...] = ()  # the names and texts of its files, on request
 
     @property
@@ -189,7 +202,7 @@ class ProblemResult(NamedTuple):
     plan: Plan
     solvers: tuple[SolverResult, ...]
     error: str = ""  # why the problem itself is broken
-    search: Fuzzing | Exhaustion | None = None
+    search: Search | None = None
     benchmark: Benchmark | None = None
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""What `fuzz` and `exhaust` find beyond a verdict."""
+"""What `fuzz`, `exhaust` and `slowest` find beyond a verdict."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -47,6 +47,26 @@ class Exhaustion(NamedTuple):
     scope: str  # the docstring of every_input()
     resumed: bool  # some results are from an earlier command
     complete_size: int | None = None  # if the inputs are a description's, in order of size
+
+
+class CostSearch(NamedTuple):
+    """Of `slowest`."""
+
+    seed: int
+    seconds: float
+
+
+Search = Fuzzing | Exhaustion | CostSearch
+
+
+class Growth(NamedTuple):
+    """How a solver's CPU time grows with the size of its worst shape."""
+
+    variable: str  # what the size is of, such as "n"
+    points: tuple[tuple[int, float], ...]  # sizes, each with its milliseconds
+    stopped_at: tuple[int, ...]  # sizes at which it broke the time limit
+    exponent: float | None = None  # if enough runs were long enough to tell
+    estimate_seconds: float | None = None  # at the last of `stopped_at`
 
 
 class Description(NamedTuple):

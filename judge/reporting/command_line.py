@@ -57,7 +57,7 @@ def replay_command(
     """The command that runs a counterexample from the file that it was saved in."""
     solvers = plan.solvers if is_disputed else (solver,)
     options, case = options._replace(inline_cases=None), None
-    if plan.problem.folder:
+    if plan.problem.folder and file.is_relative_to(plan.problem.folder):
         options, case = options._replace(cases=None), f"{file.parent.name}/{file.stem}"
     else:
         options = options._replace(cases=as_word(file))

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from judge.model.events import Finished
 from judge.model.results import CaseResult, ProblemResult, SolverResult
 from judge.model.verdict import Verdict
+from judge.reporting import worst_inputs
 from judge.reporting.formatting import escape_control
 from judge.reporting.order import ranked
 from judge.storage.files import natural_order
@@ -18,6 +19,7 @@ _COLUMNS = (
     *("percent", "first_failure", "detail", "total_cpu_ms", "slowest_cpu_ms", "memory_kib"),
 )
 _SEARCH_COLUMNS = ("inputs", "failures")
+_SLOWEST_COLUMNS = ("shape", "time_percent", "memory_percent", "exponent")
 _BENCH_COLUMNS = ("median_cpu_ms", "ratio", "ratio_low", "ratio_high")
 _MAX_CASE_COLUMNS = 1000  # some spreadsheets end at 1,024 columns
 _MAX_DETAIL = 300
@@ -31,6 +33,7 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     results = finished.results
     columns = list(_COLUMNS)
     columns += _SEARCH_COLUMNS * any(result.search for result in results)
+    columns += _SLOWEST_COLUMNS * (finished.options.command == "slowest")
     columns += _BENCH_COLUMNS * any(result.benchmark for result in results)
     is_class = any(solver.solver.student_folder for result in results for solver in result.solvers)
     columns += ["student"] * is_class
@@ -75,6 +78,12 @@ def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
         fields["total_cpu_ms"] = round(solver.total_cpu_ms, 1)
         fields["slowest_cpu_ms"] = round(solver.slowest_cpu_ms, 1)
         fields["memory_kib"] = solver.peak_memory_kib
+    if worst := solver.worst:
+        percents = (round(100 * share, 1) for share in (worst.time_share, worst.memory_share))
+        cells = worst_inputs.shape(worst), *percents, worst.growth and worst.growth.exponent
+        fields |= zip(_SLOWEST_COLUMNS, cells, strict=True)
+        fields["slowest_cpu_ms"] = round(worst.result.cpu_ms, 1)
+        fields["memory_kib"] = worst.result.memory_kib
     if timing := solver.timing:
         figures = timing.median_cpu_ms, timing.ratio, *timing.ratio_interval
         fields |= zip(_BENCH_COLUMNS, (round(figure, 3) for figure in figures), strict=True)

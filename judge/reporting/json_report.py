@@ -5,8 +5,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from judge.model.events import Finished
-from judge.model.results import CaseResult, FailingInput, ProblemResult, Setup, SolverResult
-from judge.model.search import Confirmation, SearchCounts
+from judge.model.results import (
+    CaseResult,
+    FailingInput,
+    ProblemResult,
+    Setup,
+    SolverResult,
+    WorstInput,
+)
+from judge.model.search import Confirmation, CostSearch, Growth, SearchCounts
 from judge.model.verdict import Verdict
 from judge.storage.files import display_path
 
@@ -82,12 +89,28 @@ def solver_fields(result: SolverResult, problem: ProblemResult) -> Fields:
         fields |= {"inputs": tried.inputs, "failures": tried.failures, "counterexample": None}
         fields |= {"hosts": tried.hosts} if tried.hosts else {}
         fields |= {"largest_input_bytes": tried.max_bytes} if tried.max_bytes else {}
+    if isinstance(problem.search, CostSearch):
+        fields["worst_input"] = result.worst and _worst_input_fields(result.worst)
     if example := result.counterexample:
         fields["counterexample"] = _counterexample_fields(example)
         if problem.search:
             varies = example.confirmation is Confirmation.NONDETERMINISTIC
             fields["detail"] = "nondeterministic; " * varies + example.result.detail
     return fields
+
+
+def _worst_input_fields(worst: WorstInput) -> Fields:
+    growth = worst.growth or Growth("", (), ())
+    return {
+        "shape": worst.shape,
+        "sizes": worst.sizes,
+        "cpu_ms": round(worst.result.cpu_ms, 3),
+        "memory_kib": worst.result.memory_kib,
+        "time_share": round(worst.time_share, 4),
+        "memory_share": round(worst.memory_share, 4),
+        "file": worst.file and display_path(worst.file),
+        **growth._asdict(),
+    }
 
 
 def _counterexample_fields(example: FailingInput) -> Fields:

@@ -10,7 +10,7 @@ from judge.model.limits import Limits
 from judge.model.plan import Plan
 from judge.model.problem import Solver, cases_in
 from judge.model.results import NEAR_LIMIT, CaseResult, FailingInput, ProblemResult, SolverResult
-from judge.model.search import Confirmation, Exhaustion, Fuzzing, Method
+from judge.model.search import Confirmation, CostSearch, Exhaustion, Fuzzing, Method, Search
 from judge.model.verdict import Verdict, any_of
 from judge.reporting.formatting import escape_control, pluralize
 from judge.storage.files import display_path
@@ -36,6 +36,13 @@ def conclusion(finished: Finished) -> Iterator[tuple[str, str]]:
     if unexpected:
         share = f"{len(unexpected):,} of {pluralize(len(solvers), 'solver')}"
         yield f"{share} did not do as expected.", "red"
+    elif not interrupted and not faulty and finished.options.command == "slowest":
+        if unjudged:
+            yield f"{pluralize(unjudged, 'solver')} could not be judged in full.", "yellow"
+        elif any(solver.counterexample for solver in solvers):
+            yield "Only solvers that are meant to broke a limit; answers were not checked.", "green"
+        else:
+            yield "No input that was tried broke a limit; answers were not checked.", "green"
     elif not interrupted and not faulty and all(_is_unchecked(result.search) for result in results):
         yield "No crash or broken limit found; answers were not checked.", "yellow"
     elif not interrupted and not faulty and (clean := _fuzzed_in_vain(results)):
@@ -51,7 +58,7 @@ def conclusion(finished: Finished) -> Iterator[tuple[str, str]]:
         yield f"{line}.", "yellow" if unjudged else "green"
 
 
-def _is_unchecked(search: Fuzzing | Exhaustion | None) -> bool:
+def _is_unchecked(search: Search | None) -> bool:
     return isinstance(search, Fuzzing) and not search.answers_checked
 
 
@@ -64,7 +71,7 @@ def _fuzzed_in_vain(results: Sequence[ProblemResult]) -> int:
     return sum(solver.verdict is Verdict.AC for result in fuzzed for solver in result.solvers)
 
 
-def no_failure(solver: SolverResult, search: Fuzzing | Exhaustion | None) -> str:
+def no_failure(solver: SolverResult, search: Search | None) -> str:
     """What to say in place of AC, which a random search cannot show."""
     if _is_unchecked(search) and solver.verdict is Verdict.SKIP and solver.tried:
         return f"no crash in {pluralize(solver.tried.inputs, 'input')}"
@@ -129,13 +136,15 @@ def expected_failure(solver: SolverResult, result: ProblemResult) -> str:
     return f"{solver.solver.name}: {solver.verdict} as expected, {where}"
 
 
-def notes(result: SolverResult, search: Fuzzing | Exhaustion | None) -> Iterator[tuple[str, str]]:
+def notes(result: SolverResult, search: Search | None) -> Iterator[tuple[str, str]]:
     """Each in general terms, which many solvers may share, and in full."""
     if result.setup is None:
         if result.verdict is Verdict.SKIP:
             yield (note := f"skipped: {result.detail}"), note
         return
-    if _is_unchecked(search):
+    if isinstance(search, CostSearch) and result.verdict is Verdict.SKIP:
+        yield result.detail, result.detail
+    elif _is_unchecked(search):
         yield (note := "answers were not checked; --against BRUTE_FORCE would do that"), note
     elif isinstance(search, Fuzzing) and result.verdict is Verdict.SKIP and result.as_expected:
         yield (note := "no fault seen, but it was not held against a reference"), note
@@ -182,10 +191,11 @@ _CONFIRMATIONS = {
 }
 
 
-def search_terms(search: Fuzzing | Exhaustion) -> str:
-    if isinstance(search, Fuzzing):
-        return f"fuzzed for {search.seconds:.1f} s, seed {search.seed}"
-    return pluralize(search.total, "input")
+def search_terms(search: Search) -> str:
+    if isinstance(search, Exhaustion):
+        return pluralize(search.total, "input")
+    verb = "fuzzed" if isinstance(search, Fuzzing) else "searched"
+    return f"{verb} for {search.seconds:.1f} s, seed {search.seed}"
 
 
 def failing_share(solver: SolverResult) -> str:

@@ -4,6 +4,7 @@ import logging
 import os
 import shlex
 import socket
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -110,6 +111,13 @@ class Runner:
             yield
         finally:
             self._deadline = outer
+
+    def check_time(self) -> None:
+        """Raise as a run would, for long work that starts none."""
+        if self.is_interrupted:
+            raise Interrupted
+        if self._deadline is not None and time.monotonic() > self._deadline:
+            raise OutOfTime
 
     def interrupt(self) -> None:
         """Kill the current run and refuse further ones. Safe from any thread."""

@@ -11,6 +11,7 @@ from tests.benchmarks import (
     ranking,
     scale,
     slips,
+    slowest,
     throughput,
 )
 
@@ -24,6 +25,7 @@ PARTS = {
     "slips": slips.measure,
     "description": description.measure,
     "inference": inference.measure,
+    "slowest": slowest.measure,
     "class": classroom.measure_class,
     "sandbox": classroom.measure_sandbox,
     "cluster": classroom.measure_cluster,

@@ -73,7 +73,7 @@ def attempt(wrong, fixed, reference, mode, session):
     done = subprocess.run(list(map(str, command)), capture_output=True)
     assert done.stdout, done.stderr.decode()
     (problem,) = json.loads(done.stdout)["problems"]
-    examples = [solver["counterexample"] for solver in problem["solvers"]] + [None, None]
+    examples = [solver.get("counterexample") for solver in problem["solvers"]] + [None, None]
     found, blame = examples[:2]
     pairs = found and [(found["input"], found["expected"])]
     return {
@@ -81,7 +81,7 @@ def attempt(wrong, fixed, reference, mode, session):
         "mode": mode,
         "spec": problem.get("spec"),
         "error": problem["error"][:300],
-        "inputs": max((solver["inputs"] for solver in problem["solvers"]), default=0),
+        "inputs": max((solver.get("inputs", 0) for solver in problem["solvers"]), default=0),
         "caught": bool(found) and session.run(fixed, cases=pairs).ok,
         "tokens": found and len(found["input"].split()),
         "has_second": fixed != reference,

@@ -7,7 +7,6 @@ from collections import Counter
 from typing import Any
 
 from judge.inputs.spec.expressions import elementwise
-from judge.inputs.spec.graphs import make_edges
 from judge.inputs.spec.instance import MAX_VALUES, Instance
 from judge.inputs.spec.mending import DrawnColumn
 from judge.inputs.spec.model import Condition, Field, Property, Scope, Spec, SpecError
@@ -88,15 +87,15 @@ class Maker:
                 10**6, min(20 * style.size, MAX_VALUES)
             ):
                 raise IllegalInput("", field.line)
-            values: list[Any] = style.strings(field.alphabet, lengths)
+            values: list[Any] = style.strings(field, lengths)
         elif field.words or not field.name:
-            values = style.words(field.words or tuple(range(int(field.high) + 1)), rows)
+            values = style.words(field, field.words or tuple(range(int(field.high) + 1)), rows)
         elif field.is_size:
             values = style.sizes(field, low, high, rows, self._counts_sized_rows(field))
         else:
             spread = any(r.kind in ("distinct", "increasing", "decreasing") for r in rules)
             values = style.numbers(
-                low, high, rows, 2 * max(instance.counts[field.scope]) if spread else 1
+                field, low, high, rows, 2 * max(instance.counts[field.scope]) if spread else 1
             )
         column = DrawnColumn(instance, field, values, low, high, style)
         for rule in sorted(rules, key=lambda rule: rule.kind in ORDERS):
@@ -124,9 +123,7 @@ class Maker:
             first, last = math.ceil(first), math.floor(last)
             if last < first or last - first > MAX_SIZE * 10**12:
                 raise IllegalInput("", rule.line)
-            own = make_edges(
-                last - first + 1, count, rule.traits, style.rng, style.pick, style.is_plain
-            )
+            own = style.edges(rule, last - first + 1, count)
             if len(own) != count:
                 raise IllegalInput("", rule.line)
             edges += [(first + u, first + v) for u, v in own]

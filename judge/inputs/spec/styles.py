@@ -7,7 +7,8 @@ from itertools import cycle, islice
 from typing import Any
 
 from judge.inputs.spec.expressions import elementwise
-from judge.inputs.spec.model import Field
+from judge.inputs.spec.graphs import Edges, make_edges
+from judge.inputs.spec.model import Field, Property
 
 MAX_SIZE = 10**9  # a size that no limit is above
 _ANCHORS = ("low", "any", "scale", "high", "ends", "most", "power")
@@ -55,7 +56,7 @@ class Style:
 
         return list(map(draw, self._each(low, rows), self._each(high, rows)))
 
-    def numbers(self, low: Any, high: Any, rows: int, room: int = 1) -> list[int]:
+    def numbers(self, field: Field, low: Any, high: Any, rows: int, room: int = 1) -> list[int]:
         """`room` is how many different values there must be to draw from."""
         anchor = self._anchor if self.rng.random() < 0.7 else self._new_anchor()
         draw = self._drawer(anchor, room)
@@ -72,15 +73,18 @@ class Style:
         values = [draw(low, high) for _ in range(rows)]
         return sorted(values, reverse=pattern < 0.25) if pattern < 0.3 else values
 
-    def words(self, words: tuple[Any, ...], rows: int) -> list[Any]:
+    def edges(self, rule: Property, vertices: int, count: int) -> Edges:
+        return make_edges(vertices, count, rule.traits, self.rng, self.pick, self.is_plain)
+
+    def words(self, field: Field, words: tuple[Any, ...], rows: int) -> list[Any]:
         weights = (
             [self.rng.random() ** 2 + 0.02 for _ in words] if self.rng.random() < 0.5 else None
         )
         return self.rng.choices(words, weights, k=rows)
 
-    def strings(self, alphabet: str, lengths: list[int]) -> list[str]:
+    def strings(self, field: Field, lengths: list[int]) -> list[str]:
         """Strings of one alphabet share their letters, or they would never match."""
-        rng = self.rng
+        rng, alphabet = self.rng, field.alphabet
         if alphabet not in self._letters:
             count = min(len(alphabet), rng.choice((1, 2, 2, 2, 3, 3, 5, 1000, 1000)))
             count = max(count, 2) if len(alphabet) <= 4 and rng.random() < 0.8 else count
@@ -92,7 +96,7 @@ class Style:
             self._letters[alphabet] = (
                 alphabet if len(alphabet) <= 6 and rng.random() < 0.5 else rng.choice(some)
             )
-        letters = "".join(self.words(tuple(self._letters[alphabet]), sum(lengths)))
+        letters = "".join(self.words(field, tuple(self._letters[alphabet]), sum(lengths)))
         pattern, texts, start = rng.random(), [], 0
         for length in lengths:
             text, start = letters[start : start + length], start + length

@@ -10,8 +10,9 @@ import jinja2
 from judge import __version__
 from judge.model.events import Finished
 from judge.model.results import CaseResult, ProblemResult, SolverResult
-from judge.reporting import formatting, messages
+from judge.reporting import formatting, messages, worst_inputs
 from judge.reporting.causes import by_cause
+from judge.reporting.curves import curves_of
 from judge.reporting.html import plots
 from judge.reporting.order import ranked
 
@@ -46,12 +47,14 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     )
     environment.globals.update(plots=plots, messages=messages, formatting=formatting)
     environment.globals.update(by_cause=by_cause, first_showing=_FirstShowing())
+    environment.globals.update(worst_inputs=worst_inputs, curves_of=curves_of)
     words = finished.options.command_line
     stream = environment.get_template("page.html").stream(
         version=__version__,
         command=shlex.join(["judge", *words])
         if words
         else f"judge.{finished.options.command}(...)",
+        is_of_costs=finished.options.command == "slowest",
         date=datetime.now().astimezone(),
         conclusion=list(messages.conclusion(finished)),
         problems=[(result, _rows(result, f"p{number}")) for number, result in enumerate(results)],

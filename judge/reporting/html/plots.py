@@ -73,5 +73,11 @@ def box(samples: Sequence[float], axis: Axis) -> Box:
     return Box(list(map(axis.place, quartiles)), places)
 
 
+def decades(low: float, high: float) -> list[float]:
+    """The powers of ten between two, or some of them."""
+    powers = range(math.ceil(math.log10(low)), math.floor(math.log10(high)) + 1)
+    return [10.0**power for power in powers[:: 1 + len(powers) // _MAX_TICKS]] or [low, high]
+
+
 def _multiples(steps: Iterable[float]) -> Iterator[float]:
     return (round(step * 10.0**power, 3) for power in range(-1, 10) for step in steps)

@@ -7,15 +7,21 @@ from rich.text import Text
 from judge.model.events import Event, FailureFound, Finished, Progress, Recheck, SamplesJudged
 from judge.model.options import Options
 from judge.model.plan import Plan
-from judge.model.results import CaseResult, ProblemResult, SolverResult
-from judge.model.search import Exhaustion
+from judge.model.results import CaseResult, ProblemResult, SolverResult, WorstInput
+from judge.model.search import CostSearch, Exhaustion, Fuzzing
 from judge.model.verdict import Verdict
-from judge.reporting import messages
+from judge.reporting import messages, worst_inputs
 from judge.reporting.causes import with_one_cause
 from judge.reporting.command_line import repeat_command, replay_command
 from judge.reporting.formatting import escape_control, escape_lines, pluralize
 from judge.reporting.terminal import result_tables
-from judge.reporting.terminal.failure import print_evidence, print_message
+from judge.reporting.terminal.failure import (
+    print_evidence,
+    print_excerpt,
+    print_message,
+    print_stderr,
+)
+from judge.reporting.terminal.growth_plot import print_growth
 from judge.reporting.terminal.outputs import print_unchecked_outputs
 from judge.reporting.terminal.progress import ProgressBar
 from judge.reporting.terminal.style import open_console, print_wrapped, verdict_text
@@ -99,6 +105,8 @@ class TerminalReport:
                 if solver.counterexample:
                     self._console.print()
                     self._failure(result.plan, solver)
+        elif isinstance(result.search, CostSearch):
+            self._worst_inputs(result)
         elif len(result.solvers) > _MAX_ROWS and not (result.search or result.benchmark):
             self._many_solvers(result)
         else:
@@ -144,7 +152,7 @@ class TerminalReport:
         if result.search and len(quiet) == len(result.solvers):
             quiet = []  # the user asked for just these, to see what they get wrong
         rest = [solver for solver in result.solvers if not any(solver is other for other in quiet)]
-        if rest and result.search:
+        if rest and isinstance(result.search, Fuzzing | Exhaustion):
             result_tables.print_search_table(self._console, rest, result.search)
         elif result.benchmark and any(solver.timing for solver in rest):
             result_tables.print_ranking(self._console, rest, result.benchmark)
@@ -169,6 +177,40 @@ class TerminalReport:
             if alike:
                 names = listing(alike, 10 * self._console.width)
                 self._say(Text.assemble((f"{len(alike)} more with this cause: ", "bold"), names), 2)
+
+    def _worst_inputs(self, result: ProblemResult) -> None:
+        result_tables.print_worst_inputs(self._console, result.solvers)
+        print_growth(self._console, result.solvers)
+        for solver in result.solvers:
+            for _, note in messages.notes(solver, result.search):
+                self._say(Text(escape_control(f"{solver.solver.name}: {note}"), "yellow"))
+        is_few = len(result.solvers) <= _MAX_FAILURES_IN_FULL
+        for solver in result.solvers:
+            if solver.worst and (is_few or not solver.as_expected):
+                self._console.print()
+                self._worst_input(result.plan, solver, solver.worst)
+            elif solver.worst:
+                line = f"{solver.solver.name}: {worst_inputs.shape(solver.worst)}"
+                self._say(Text(escape_control(line), "dim"))
+            elif not solver.as_expected:
+                self._console.print()
+                self._failure(result.plan, solver)
+
+    def _worst_input(self, plan: Plan, result: SolverResult, worst: WorstInput) -> None:
+        name = result.solver.name
+        if example := result.counterexample:
+            self._case(example.result, name + messages.instead_of(result))
+        elif not result.as_expected:
+            self._failure(plan, result)
+        else:
+            self._say(Text(escape_control(f"The worst input found for {name}"), "bold"))
+        for sentence in worst_inputs.sentences(result):
+            self._say(Text(escape_control(sentence)), indent=2)
+        if example and (evidence := example.result.evidence):
+            print_excerpt(self._console, "input", evidence.input)
+            print_stderr(self._console, evidence.stderr)
+        if worst.file:
+            self._command(replay_command(self._options, plan, result.solver, worst.file, False))
 
     def _failure(self, plan: Plan, result: SolverResult) -> None:
         solver = result.solver

@@ -7,9 +7,10 @@ from rich.console import Console
 from rich.text import Text
 
 from judge.model.problem import group_of
-from judge.model.results import Benchmark, CaseResult, SolverResult, StartUp, Timing
+from judge.model.results import Benchmark, CaseResult, SolverResult, StartUp, Timing, WorstInput
 from judge.model.search import Exhaustion, Fuzzing
 from judge.model.verdict import Verdict
+from judge.reporting import worst_inputs
 from judge.reporting.formatting import duration, escape_control, megabytes, pluralize
 from judge.reporting.messages import failing_share, no_failure
 from judge.reporting.order import ranked
@@ -164,6 +165,26 @@ def _start_up(cost: StartUp) -> str:
 
 def _figure(ratio: float) -> str:
     return f"{min(ratio, 99_999):.{2 if ratio < 9.995 else 1 if ratio < 99.95 else 0}f}"
+
+
+def print_worst_inputs(console: Console, results: Sequence[SolverResult]) -> None:
+    def column(title: str, cell: Callable[[WorstInput], str]) -> Column:
+        cells = (cell(result.worst) if result.worst else "" for result in results)
+        return Column(title, [Text(escape_control(cell) or "-") for cell in cells])
+
+    verdicts = [
+        Text("in limits", "green") if result.verdict is Verdict.AC else verdict_text(result.verdict)
+        for result in results
+    ]
+    inputs = [Text(f"{result.tried.inputs:,}" if result.tried else "-") for result in results]
+    columns = [
+        Column("verdict", verdicts, align_right=False),
+        column("worst time", worst_inputs.time_used),
+        column("memory", worst_inputs.memory_used),
+        column("growth", lambda worst: worst_inputs.power(worst.growth)),
+        Column("inputs", inputs, is_optional=True),
+    ]
+    print_table(console, solver_column(results), columns)
 
 
 def print_search_table(

@@ -13,13 +13,21 @@ from judge.storage.files import written_atomically
 
 def name_outside_a_workspace(plan: Plan, solver: Solver) -> Path | None:
     """The start of a path: among the cases or else beside the solver, and never in a package."""
-    if str(solver.path).startswith("<"):  # it was given as a string
-        return None
     cases = plan.cases_path
     if cases and cases.is_dir() and not is_cph(cases) and not package_of(cases):
-        return cases / "fuzz"
-    folders = (folder for folder in (solver.path.parent, Path.cwd()) if not package_of(folder))
-    return next((folder / f"{solver.path.stem}-fuzz" for folder in folders), None)
+        return None if _is_a_string(solver) else cases / "fuzz"
+    return name_beside(solver, "fuzz", plan)
+
+
+def name_beside(solver: Solver, label: str, plan: Plan) -> Path | None:
+    """The start of a path for an input that is no case. A workspace's solvers stay alone."""
+    folders = [Path.cwd()] if plan.problem.folder else [solver.path.parent, Path.cwd()]
+    names = (folder / f"{solver.path.stem}-{label}" for folder in folders if not package_of(folder))
+    return None if _is_a_string(solver) else next(names, None)
+
+
+def _is_a_string(solver: Solver) -> bool:
+    return str(solver.path).startswith("<")
 
 
 def save_numbered(start: Path, given: bytes, answer: bytes | None) -> tuple[Path, bool]:

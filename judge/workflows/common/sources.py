@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from judge.inputs import generators
 from judge.inputs.described import SpecGenerator
+from judge.inputs.families import DescribedFamily, Family, GeneratedFamily
 from judge.inputs.input_format import InputFormat
 from judge.inputs.validators import SpecValidator
 from judge.model.plan import Plan
@@ -26,6 +27,12 @@ def build_generators(
         name = display_path(plan.spec) if plan.spec else "the inferred description"
         found.append(SpecGenerator(input_format.spec, name))
     return found, input_format
+
+
+def family_of(generator: generators.Generator, input_format: InputFormat, plan: Plan) -> Family:
+    if isinstance(generator, SpecGenerator):
+        return DescribedFamily(generator.spec, input_format)
+    return GeneratedFamily(generator, input_format, plan.generator_takes_size)
 
 
 def described(plan: Plan, input_format: InputFormat, context: Context) -> InputFormat:

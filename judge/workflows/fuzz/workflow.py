@@ -108,7 +108,7 @@ def _schedule(
 ) -> Schedule | None:
     if isinstance(generator, SpecGenerator):
         return SpecSchedule(generator.spec)
-    if not any("{size}" in word for word in plan.generator_arguments):
+    if not plan.generator_takes_size:
         return None
     unbounded = sizes.MAX_SIZE if oracle.checks_answers else sizes.MAX_SIZE_FOR_LIMITS
     return sizes.SizeSchedule(

@@ -30,7 +30,7 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
             lambda runner: _described(generator, input_format, seed, size, runner)
         )
         return ProblemResult(plan, (), text=text)
-    takes_size = any("{size}" in word for word in plan.generator_arguments)
+    takes_size = plan.generator_takes_size
     if size == "max" or (size and not takes_size):
         raise NotApplicable(
             f"--size {size} needs a description" + " or {size} in --gen" * (size != "max")

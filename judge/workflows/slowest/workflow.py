@@ -1,0 +1,159 @@
+"""Set up a search for each solver's worst input, share the time among them, and report."""
+
+import operator
+import time
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from judge.inputs.described import SpecGenerator
+from judge.inputs.input_format import InputFormat
+from judge.model.errors import BrokenProblem, Interrupted, OutOfTime
+from judge.model.events import Event, Progress
+from judge.model.plan import Plan
+from judge.model.problem import Solver
+from judge.model.results import FailingInput, ProblemResult, SolverResult, WorstInput
+from judge.model.search import CostSearch, Method, SearchCounts
+from judge.model.verdict import Verdict, any_of
+from judge.runtime.runner import Runner
+from judge.storage.blobs import read_all
+from judge.storage.files import display_path
+from judge.workflows.common.helpers import build_check, build_format
+from judge.workflows.common.saving import name_beside, save_numbered
+from judge.workflows.common.solvers import build_solvers
+from judge.workflows.common.sources import build_generators, family_of
+from judge.workflows.common.time_limit import infer_time_limit
+from judge.workflows.context import Context
+from judge.workflows.slowest.climb import Climb, Step
+from judge.workflows.slowest.measuring import Inputs, Meter
+
+_OVERRUN_SECONDS = 1  # for the runs that are under way when the time ends
+_FOUND_HERE = {Verdict.TLE, Verdict.MLE, Verdict.RE, Verdict.OLE}
+
+
+def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResult]:
+    local, seed = context.local, context.options.seed or 0
+    plan, _ = yield from infer_time_limit(plan, context)
+    plan = plan._replace(solvers=tuple(filter(_is_of_interest, plan.solvers)) or plan.solvers)
+    builds = yield from build_solvers(plan, context)
+    sources, input_format = build_generators(plan, build_format(plan, context), context)
+    inputs = Inputs(family_of(sources[-1], input_format, plan))
+    # With no answer, only an interactor has something to do.
+    check = build_check(plan, context) if plan.checking.interactor else plan.checking.comparison
+    local.keep_workers_for(len(builds.solvers) + 4)
+    started = time.monotonic()
+    deadline, share = (
+        started + plan.seconds,
+        plan.seconds * local.jobs / max(1, len(builds.solvers)),
+    )
+    meters = [Meter(built, inputs, check, plan.problem.settings) for built in builds.solvers]
+    climbs = [Climb(meter, seed, min(share, plan.seconds), deadline) for meter in meters]
+    with suppress(Interrupted):
+        for _ in local.map_unordered(operator.call, _steps(climbs, deadline)):
+            elapsed, count = time.monotonic() - started, sum(m.distinct_inputs for m in meters)
+            failing = sum(bool(meter.worst and meter.worst[0].is_failure) for meter in meters)
+            stage = f"{plan.problem.heading}: searching"
+            done = min(elapsed, plan.seconds)
+            yield Progress(stage, done, plan.seconds, count, count / elapsed, failing=failing)
+    if (refusal := inputs.family.last_refusal) and not any(meter.worst for meter in meters):
+        raise BrokenProblem(f"no legal input came from {sources[-1].name}: {refusal}")
+    search = CostSearch(seed, time.monotonic() - started)
+    results = [_result(climb, plan, input_format, context) for climb in climbs]
+    used = input_format.description(0) if isinstance(sources[-1], SpecGenerator) else None
+    if plan.generator_takes_size and not input_format.validator:
+        note = (
+            f"Nothing says which sizes are legal, so {{size}} goes up to {inputs.family.largest:,}."
+        )
+        context.diagnostics.notes.append(note)
+    return ProblemResult(plan, builds.merged(results), search=search, description=used)
+
+
+def _is_of_interest(solver: Solver) -> bool:
+    """One that is only meant to give wrong answers is not."""
+    permitted = solver.expectation.permitted()
+    return Verdict.WA not in permitted or not _FOUND_HERE.isdisjoint(permitted)
+
+
+def _steps(climbs: Sequence[Climb], deadline: float) -> Iterator[Step]:
+    def timed(climb: Climb, step: Step, runner: Runner) -> None:
+        started = time.monotonic()
+        with suppress(OutOfTime), runner.until(deadline + _OVERRUN_SECONDS):
+            step(runner)
+        climb.spent += time.monotonic() - started
+
+    while time.monotonic() < deadline and not all(climb.is_done for climb in climbs):
+        for climb in sorted(climbs, key=lambda climb: climb.spent):
+            if step := climb.next_step():
+                yield partial(timed, climb, step)
+                break
+        else:
+            yield lambda _: time.sleep(0.02)
+
+
+def _result(climb: Climb, plan: Plan, input_format: InputFormat, context: Context) -> SolverResult:
+    meter = climb.meter
+    solver, _, setup = meter.solver
+    has_failed = bool(meter.worst and meter.worst[0].is_failure)
+    tried = SearchCounts(meter.distinct_inputs, int(has_failed), max_bytes=meter.max_bytes)
+    result = SolverResult(solver, Verdict.SKIP, True, setup=setup, tried=tried)
+    if meter.worst is None:
+        return result._replace(detail="no run ended within the time; give more --time")
+    (shape, _, sizes, run, _), text = meter.worst
+    as_expected = not has_failed or solver.expectation.permits(run.verdict)
+    saved = None if as_expected else _saved(text, solver, plan, context)
+    file = saved[0] if saved else context.cache.export(text, ".in")
+    shares = run.cpu_ms / 1000 / setup.limits.seconds, run.memory_kib / setup.limits.memory_kib
+    words = meter.inputs.family.describe(shape)
+    worst = WorstInput(words, tuple(sizes.items()), run, *shares, file, climb.growth())
+    if not has_failed:
+        return _passed(result._replace(worst=worst), meter)
+    evidence = run.evidence and run.evidence._replace(input_file=file)
+    example = FailingInput(
+        result=run._replace(evidence=evidence),
+        input=text,
+        expected=None,
+        actual=read_all(run.full_output or b""),
+        method=Method.AS_FOUND,
+        confirmation=climb.confirmation,
+        case_file=saved and saved[0],
+        is_new_case=bool(saved and saved[1]),
+        is_guessed=input_format.may_be_illegal,
+    )
+    return result._replace(
+        verdict=run.verdict, as_expected=as_expected, counterexample=example, worst=worst
+    )
+
+
+def _passed(result: SolverResult, meter: Meter) -> SolverResult:
+    """It is no pass unless a large input has run to its end."""
+    assert result.worst
+    family, runs = meter.inputs.family, meter.measurements.values()
+    # Only a generator's own refusal says how far its {size} may go.
+    is_large = any(run.size == family.largest for run in runs) or family.ends_where_refused
+    if meter.longest_cut_off > max(1, 2 * result.worst.result.wall_ms / 1000):
+        cause = f"a run was {meter.longest_cut_off:.1f} s long when the time ended"
+        return result._replace(detail=f"{cause}; give more --time")
+    if not is_large:
+        cause = (
+            f"; the last was {family.last_refusal}" if family.last_refusal else "; give more --time"
+        )
+        return result._replace(detail=f"no input of the largest size was run{cause}")
+    rules = (rule for rule in result.solver.expectation.rules if rule.cases is None)
+    for required in (rule.required for rule in rules if rule.required):
+        if _FOUND_HERE.issuperset(required) and Verdict.RE not in required:
+            detail = f"it should get {any_of(required)}, and never did"
+            return result._replace(verdict=Verdict.AC, as_expected=False, detail=detail)
+    return result._replace(verdict=Verdict.AC)
+
+
+def _saved(text: bytes, solver: Solver, plan: Plan, context: Context) -> tuple[Path, bool] | None:
+    """Not among the cases: it has no answer, and a brute force could not give it one."""
+    if context.options.no_save or not (start := name_beside(solver, "slowest", plan)):
+        return None
+    try:
+        return save_numbered(start, text, None)
+    except OSError as error:
+        folder = display_path(start.parent)
+        context.diagnostics.warn(f"cannot save an input in {folder}: {error.strerror}")
+        return None
