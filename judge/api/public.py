@@ -2,8 +2,11 @@
 
 from judge.api.functions import audit, bench, exhaust, fuzz, gen, run, slowest, spec
 from judge.api.results import (
+    AuditReport,
     CaseReport,
+    CaseWorthReport,
     Counterexample,
+    GapReport,
     ProblemReport,
     Report,
     SolverReport,
@@ -17,8 +20,11 @@ from judge.model.errors import JudgeError
 from judge.model.verdict import Verdict
 
 __all__ = [
+    "AuditReport",
     "CaseReport",
+    "CaseWorthReport",
     "Counterexample",
+    "GapReport",
     "JudgeError",
     "ProblemReport",
     "Report",

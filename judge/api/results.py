@@ -108,6 +108,58 @@ class StartUpReport:
 
 
 @dataclass(frozen=True, kw_only=True)
+class GapReport:
+    """Something that the cases let through, with a legal input that shows it."""
+
+    kind: str
+    summary: str
+    open: bool
+    solver: str | None
+    line: int | None
+    before: str | None
+    after: str | None
+    detail: str
+    input: str
+    expected: str | None
+    case_file: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaseWorthReport:
+    """What no case but this one catches."""
+
+    name: str
+    alone: tuple[str, ...]
+    duplicate_of: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditReport:
+    """What an audit found out about a problem's cases."""
+
+    seed: int
+    seconds: float
+    inputs: int
+    gaps: tuple[GapReport, ...]
+    mutants_made: int
+    mutants_tried: int
+    mutants_caught: int
+    mutants_proved: int
+    unreached: tuple[str, ...]
+    cases: tuple[CaseWorthReport, ...]
+    smallest_set: tuple[str, ...]
+    is_worth_complete: bool
+    slowest_accepted: str
+    slowest_case: str
+    lowest_s: float
+    quickest_too_slow: str | None
+    highest_s: float | None
+    is_highest_exact: bool
+    checker_probes: int
+    added: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class ProblemReport:
     """One problem. `error` says why it could not be judged, if it could not."""
 
@@ -129,6 +181,7 @@ class ProblemReport:
     scope: str | None = None
     resumed: bool | None = None
     complete_size: int | None = None
+    audit: AuditReport | None = None
     # Of bench:
     rounds: int | None = None
     is_noisy: bool | None = None
@@ -177,6 +230,10 @@ class Report:
 def _problem_report(result: ProblemResult) -> ProblemReport:
     fields = json_report.problem_fields(result)
     fields["start_up"] = tuple(StartUpReport(**cost) for cost in fields.get("start_up", ()))
+    if audit := fields.get("audit"):
+        audit["gaps"] = tuple(GapReport(**gap) for gap in audit["gaps"])
+        audit["cases"] = tuple(CaseWorthReport(**case) for case in audit["cases"])
+        fields["audit"] = AuditReport(**audit)
     solvers = tuple(_solver_report(solver, result) for solver in result.solvers)
     return ProblemReport(**fields, solvers=solvers)
 

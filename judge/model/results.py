@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.model.audit import Audit
 from judge.model.limits import Limits
 from judge.model.plan import Plan
 from judge.model.problem import Blob, Problem, Solver
@@ -207,6 +208,7 @@ class ProblemResult(NamedTuple):
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     description: Description | None = None
+    audit: Audit | None = None
     text: bytes | None = None  # what `spec` and `gen` print
 
     @property

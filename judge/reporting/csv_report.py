@@ -6,13 +6,14 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
+from judge.model.audit import Gap
 from judge.model.events import Finished
 from judge.model.results import CaseResult, ProblemResult, SolverResult
 from judge.model.verdict import Verdict
 from judge.reporting import worst_inputs
 from judge.reporting.formatting import escape_control
 from judge.reporting.order import ranked
-from judge.storage.files import natural_order
+from judge.storage.files import display_path, natural_order
 
 _COLUMNS = (
     *("problem", "solver", "rank", "verdict", "as_expected", "passed", "not_judged", "cases"),
@@ -20,6 +21,7 @@ _COLUMNS = (
 )
 _SEARCH_COLUMNS = ("inputs", "failures")
 _SLOWEST_COLUMNS = ("shape", "time_percent", "memory_percent", "exponent")
+_AUDIT_COLUMNS = ("gap", "edit", "closed_by")
 _BENCH_COLUMNS = ("median_cpu_ms", "ratio", "ratio_low", "ratio_high")
 _MAX_CASE_COLUMNS = 1000  # some spreadsheets end at 1,024 columns
 _MAX_DETAIL = 300
@@ -34,6 +36,7 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     columns = list(_COLUMNS)
     columns += _SEARCH_COLUMNS * any(result.search for result in results)
     columns += _SLOWEST_COLUMNS * (finished.options.command == "slowest")
+    columns += _AUDIT_COLUMNS * (finished.options.command == "audit")
     columns += _BENCH_COLUMNS * any(result.benchmark for result in results)
     is_class = any(solver.solver.student_folder for result in results for solver in result.solvers)
     columns += ["student"] * is_class
@@ -49,6 +52,9 @@ def chunks(finished: Finished) -> Iterator[bytes]:
         for rank, solver in ranked(result.solvers):
             fields = {"problem": result.problem.name, "rank": rank, **_fields(solver, result)}
             rows.append((fields, solver.cases))
+        rows += [
+            (_gap_fields(gap, result), ()) for gap in (result.audit.gaps if result.audit else ())
+        ]
     if is_class and results[1:]:
         rows.sort(key=lambda row: natural_order(str(row[0].get("student") or "")))
     for fields, own_cases in rows:
@@ -88,6 +94,16 @@ def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
         figures = timing.median_cpu_ms, timing.ratio, *timing.ratio_interval
         fields |= zip(_BENCH_COLUMNS, (round(figure, 3) for figure in figures), strict=True)
     return fields
+
+
+def _gap_fields(gap: Gap, result: ProblemResult) -> dict[str, Cell]:
+    return {
+        "problem": result.problem.name,
+        "detail": gap.summary,
+        "gap": gap.kind,
+        "edit": gap.edit and gap.edit.after[:_MAX_DETAIL],
+        "closed_by": display_path(gap.closed_by) if gap.closed_by else None,
+    }
 
 
 def _line(cells: Sequence[Cell]) -> bytes:

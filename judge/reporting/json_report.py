@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from judge.model.audit import Audit, Edit, Gap
 from judge.model.events import Finished
 from judge.model.results import (
     CaseResult,
@@ -58,10 +59,43 @@ def problem_fields(result: ProblemResult) -> Fields:
             "spec_inferred": not used.source,
             "dropped_inputs": used.dropped,
         }
+    if result.audit:
+        fields["audit"] = _audit_fields(result.audit)
     if benchmark := result.benchmark:
         fields |= benchmark._asdict()
         fields["start_up"] = [cost._asdict() for cost in benchmark.start_up]
     return fields
+
+
+def _audit_fields(audit: Audit) -> Fields:
+    return {
+        "seed": audit.seed,
+        "seconds": audit.seconds,
+        "inputs": audit.inputs,
+        "gaps": [_gap_fields(gap, gap in audit.open_gaps) for gap in audit.gaps],
+        **{f"mutants_{name}": count for name, count in audit.mutants._asdict().items()},
+        "unreached": audit.unreached,
+        "cases": [case._asdict() for case in audit.cases],
+        "smallest_set": audit.smallest_set,
+        "is_worth_complete": audit.is_worth_complete,
+        **audit.time_range._asdict(),
+        "checker_probes": audit.checker_probes,
+        "added": tuple(map(display_path, audit.added)),
+    }
+
+
+def _gap_fields(gap: Gap, is_open: bool) -> Fields:
+    return {
+        "kind": gap.kind,
+        "summary": gap.summary,
+        "open": is_open,
+        "solver": gap.solver or None,
+        **(gap.edit._asdict() if gap.edit else dict.fromkeys(Edit._fields)),
+        "detail": gap.detail,
+        "input": _text(gap.input),
+        "expected": None if gap.answer is None else _text(gap.answer),
+        "case_file": gap.closed_by and display_path(gap.closed_by),
+    }
 
 
 def solver_fields(result: SolverResult, problem: ProblemResult) -> Fields:

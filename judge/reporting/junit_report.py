@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from judge.model.audit import Audit
 from judge.model.events import Finished
 from judge.model.results import CaseResult, Evidence, ProblemResult, SolverResult
 from judge.model.verdict import Verdict
@@ -46,6 +47,18 @@ def _suites(result: ProblemResult) -> Iterator[tuple[list[str], Iterator[_Test]]
     for solver in result.solvers:
         if solver.counterexample or not result.error:
             yield [name, solver.solver.name], _tests(solver)
+    if result.audit:
+        yield [name, "audit"], _gaps(result.audit)
+
+
+def _gaps(audit: Audit) -> Iterator[_Test]:
+    if not audit.gaps:
+        yield _Test("no gap is found", seconds=audit.seconds)
+    for number, gap in enumerate(audit.gaps, 1):
+        edit = (f"- {gap.edit.before}", f"+ {gap.edit.after}") if gap.edit else ()
+        lines = gap.summary, *edit, *(_evidence(gap.evidence) if gap.evidence else ())
+        outcome = "failure" * (gap in audit.open_gaps)
+        yield _Test(f"{number}: {gap.summary}", outcome, gap.kind, "\n".join(lines))
 
 
 def _tests(solver: SolverResult) -> Iterator[_Test]:

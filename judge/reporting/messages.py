@@ -12,6 +12,7 @@ from judge.model.problem import Solver, cases_in
 from judge.model.results import NEAR_LIMIT, CaseResult, FailingInput, ProblemResult, SolverResult
 from judge.model.search import Confirmation, CostSearch, Exhaustion, Fuzzing, Method, Search
 from judge.model.verdict import Verdict, any_of
+from judge.reporting import audits
 from judge.reporting.formatting import escape_control, pluralize
 from judge.storage.files import display_path
 
@@ -36,6 +37,12 @@ def conclusion(finished: Finished) -> Iterator[tuple[str, str]]:
     if unexpected:
         share = f"{len(unexpected):,} of {pluralize(len(solvers), 'solver')}"
         yield f"{share} did not do as expected.", "red"
+    if audited := [result.audit for result in results if result.audit]:
+        line, colour = audits.conclusion(audited, finished.options.add)
+        if colour == "red" or not (interrupted or faulty or unexpected):
+            yield line, colour
+    elif unexpected:
+        return
     elif not interrupted and not faulty and finished.options.command == "slowest":
         if unjudged:
             yield f"{pluralize(unjudged, 'solver')} could not be judged in full.", "yellow"
@@ -95,6 +102,8 @@ def terms(result: ProblemResult) -> str:
     plan, search = result.plan, result.search
     limits = plan.overrides.apply(plan.limits)
     work = search_terms(search) if search else pluralize(len(plan.case_names()), "case")
+    if audit := result.audit:
+        work += f", audited for {audit.seconds:.1f} s, seed {audit.seed}"
     parts = [f"{work}; {_limits(limits)}", *_tolerances(plan)]
     parts += [" and ".join(names)] if (names := [*filter(None, plan.named_files[:2])]) else []
     for setup in (solver.setup for solver in result.solvers):

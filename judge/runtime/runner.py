@@ -112,11 +112,15 @@ class Runner:
         finally:
             self._deadline = outer
 
+    @property
+    def deadline(self) -> float:
+        return float("inf") if self._deadline is None else self._deadline
+
     def check_time(self) -> None:
         """Raise as a run would, for long work that starts none."""
         if self.is_interrupted:
             raise Interrupted
-        if self._deadline is not None and time.monotonic() > self._deadline:
+        if time.monotonic() > self.deadline:
             raise OutOfTime
 
     def interrupt(self) -> None:

@@ -30,15 +30,7 @@ def measure():
         return
     root = Path(os.environ["PROBLEMS"])
     with judge.Session() as session, ThreadPoolExecutor(os.cpu_count()) as pool:
-        folders = sorted(path.parent for path in root.glob("*/wrong"))
-        count = int(os.environ.get("COUNT", len(folders)))
-        spread = sorted(range(len(folders)), key=lambda at: at * 0.618034 % 1)
-        chosen = []
-        for start in range(0, len(spread), 10):
-            if len(chosen) < count:
-                batch = (folders[at] for at in spread[start : start + 10])
-                chosen += filter(None, pool.map(lambda folder: choose(folder, session), batch))
-        chosen = chosen[:count]
+        chosen = choose_problems(root, session, pool)
         print(f"  {len(chosen)} problems, {SECONDS} s and one job each", flush=True)
         with open(root / "findings.jsonl", "a") as log:
             for mode in os.environ.get("MODES", "statement samples").split():
@@ -47,6 +39,18 @@ def measure():
                     rows.append(row)
                     print(json.dumps(row), file=log, flush=True)
                 report(mode, rows)
+
+
+def choose_problems(root, session, pool):
+    folders = sorted(path.parent for path in root.glob("*/wrong"))
+    count = int(os.environ.get("COUNT", len(folders)))
+    spread = sorted(range(len(folders)), key=lambda at: at * 0.618034 % 1)
+    chosen = []
+    for start in range(0, len(spread), 10):
+        if len(chosen) < count:
+            batch = (folders[at] for at in spread[start : start + 10])
+            chosen += filter(None, pool.map(lambda folder: choose(folder, session), batch))
+    return chosen[:count]
 
 
 def choose(folder, session):

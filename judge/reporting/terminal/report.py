@@ -15,6 +15,7 @@ from judge.reporting.causes import with_one_cause
 from judge.reporting.command_line import repeat_command, replay_command
 from judge.reporting.formatting import escape_control, escape_lines, pluralize
 from judge.reporting.terminal import result_tables
+from judge.reporting.terminal.audit import print_audit
 from judge.reporting.terminal.failure import (
     print_evidence,
     print_excerpt,
@@ -111,6 +112,8 @@ class TerminalReport:
             self._many_solvers(result)
         else:
             self._solvers(result)
+        if result.audit:
+            print_audit(self._console, result.audit)
         self._console.print()
 
     def _summary(self, finished: Finished) -> None:

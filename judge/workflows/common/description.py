@@ -62,7 +62,7 @@ def _suits_reference(plan: Plan, context: Context, spec: Spec) -> bool:
 def _samples(plan: Plan) -> list[bytes]:
     """Samples, and then the smallest other cases. An earlier finding may itself be a guess."""
     stored = cases_in(group for group in plan.groups if not group.generation)
-    cases = [case for case in stored if not case.name.startswith("fuzz-")]
+    cases = [case for case in stored if not case.name.startswith(("fuzz-", "audit-", "audit/"))]
     cases.sort(key=lambda case: (not is_sample(case.name), size_of(case.input)))
     texts, size = [], 0
     for case in cases[:_MAX_SAMPLES]:

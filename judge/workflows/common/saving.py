@@ -13,10 +13,16 @@ from judge.storage.files import written_atomically
 
 def name_outside_a_workspace(plan: Plan, solver: Solver) -> Path | None:
     """The start of a path: among the cases or else beside the solver, and never in a package."""
-    cases = plan.cases_path
-    if cases and cases.is_dir() and not is_cph(cases) and not package_of(cases):
+    if cases := folder_of_cases(plan):
         return None if _is_a_string(solver) else cases / "fuzz"
     return name_beside(solver, "fuzz", plan)
+
+
+def folder_of_cases(plan: Plan) -> Path | None:
+    """The folder of plain files that the cases were read from."""
+    cases = plan.cases_path
+    is_plain = cases and cases.is_dir() and not is_cph(cases) and not package_of(cases)
+    return cases if is_plain else None
 
 
 def name_beside(solver: Solver, label: str, plan: Plan) -> Path | None:

@@ -11,8 +11,10 @@ from judge.model.plan import Plan
 from judge.model.problem import cases_in
 from judge.storage.files import display_path
 from judge.storage.text import read_clean
+from judge.workflows.common import sizes
 from judge.workflows.common.description import infer_description
 from judge.workflows.common.helpers import build_helper, build_host
+from judge.workflows.common.schedule import Schedule, SpecSchedule
 from judge.workflows.context import Context
 
 
@@ -33,6 +35,23 @@ def family_of(generator: generators.Generator, input_format: InputFormat, plan: 
     if isinstance(generator, SpecGenerator):
         return DescribedFamily(generator.spec, input_format)
     return GeneratedFamily(generator, input_format, plan.generator_takes_size)
+
+
+def schedule_for(
+    generator: generators.Generator,
+    plan: Plan,
+    checks_answers: bool,
+    input_format: InputFormat,
+    seed: int,
+) -> Schedule | None:
+    if isinstance(generator, SpecGenerator):
+        return SpecSchedule(generator.spec)
+    if not plan.generator_takes_size:
+        return None
+    unbounded = sizes.MAX_SIZE if checks_answers else sizes.MAX_SIZE_FOR_LIMITS
+    return sizes.SizeSchedule(
+        seed, sizes.MAX_SIZE_IF_BOUNDED if input_format.validator else unbounded
+    )
 
 
 def described(plan: Plan, input_format: InputFormat, context: Context) -> InputFormat:

@@ -23,9 +23,9 @@ from judge.model.errors import BrokenProblem, OutOfTime
 from judge.model.plan import Diagnostics
 from judge.reduce.passes import ShrinkSample
 from judge.runtime.runner import Runner
+from judge.workflows.common.schedule import Cost, Schedule
+from judge.workflows.common.sizes import SizeSchedule
 from judge.workflows.fuzz.reductions import OVERRUN_SECONDS, Reductions, Step
-from judge.workflows.fuzz.schedule import Cost, Schedule
-from judge.workflows.fuzz.sizes import SizeSchedule
 from judge.workflows.fuzz.target import FuzzTarget
 
 _MAX_REMEMBERED = 2_000_000

@@ -5,10 +5,7 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 
-from judge.grading.oracle import Oracle
-from judge.inputs import generators
 from judge.inputs.described import SpecGenerator
-from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.events import Event, FailureFound, Progress
 from judge.model.plan import Plan
@@ -20,13 +17,11 @@ from judge.workflows.common.helpers import build_format, build_host
 from judge.workflows.common.oracle import build_oracle, for_described_inputs
 from judge.workflows.common.reference import with_nearby_cases
 from judge.workflows.common.solvers import build_solvers
-from judge.workflows.common.sources import build_generators
+from judge.workflows.common.sources import build_generators, schedule_for
 from judge.workflows.common.time_limit import infer_time_limit
 from judge.workflows.context import Context
-from judge.workflows.fuzz import sizes
 from judge.workflows.fuzz.campaign import FuzzCampaign
 from judge.workflows.fuzz.reductions import Reductions
-from judge.workflows.fuzz.schedule import Schedule, SpecSchedule
 from judge.workflows.fuzz.target import FuzzTarget
 
 _log = logging.getLogger(__name__)
@@ -49,7 +44,7 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     local.keep_workers_for(len(targets) + 6)
     hypothesis, started = build_host(None, plan, context), time.monotonic()
     reductions = Reductions(targets, oracle, input_format, started + plan.seconds, local.jobs)
-    schedule = _schedule(sources[-1], plan, oracle, input_format, seed)
+    schedule = schedule_for(sources[-1], plan, oracle.checks_answers, input_format, seed)
     tools = reductions, {sources[-1]: schedule} if schedule else {}, hypothesis, context.diagnostics
     campaign = FuzzCampaign(targets, sources, *tools, seed)
     ignores_seed = False
@@ -97,20 +92,3 @@ def _news(reductions: Reductions) -> Iterator[FailureFound]:
         found = reductions.news.popleft()
         if found.result.disputed or not found.solver.expectation.permits(found.result.verdict):
             yield found
-
-
-def _schedule(
-    generator: generators.Generator,
-    plan: Plan,
-    oracle: Oracle,
-    input_format: InputFormat,
-    seed: int,
-) -> Schedule | None:
-    if isinstance(generator, SpecGenerator):
-        return SpecSchedule(generator.spec)
-    if not plan.generator_takes_size:
-        return None
-    unbounded = sizes.MAX_SIZE if oracle.checks_answers else sizes.MAX_SIZE_FOR_LIMITS
-    return sizes.SizeSchedule(
-        seed, sizes.MAX_SIZE_IF_BOUNDED if input_format.validator else unbounded
-    )

@@ -5,7 +5,7 @@ import random
 import threading
 
 from judge.inputs.generators import Recipe
-from judge.workflows.fuzz.schedule import Cost, Schedule
+from judge.workflows.common.schedule import Cost, Schedule
 
 MAX_SIZE = 1000  # nothing says which sizes are legal, and larger ones often are not
 MAX_SIZE_IF_BOUNDED = 1_000_000  # by a validator

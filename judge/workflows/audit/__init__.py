@@ -1,0 +1,1 @@
+"""`judge audit`: find what a problem's cases would let through."""

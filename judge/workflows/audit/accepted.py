@@ -1,0 +1,84 @@
+"""The accepted solvers: one answers new inputs, and the others must agree with it."""
+
+from collections.abc import Iterator, Sequence
+
+from judge.grading.oracle import BuiltSolver, Oracle, Reference, Trial
+from judge.grading.task import Task, grade
+from judge.model.audit import Gap, GapKind
+from judge.model.errors import BrokenProblem
+from judge.model.problem import Case
+from judge.model.results import CaseResult
+from judge.model.verdict import Verdict
+from judge.runtime.runner import Runner
+from judge.storage.blobs import read_all
+
+
+class AcceptedSolvers:
+    """Safe to share between threads."""
+
+    def __init__(self, solvers: Sequence[BuiltSolver], own: Oracle, may_be_illegal: bool) -> None:
+        """The first solver answers. `own` is the problem's oracle, with its reference if any."""
+        first = solvers[0]
+        answers = Reference(first.solver.name, first.program, first.setup.limits)
+        interacts = getattr(own.check, "interacts", False)
+        self.solvers = solvers
+        self.oracle = own._replace(reference=None if interacts else answers, voters=())
+        self.dropped = 0  # inputs
+        self._reference, self._may_be_illegal = own.reference, may_be_illegal
+        self._faults: dict[str, Gap] = {}
+        self._agreed: dict[int, bool] = {}
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return list(self._faults.values())
+
+    def answered(self, text: bytes, runner: Runner) -> Case:
+        """Raises BrokenProblem if the input has to be dropped."""
+        try:
+            return self.oracle.case(text, runner)
+        except BrokenProblem as error:
+            if error.is_limit or self._may_be_illegal:
+                self.dropped += 1
+            else:
+                self.record(self.solvers[0], self._trial(self.solvers[0], text, runner))
+            raise
+
+    def agree_on(self, case: Case, runner: Runner) -> bool:
+        """Whether it may become a case. The first runs again too, in case its output varies."""
+        if (key := hash(case.input)) not in self._agreed:
+            self._agreed[key] = all(self._votes(case, runner))
+        return self._agreed[key]
+
+    def record(self, built: BuiltSolver, trial: Trial) -> None:
+        """An accepted solver has failed on an input."""
+        result, name = trial.result, built.solver.name
+        if result.verdict is not Verdict.WA and self._may_be_illegal:
+            self.dropped += 1
+        elif result.verdict.is_failure:
+            self._record_fault(name, trial.input, trial.answer, result)
+
+    def _record_fault(self, name: str, text: bytes, answer: bytes | None, run: CaseResult) -> None:
+        first = self.solvers[0].solver.name
+        summary = f"{name} passes every case, but gets {run.verdict} on this input"
+        if run.verdict is Verdict.WA and answer is not None and name != first:
+            summary = f"{name} and {first} pass every case, but disagree on this input"
+        gap = Gap(GapKind.ACCEPTED_SOLVER, summary, text, answer, solver=name, detail=run.detail)
+        if name not in self._faults or len(text) < len(self._faults[name].input):
+            self._faults[name] = gap._replace(evidence=run.evidence)
+
+    def _trial(self, built: BuiltSolver, text: bytes, runner: Runner) -> Trial:
+        return self.oracle._replace(reference=None).trial(built, text, runner)
+
+    def _votes(self, case: Case, runner: Runner) -> Iterator[bool]:
+        check = self.oracle.check
+        text, answer = read_all(case.input), None if case.answer is None else read_all(case.answer)
+        for built in self.solvers:
+            result = grade(Task(built.program, built.setup.limits, case, check), runner)
+            if result.verdict is not Verdict.AC:
+                self.record(built, Trial(text, answer, result))
+            yield result.verdict is Verdict.AC
+        if reference := self._reference:  # a brute force, which need not finish
+            result = grade(Task(reference.program, reference.limits, case, check), runner)
+            if result.verdict is Verdict.WA:
+                self._record_fault(reference.name, text, answer, result)
+            yield result.verdict is not Verdict.WA

@@ -1,0 +1,142 @@
+"""A corpus of legal inputs with their answers, to try mutants on and to take new cases from."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+from judge.inputs.families import DescribedFamily, Shape
+from judge.inputs.generators import Generator, Recipe, Sample
+from judge.inputs.input_format import InputFormat
+from judge.inputs.spec.features import Feature, Features
+from judge.model.errors import BrokenProblem
+from judge.model.limits import MB
+from judge.model.problem import Case
+from judge.runtime.runner import Runner
+from judge.storage.blobs import size_of
+from judge.workflows.audit.accepted import AcceptedSolvers
+from judge.workflows.common.schedule import Cost, Schedule
+from judge.workflows.common.sizes import SizeSchedule
+
+_MAX_ENTRIES, _MAX_BYTES, _MAX_REPEATS = 5000, 64 * MB, 500
+_BATCH = 16
+_SMALL_SIZES = 6, 40
+
+Step = Callable[[Runner], None]
+
+
+class Entry(NamedTuple):
+    case: Case
+    features: frozenset[Feature]
+    generator: Generator | None = None  # with the samples that went into it, to shrink it by
+    samples: Sequence[Sample] = ()
+
+    @property
+    def size(self) -> int:
+        return size_of(self.case.input)
+
+
+class Corpus:
+    """Safe to share between threads."""
+
+    def __init__(self, accepted: AcceptedSolvers, input_format: InputFormat, rng: Random) -> None:
+        self.entries: list[Entry] = []
+        self.input_format = input_format
+        self.features = Features(input_format.spec) if input_format.spec else None
+        self.last_dropped: BrokenProblem | None = None
+        self._accepted, self._rng = accepted, rng
+        self._seen: set[int] = set()
+        self._bytes = self._repeats = 0
+
+    def features_of(self, text: bytes) -> frozenset[Feature]:
+        return self.features.of(text) if self.features else frozenset()
+
+    def random_steps(self, sources: Sequence[tuple[Generator, Schedule | None]]) -> Iterator[Step]:
+        """As in fuzzing. They end when it is full, or if the inputs keep repeating."""
+        for number in count():
+            is_full = len(self.entries) >= _MAX_ENTRIES or self._bytes > _MAX_BYTES
+            if is_full or self._repeats > _MAX_REPEATS:
+                return
+            generator, schedule = sources[number % len(sources)]
+            recipe, inputs = schedule.next_batch() if schedule else (Recipe(0), _BATCH)
+            recipes = [recipe._replace(seed=self._rng.getrandbits(31)) for _ in range(inputs)]
+            yield partial(self._add_batch, generator, recipes, schedule)
+
+    def shaped_steps(self, wanted: Callable[[], bool]) -> Iterator[Step]:
+        """Every shape at small sizes, then large inputs for as long as some are `wanted`."""
+        if self.input_format.spec is None:
+            return
+        family = DescribedFamily(self.input_format.spec, self.input_format)
+        shapes, largest = list(family.survey(self._rng)), family.largest
+
+        def step(shape: Shape, size: int, runner: Runner) -> None:
+            if made := family.make(shape, size, runner):
+                with suppress(BrokenProblem):
+                    self._add(made.text, runner)
+
+        sizes = family.shapes.sizes
+        extremes = [
+            shape
+            for shape in shapes
+            if all(part[0] in sizes or name == "at its maximum" for part, name in shape.patterns)
+        ]
+        yield partial(step, shapes[0], largest)
+        for size in sorted({min(size, largest) for size in _SMALL_SIZES}):
+            yield from (partial(step, shape, size) for shape in shapes)
+        yield from (partial(step, shape, largest) for shape in extremes[:2])
+        for shape in (*extremes[2:], *shapes, *(family.mutate(s, self._rng) for s in shapes * 3)):
+            if wanted():
+                yield partial(step, shape, largest)
+
+    def _add_batch(
+        self, generator: Generator, recipes: list[Recipe], schedule: Schedule | None, runner: Runner
+    ) -> None:
+        started, recipe, rules = time.monotonic(), recipes[0], self.input_format
+        try:
+            samples = list(generator.samples(recipes, rules, runner))
+        except BrokenProblem as error:
+            if isinstance(schedule, SizeSchedule) and (
+                schedule.is_too_small(recipe) or schedule.is_too_large(recipe, str(error))
+            ):
+                return
+            raise
+        self._repeats += not samples
+        files = [(sample.text, [sample]) for sample in samples]
+        if rules.max_tests > 1 and samples:  # a file of many tests catches more in one run
+            parts = rules.split([sample.text for sample in samples], runner)
+            packed = rules.pack([test for part in parts for test in part], runner)
+            files = files[:1] + [(text, samples) for text, _ in packed]
+        seconds = 0.0
+        for text, own in files:
+            try:
+                seconds = max(seconds, self._add(text, runner, generator, own))
+            except BrokenProblem as error:
+                if error.is_limit and schedule and schedule.is_too_large(recipe, str(error)):
+                    return
+        if schedule:
+            size = max((len(text) for text, _ in files), default=0)
+            schedule.record(recipe, Cost(time.monotonic() - started, seconds, size))
+
+    def _add(
+        self,
+        text: bytes,
+        runner: Runner,
+        generator: Generator | None = None,
+        samples: Sequence[Sample] = (),
+    ) -> float:
+        """Returns the CPU time that its answer took."""
+        if hash(text) in self._seen:
+            self._repeats += 1
+            return 0
+        self._seen.add(hash(text))
+        try:
+            case = self._accepted.answered(text, runner)
+        except BrokenProblem as error:
+            self.last_dropped = error
+            raise
+        self.entries.append(Entry(case, self.features_of(text), generator, samples))
+        self._bytes, self._repeats = self._bytes + len(text) + size_of(case.answer or b""), 0
+        return case.reference_cost[0]

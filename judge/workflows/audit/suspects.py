@@ -1,0 +1,115 @@
+"""The programs that the cases ought to catch: mutants, and solvers that may be wrong."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+from random import Random
+
+from judge.build.builder import Kind
+from judge.build.compiling import CompileError
+from judge.build.sources import Sources, alone
+from judge.grading.oracle import BuiltSolver
+from judge.model.audit import Gap
+from judge.model.problem import Bundle
+from judge.model.results import SolverResult
+from judge.model.verdict import Verdict
+from judge.mutation.mutants import MAX_SOURCE_BYTES, Mutant, mutants_of
+from judge.mutation.syntax import DIALECTS
+from judge.runtime.runner import Runner
+from judge.storage.blobs import size_of
+from judge.storage.text import read_clean
+from judge.workflows.common.judging import Judged
+from judge.workflows.context import Context
+
+_LEAST_SECONDS, _SLOWDOWN = 0.25, 5
+
+
+@dataclass(eq=False)
+class Suspect:
+    original: BuiltSolver
+    case_seconds: Sequence[float]  # the original's
+    mutant: Mutant | None = None
+    built: BuiltSolver | None = None  # once a mutant is
+    outcomes: dict[int, bool] = field(default_factory=dict)  # whether a case catches it, by index
+    hangs: int = 0
+    position: int = 0  # in the corpus
+    spent: float = 0.0  # seconds
+    gap: Gap | None = None
+    is_cleared: bool = False  # there is nothing more to try it on
+
+    @property
+    def name(self) -> str:
+        name, mutant = self.original.solver.name, self.mutant
+        return f"{name}:{mutant.line} ({mutant.slip})" if mutant else name
+
+    @property
+    def catchers(self) -> list[int]:
+        return [index for index, catches in self.outcomes.items() if catches]
+
+    @property
+    def has_run_every_case(self) -> bool:
+        return len(self.outcomes) == len(self.case_seconds)
+
+    def hurried(self, seconds: float) -> BuiltSolver:
+        """For a run that should take so long. Many mutants never end, and each limit costs a
+        worker, so they get one of a few short limits."""
+        assert self.built
+        limits = self.built.setup.limits
+        ample = max(1, _SLOWDOWN * max(seconds, min(self.case_seconds)) / _LEAST_SECONDS)
+        short = min(limits.seconds, _LEAST_SECONDS * 4 ** math.ceil(math.log(ample, 4)))
+        setup = self.built.setup._replace(limits=limits._replace(seconds=short))
+        return self.built._replace(setup=setup)
+
+    def build(self, context: Context, runner: Runner) -> bool:
+        """Returns whether the mutant compiles."""
+        assert self.mutant
+        sources, bundle = _bundled(self.original, context)
+        files = dict(bundle.files) | {bundle.sources[0]: self.mutant.source}
+        sources = sources._replace(bundle=bundle._replace(files=tuple(files.items())))
+        try:
+            program = context.builder.build(Kind.SOLVER, sources, runner).program
+        except CompileError:
+            return False
+        self.built = self.original._replace(program=program)
+        return True
+
+
+def solvers_as_suspects(judged: Judged, trusted: BuiltSolver) -> Iterator[Suspect]:
+    for built, result in judged.results.items():
+        if built is not trusted:
+            judged_cases = (pair for pair in enumerate(result.cases) if pair[1].was_run)
+            outcomes = {index: case.verdict.is_failure for index, case in judged_cases}
+            suspect = Suspect(built, _seconds(result), built=built, outcomes=outcomes)
+            may_be_wrong = {Verdict.WA, Verdict.RE} & set(built.solver.expectation.permitted())
+            suspect.is_cleared = built.solver.expectation.may_fail and not may_be_wrong
+            yield suspect
+
+
+def mutants_as_suspects(
+    accepted: Sequence[BuiltSolver], judged: Judged, context: Context, rng: Random
+) -> list[Suspect]:
+    """The solvers take turns."""
+    by_solver = []
+    for built in accepted:
+        if built.setup.language not in DIALECTS:
+            cause = "only Python, C, C++ and Java are"
+        else:
+            _, bundle = _bundled(built, context)
+            if size_of(main := dict(bundle.files)[bundle.sources[0]]) <= MAX_SOURCE_BYTES:
+                mutants = mutants_of(read_clean(main), built.setup.language, rng)
+                seconds = _seconds(judged.results[built])
+                by_solver.append([Suspect(built, seconds, mutant) for mutant in mutants])
+                continue
+            cause = f"it is larger than {MAX_SOURCE_BYTES // 1024} KB"
+        context.diagnostics.notes.append(f"{built.solver.name} was not mutated: {cause}.")
+    return [suspect for suspect in chain.from_iterable(zip_longest(*by_solver)) if suspect]
+
+
+def _bundled(built: BuiltSolver, context: Context) -> tuple[Sources, Bundle]:
+    sources = context.builder.builds[built.program.fingerprint].sources
+    return sources, sources.bundle or alone(sources.path, built.setup.language, with_modules=True)
+
+
+def _seconds(result: SolverResult) -> list[float]:
+    return [case.cpu_ms / 1000 for case in result.cases]

@@ -1,0 +1,182 @@
+"""Judge the cases, then share the time among the checks of them."""
+
+import operator
+import time
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import chain, takewhile
+from random import Random
+
+from judge.grading.oracle import BuiltSolver
+from judge.inputs.described import SpecGenerator
+from judge.model.audit import Audit, GapKind, MutantCounts
+from judge.model.errors import Interrupted, OutOfTime
+from judge.model.events import Event, Progress
+from judge.model.plan import Plan
+from judge.model.results import ProblemResult, SolverResult
+from judge.model.verdict import Verdict
+from judge.runtime.runner import Runner
+from judge.workflows.audit.accepted import AcceptedSolvers
+from judge.workflows.audit.additions import with_cases_added
+from judge.workflows.audit.checker_probes import CheckerProbes
+from judge.workflows.audit.corpus import Corpus, Step
+from judge.workflows.audit.coverage import Coverage
+from judge.workflows.audit.proofs import Proofs
+from judge.workflows.audit.suspects import Suspect, mutants_as_suspects, solvers_as_suspects
+from judge.workflows.audit.time_range import TimeLimits
+from judge.workflows.audit.worth import smallest_set, worth_of
+from judge.workflows.common.helpers import build_format, build_host
+from judge.workflows.common.judging import Judged, judge_cases
+from judge.workflows.common.oracle import build_oracle, for_described_inputs
+from judge.workflows.common.sources import build_generators, schedule_for
+from judge.workflows.common.time_limit import infer_time_limit
+from judge.workflows.context import Context
+
+_OVERRUN_SECONDS = 1  # for the runs that are under way when a stage's time ends
+
+
+def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResult]:
+    started = time.monotonic()
+    plan, known = yield from infer_time_limit(plan, context)
+    judged = yield from judge_cases(plan, context, known)
+    result = ProblemResult(plan, judged.builds.merged(judged.results.values()))
+    if context.local.is_interrupted or not result.was_judged:
+        return result
+    if not (accepted := _accepted(judged)):
+        context.diagnostics.warn("nothing was audited: that takes a solver that passes every case")
+        return result
+    seconds = max(plan.seconds / 2, plan.seconds - (time.monotonic() - started))
+    try:
+        auditing = _Auditing(judged, accepted, seconds, context)
+    except Interrupted:
+        return result
+    with suppress(Interrupted):
+        yield from auditing.run()
+    audit, rules = auditing.findings(), auditing.corpus.input_format
+    if context.options.add and not context.local.is_interrupted:
+        coverage = auditing.coverage
+        audit = with_cases_added(audit, coverage.gaps, coverage.features_of, plan)
+    context.diagnostics.warn(*auditing.warnings(audit))
+    solvers = tuple(_after_additions(solver, audit) for solver in result.solvers)
+    return result._replace(solvers=solvers, audit=audit, description=rules.description(0))
+
+
+def _accepted(judged: Judged) -> list[BuiltSolver]:
+    """The quickest is first."""
+    passing = (
+        built
+        for built, result in judged.results.items()
+        if result.verdict is Verdict.AC and not built.solver.expectation.may_fail
+    )
+    return sorted(passing, key=lambda built: judged.results[built].total_cpu_ms)
+
+
+def _after_additions(result: SolverResult, audit: Audit) -> SolverResult:
+    """A wrong solver that a new case catches now does as expected."""
+    for gap in audit.gaps:
+        is_own = gap.kind is GapKind.WRONG_SOLVER and gap.solver == result.solver.name
+        if is_own and gap not in audit.open_gaps:
+            return result._replace(as_expected=True, detail="")
+    return result
+
+
+class _Auditing:
+    def __init__(
+        self, judged: Judged, solvers: Sequence[BuiltSolver], seconds: float, context: Context
+    ) -> None:
+        self._started, self._seconds = time.monotonic(), seconds
+        self._judged, self._context, self._seed = judged, context, context.options.seed or 0
+        plan, self._rng = judged.plan, Random(self._seed)
+        own = for_described_inputs(build_oracle(plan, (), context), plan)
+        # A description is inferred with the help of a program that reads the input.
+        helped = plan._replace(reference=plan.reference or solvers[0].solver.path)
+        sources, rules = build_generators(helped, build_format(plan, context), context)
+        self._accepted = accepted = AcceptedSolvers(solvers, own, rules.may_be_illegal)
+        self._sources = [(g, schedule_for(g, plan, True, rules, self._seed)) for g in sources]
+        self._is_described = any(isinstance(source, SpecGenerator) for source in sources)
+        self.corpus = Corpus(accepted, rules, self._rng)
+        self.coverage = Coverage(judged.cases, self.corpus, accepted)
+        self._probes = CheckerProbes(judged.cases, accepted)
+        self._limits = TimeLimits(judged, solvers)
+        self._mutants = mutants_as_suspects(solvers, judged, context, self._rng)
+        self._suspects = [*solvers_as_suspects(judged, solvers[0]), *self._mutants]
+        tools = self.corpus, accepted, build_host(None, plan, context), context
+        self._proofs = Proofs(self._suspects, judged.cases, *tools)
+        context.local.keep_workers_for(len(solvers) + 8)
+
+    def run(self) -> Iterator[Progress]:
+        """Each stage may take a share of the time that is left."""
+        corpus, coverage = self.corpus, self.coverage
+        checks = chain(self._probes.steps(), coverage.reading_steps())
+        yield from self._stage("reading the cases", checks, 0.3)
+        yield from self._stage("timing the slow solvers", self._limits.steps(), 0.35)
+        yield from self._stage("generating", corpus.random_steps(self._sources), 0.15)
+        shaped = corpus.shaped_steps(lambda: bool(coverage.unreached()))
+        yield from self._stage("generating", shaped if self._is_described else (), 0.2)
+        yield from self._stage("checking bounds and shapes", coverage.witness_steps(), 0.4)
+        # Cheap inputs come first, yet all sizes are mixed.
+        corpus.entries.sort(key=lambda entry: entry.case.reference_cost[0] * self._rng.random())
+        yield from self._stage("trying mutants", self._proofs.steps(), 1)
+
+    def findings(self) -> Audit:
+        cases, suspects = self._judged.cases, self._suspects
+        proved = [suspect.gap for suspect in suspects if suspect.gap]
+        proved.sort(key=lambda gap: (gap.edit is not None, gap.solver, gap.edit))
+        others = *self._accepted.gaps, *self._probes.gaps
+        caught = [suspect for suspect in suspects if suspect.catchers]
+        return Audit(
+            seed=self._seed,
+            seconds=time.monotonic() - self._started,
+            inputs=len(self.corpus.entries),
+            gaps=(*others, *proved, *self.coverage.gaps.values()),
+            mutants=_counts(self._mutants, self._proofs.not_compiling),
+            unreached=tuple(bound.words for bound in self.coverage.unreached()),
+            cases=worth_of(cases, caught),
+            smallest_set=smallest_set(cases, caught),
+            is_worth_complete=all(each.has_run_every_case or each.hangs for each in caught),
+            time_range=self._limits.range(),
+            checker_probes=self._probes.count,
+        )
+
+    def warnings(self, audit: Audit) -> Iterator[str]:
+        corpus = self.corpus
+        if self._context.local.is_interrupted:
+            return
+        if not self.coverage.has_read_the_cases:
+            yield "bounds and shapes were not checked, as the time ended; give more --time"
+        elif corpus.features is None:
+            yield "bounds and shapes were not checked: that takes a description (see judge spec)"
+        if not corpus.entries:
+            yield f"no input was answered: {corpus.last_dropped or 'give more --time'}"
+        elif dropped := self._accepted.dropped:
+            cause = "an accepted solver crashed or was too slow on them (see judge slowest)"
+            yield f"{dropped:,} of the generated inputs were dropped: {cause}"
+        if self._proofs.not_compiling > 2 and not audit.mutants.tried:
+            yield "no mutant compiles; does a solver include a file from another folder?"
+        if audit.gaps and corpus.input_format.may_be_illegal:
+            yield "the description is inferred: check that the inputs below are legal"
+
+    def _stage(self, doing: str, steps: Iterable[Step], share: float) -> Iterator[Progress]:
+        now = time.monotonic()
+        until = now + share * (self._started + self._seconds - now)
+
+        def timed(step: Step, runner: Runner) -> None:
+            with suppress(OutOfTime), runner.until(until + _OVERRUN_SECONDS):
+                step(runner)
+
+        due = (
+            partial(timed, step) for step in takewhile(lambda _: time.monotonic() < until, steps)
+        )
+        for _ in self._context.local.map_unordered(operator.call, due):
+            done = min(time.monotonic() - self._started, self._seconds)
+            yield Progress(f"{self._judged.plan.problem.heading}: {doing}", done, self._seconds)
+
+
+def _counts(mutants: Sequence[Suspect], not_compiling: int) -> MutantCounts:
+    return MutantCounts(
+        made=len(mutants) - not_compiling,
+        tried=sum(bool(mutant.outcomes) for mutant in mutants),
+        caught=sum(bool(mutant.catchers) for mutant in mutants),
+        proved=sum(mutant.gap is not None for mutant in mutants),
+    )
