@@ -3,6 +3,7 @@
 import sys
 
 from tests.benchmarks import (
+    audit,
     champions,
     classroom,
     description,
@@ -26,6 +27,7 @@ PARTS = {
     "description": description.measure,
     "inference": inference.measure,
     "slowest": slowest.measure,
+    "audit": audit.measure,
     "class": classroom.measure_class,
     "sandbox": classroom.measure_sandbox,
     "cluster": classroom.measure_cluster,

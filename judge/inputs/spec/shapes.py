@@ -140,7 +140,8 @@ class ShapedStyle(Style):
                 pattern = _PAIRS[name][field is not first]
                 if pattern is None:
                     values = [value + 1 for value in self._drawn[first]]
-                    return self._clipped(values, low, high)
+                    self._drawn[field] = self._clipped(values, low, high)
+                    return list(self._drawn[field])
         assert pattern
         self._drawn[field] = self._numbers(pattern, low, high, rows, room > 1)
         return list(self._drawn[field])

@@ -154,6 +154,7 @@ class Climb:
             again = self.meter.measure(failure.shape, size, runner, is_cold=True)
             if again and again.is_failure:
                 self.confirmation = Confirmation.CONFIRMED
+                self._plot(runner)  # a run that was under way may have changed the worst shape
                 return
 
     def _plot(self, runner: Runner) -> None:
