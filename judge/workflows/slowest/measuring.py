@@ -114,13 +114,9 @@ class Meter:
 
     def _rank(self, measured: Measurement) -> tuple[bool, int, float]:
         """A crash is of most use on a small input, and anything else on a large one."""
-        is_crash = measured.result.verdict is Verdict.RE
-        size = -measured.size if is_crash else measured.size * measured.is_failure
-        return (
-            measured.is_failure,
-            size,
-            self.cost(measured) + 1e-3 * (measured.size == self.inputs.family.largest),
-        )
+        if measured.is_failure:
+            return True, measured.size * (-1 if measured.result.verdict is Verdict.RE else 1), 0
+        return False, 0, self.cost(measured) + 1e-3 * (measured.size == self.inputs.family.largest)
 
     def _run(self, text: bytes, runner: Runner, *, is_cold: bool) -> CaseResult:
         program, limits = self.solver.program, self.solver.setup.limits
