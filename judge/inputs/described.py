@@ -26,7 +26,8 @@ class SpecGenerator(Generator):
         samples = []
         for recipe in recipes:
             with suppress(SpecError):
-                text = generate(self.spec, recipe.seed, recipe.size, recipe.bits, _ATTEMPTS)
+                style = recipe.seed, recipe.size, recipe.bits
+                text = generate(self.spec, *style, _ATTEMPTS, check_time=runner.check_time)
                 samples.append(Sample(text, recipe))
         yield samples
 

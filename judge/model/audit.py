@@ -34,6 +34,7 @@ class Gap(NamedTuple):
     detail: str = ""
     evidence: "Evidence | None" = None
     closed_by: Path | None = None  # a case that was added
+    second: tuple[bytes, bytes | None] | None = None  # another such input, with its answer
 
 
 class MutantCounts(NamedTuple):

@@ -296,3 +296,11 @@ def test_the_strategy_shrinks_to_a_legal_input(tmp_path):
     assert n == 4 and is_tree(n, edges)
     with pytest.raises(judge.JudgeError, match=r"gone\.spec"):
         judge.strategy(tmp_path / "gone.spec")
+
+
+@pytest.mark.parametrize(
+    ("rule", "decimals"),
+    [("x <= 2.5*10^4", 0), ("x <= 1.5*n", 0), ("x <= 2.5e4", 0), ("x <= 2.50", 2)],
+)
+def test_only_a_bound_that_is_a_decimal_makes_a_value_one(rule, decimals):
+    assert parse_spec(f"n x\n1 <= n <= 9\n0 <= x\n{rule}").fields[1].decimals == decimals

@@ -4,6 +4,7 @@ import math
 import operator
 import random
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from judge.inputs.spec.expressions import elementwise
@@ -24,12 +25,13 @@ def generate(
     bits: int | None,
     attempts: int = ATTEMPTS,
     is_exact: bool = False,
+    check_time: Callable[[], None] = lambda: None,
 ) -> bytes:
     """A size or a number of bits that allows no input is given up. Raises SpecError."""
     rng, blamed = random.Random(seed), Counter[int]()
     for attempt in range(attempts):
         try:
-            return Maker(spec, Style(rng, size, bits, is_exact)).make().text()
+            return Maker(spec, Style(rng, size, bits, is_exact, check_time)).make().text()
         except IllegalInput as error:
             blamed[error.line] += 1
         if size > 1000:
@@ -50,6 +52,7 @@ class Maker:
         """Raises IllegalInput at a dead end."""
         instance = self._instance
         for item in self._spec.root.walk():
+            self._style.check_time()
             try:
                 if isinstance(item, Scope):
                     instance.counts[item] = instance.counts_of(item)

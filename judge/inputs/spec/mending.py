@@ -46,6 +46,7 @@ class DrawnColumn:
     def meet(self, conditions: list[Condition]) -> None:
         instance, scope = self._instance, self._field.scope
         for redraw in range(_REDRAWS):
+            self._style.check_time()
             self._publish()
             broken = [(c, instance.column(c.test, c.scope)) for c in conditions]
             if not (broken := [(c, results) for c, results in broken if not all(results)]):
@@ -71,6 +72,8 @@ class DrawnColumn:
     def _redraw(self, row: int, tries: int) -> None:
         """Near what was drawn at first, and further off with each try."""
         field, style = self._field, self._style
+        if row % 1024 == 0:
+            style.check_time()
         if field.words:
             self._values[row] = style.rng.choice(field.words)
         elif field.length:

@@ -102,13 +102,13 @@ class Shapes:
 
 
 class ShapedStyle(Style):
-    """Draws an input of one shape. `check` may raise, to end a long one early."""
+    """Draws an input of one shape."""
 
     def __init__(
         self, shapes: Shapes, choices: Choices, size: int, rng: Random, check: Callable[[], None]
     ) -> None:
-        super().__init__(rng, MAX_SIZE, None, is_exact=True)
-        self._shapes, self._size, self._check = shapes, size, check
+        super().__init__(rng, MAX_SIZE, None, is_exact=True, check_time=check)
+        self._shapes, self._size = shapes, size
         self._patterns = {part: names[0] for part, names in shapes.options.items()} | dict(choices)
         self._drawn: dict[Field, list[int]] = {}
 
@@ -118,6 +118,8 @@ class ShapedStyle(Style):
         # Many rows share what one might have had.
         share = _total_allowed(field, self._shapes.spec) * self._size // largest // rows
         most = min(most, max(share, 1)) if rows > 1 else most
+        if pattern == _MANY_TESTS:
+            most = min(most, _most_tests(self._shapes.spec) * self._size // largest)
         if pattern == "random":
             wanted = Span(0, most, rows, self.rng).drawn()
         else:
@@ -156,14 +158,12 @@ class ShapedStyle(Style):
         return ["".join(map(field.alphabet.__getitem__, pattern(span))) for span in spans]
 
     def edges(self, rule: Property, vertices: int, count: int) -> Edges:
-        self._check()
         tree, is_in_order, _ = self._patterns[rule.fields].partition(",")
         edges = shaped_edges(vertices, count, rule.traits, tree, self.rng)
         used = min(vertices, count + 1)
         return edges if is_in_order else relabelled(edges, used, vertices, rule.traits, self.rng)
 
     def _pattern(self, field: Field, default: str) -> str:
-        self._check()
         return self._patterns.get((field,), default)
 
     def _scaled(self, field: Field) -> int:
@@ -217,6 +217,12 @@ def _names_of(field: Field) -> list[str]:
         return [f"'{choice}'" for choice in field.alphabet or field.words]
     kinds = (scope for scope in field.scope.children if field in scope.count.fields)
     return [f"of kind {scope.items[0]}" for scope in kinds]
+
+
+def _most_tests(spec: Spec) -> int:
+    """As many as the limits on their sums allow."""
+    sizes = (field for field in spec.fields if field.is_size and field.scope.is_tests)
+    return min((_total_allowed(f, spec) // int(max(1, f.low)) for f in sizes), default=MAX_VOLUME)
 
 
 def _total_allowed(field: Field, spec: Spec) -> int:

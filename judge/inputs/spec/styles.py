@@ -20,9 +20,16 @@ class Style:
     is_plain = False
 
     def __init__(
-        self, rng: random.Random, size: int, bits: int | None, is_exact: bool = False
+        self,
+        rng: random.Random,
+        size: int,
+        bits: int | None,
+        is_exact: bool = False,
+        check_time: Callable[[], None] = lambda: None,
     ) -> None:
-        """With `is_exact`, sizes are as near to `size` as they may be, not anything up to it."""
+        """With `is_exact`, sizes are as near to `size` as they may be, not anything up to it.
+        `check_time` may raise, to end a long input early."""
+        self.check_time = check_time
         self._is_exact = is_exact or size >= MAX_SIZE
         self.rng, self.size = rng, size
         self._reach = math.inf if bits is None else 2**bits - 1

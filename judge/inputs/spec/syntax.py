@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import product
 
 from judge.inputs.spec.bounds import derive_bounds
-from judge.inputs.spec.expressions import COMPARISONS
+from judge.inputs.spec.expressions import COMPARISONS, interval
 from judge.inputs.spec.model import (
     NEWLINE,
     Condition,
@@ -238,7 +238,10 @@ class _Reader:
 
 
 def _take_decimals(own: Expr, other: Expr) -> None:
-    """As x has two in `x <= 1.00`."""
+    """As x has two in `x <= 1.00`, but none in `x <= 2.5*10^4` or `x <= 1.5*n`."""
+    is_product = any(part.op == "*" for part in other.walk())
+    if other.fields or (is_product and interval(other)[0] % 1 == 0):
+        return
     written = (part.args[0].leaf for part in other.walk() if part.op == "number" and part.args)
     if own.op == "field" and not own.leaf.is_hidden:
         own.leaf.decimals = max([own.leaf.decimals, *written])

@@ -12,6 +12,8 @@ from judge.model.verdict import Verdict
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all
 
+SMALL_BYTES = 10_000  # of a case
+
 
 class AcceptedSolvers:
     """Safe to share between threads."""
@@ -48,6 +50,12 @@ class AcceptedSolvers:
         if (key := hash(case.input)) not in self._agreed:
             self._agreed[key] = all(self._votes(case, runner))
         return self._agreed[key]
+
+    def with_second(self, gap: Gap, case: Case, runner: Runner) -> Gap:
+        """With another input that shows the gap, if that may become a small case."""
+        text, answer = read_all(case.input), None if case.answer is None else read_all(case.answer)
+        is_fit = len(text) <= SMALL_BYTES and text != gap.input and self.agree_on(case, runner)
+        return gap._replace(second=(text, answer)) if is_fit else gap
 
     def record(self, built: BuiltSolver, trial: Trial) -> None:
         """An accepted solver has failed on an input."""

@@ -1,7 +1,8 @@
 """Choose the cases that close the gaps, and write them."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from itertools import islice
 from pathlib import Path
 
 from judge.formats.workspace import package_of
@@ -9,12 +10,13 @@ from judge.inputs.spec.features import Feature
 from judge.model.audit import Audit, Gap, GapKind
 from judge.model.plan import Plan
 from judge.storage.files import FileError
+from judge.workflows.audit.accepted import SMALL_BYTES
 from judge.workflows.audit.cover import greedy_cover
 from judge.workflows.common.saving import folder_of_cases, save_numbered
 
 MAX_CASES = 30
 GROUP = "audit"
-_SMALL_BYTES, _MAX_NAME = 10_000, 40
+_MAX_NAME = 40
 
 FeaturesOf = Callable[[bytes, bytes | None], frozenset[Feature]]
 
@@ -32,16 +34,15 @@ def with_cases_added(
         gaps |= {lacking[own] for own in features_of(text, first[text].answer) if own in lacking}
     folder, prefix, is_elsewhere = _place(plan)
     paths: dict[bytes, Path] = {}
-    for text in _chosen(closes):
+    for text, (answer, name) in islice(_in_order(closes, first).items(), MAX_CASES):
         try:
             folder.mkdir(exist_ok=True)
-            start = folder / (prefix + _name(first[text]))
-            paths[text], _ = save_numbered(start, text, first[text].answer)
+            paths[text], _ = save_numbered(folder / (prefix + name), text, answer)
         except OSError as error:
             raise FileError(folder, f"cannot add a case: {error.strerror}") from None
 
     def closed(gap: Gap) -> Gap:
-        others = (path for text, path in paths.items() if gap in closes[text])
+        others = (path for text, path in paths.items() if gap in closes.get(text, ()))
         return gap._replace(closed_by=paths.get(gap.input) or next(others, None))
 
     gaps_now = tuple(closed(gap) if gap.kind is not GapKind.CHECKER else gap for gap in audit.gaps)
@@ -49,11 +50,17 @@ def with_cases_added(
     return audit._replace(gaps=gaps_now, added=added, is_added_elsewhere=is_elsewhere)
 
 
-def _chosen(closes: Mapping[bytes, set[Gap]]) -> Sequence[bytes]:
-    """As few as close every gap. While there is room, each gap also gets a small one of its own."""
-    needed = greedy_cover(closes)
-    spare = [text for text in closes if text not in needed and len(text) <= _SMALL_BYTES]
-    return (needed + spare)[:MAX_CASES]
+def _in_order(
+    closes: Mapping[bytes, set[Gap]], first: Mapping[bytes, Gap]
+) -> dict[bytes, tuple[bytes | None, str]]:
+    """Inputs, each with its answer and name. Those that close every gap lead. Real faults only
+    resemble the gaps, so a small input of each gap's own follows, and then a second."""
+    texts = greedy_cover(closes) + [text for text in closes if len(text) <= SMALL_BYTES]
+    cases = {text: (first[text].answer, _name(first[text])) for text in texts}
+    for gap in (first[text] for text in closes):
+        if gap.second:
+            cases.setdefault(gap.second[0], (gap.second[1], _name(gap)))
+    return cases
 
 
 def _place(plan: Plan) -> tuple[Path, str, bool]:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -65,31 +65,34 @@ class Corpus:
             recipes = [recipe._replace(seed=self._rng.getrandbits(31)) for _ in range(inputs)]
             yield partial(self._add_batch, generator, recipes, schedule)
 
-    def shaped_steps(self, wanted: Callable[[], bool]) -> Iterator[Step]:
-        """Every shape at small sizes, then large inputs for as long as some are `wanted`."""
-        if self.input_format.spec is None:
-            return
-        family = DescribedFamily(self.input_format.spec, self.input_format)
-        shapes, largest = list(family.survey(self._rng)), family.largest
+    def small_shapes(self) -> Iterator[Step]:
+        """Of the description."""
+        shapes = list(self._family.survey(self._rng))
+        for size in sorted({min(size, self._family.largest) for size in _SMALL_SIZES}):
+            yield from (partial(self._add_shape, shape, size) for shape in shapes)
 
-        def step(shape: Shape, size: int, runner: Runner) -> None:
-            if made := family.make(shape, size, runner):
-                with suppress(BrokenProblem):
-                    self._add(made.text, runner)
+    def large_shapes(self, are_wanted: Callable[[], bool]) -> Iterator[Step]:
+        """The plainest two, and then others for as long as they are wanted."""
+        family = self._family
+        shapes, sizes = list(family.survey(self._rng)), family.shapes.sizes
+        shapes.sort(
+            key=lambda shape: any(
+                part[0] not in sizes and name != "at its maximum" for part, name in shape.patterns
+            )
+        )
+        for number, shape in enumerate([*shapes, *(family.mutate(s, self._rng) for s in shapes)]):
+            if number < 2 or are_wanted():
+                yield partial(self._add_shape, shape, family.largest)
 
-        sizes = family.shapes.sizes
-        extremes = [
-            shape
-            for shape in shapes
-            if all(part[0] in sizes or name == "at its maximum" for part, name in shape.patterns)
-        ]
-        yield partial(step, shapes[0], largest)
-        for size in sorted({min(size, largest) for size in _SMALL_SIZES}):
-            yield from (partial(step, shape, size) for shape in shapes)
-        yield from (partial(step, shape, largest) for shape in extremes[:2])
-        for shape in (*extremes[2:], *shapes, *(family.mutate(s, self._rng) for s in shapes * 3)):
-            if wanted():
-                yield partial(step, shape, largest)
+    @cached_property
+    def _family(self) -> DescribedFamily:
+        assert self.input_format.spec
+        return DescribedFamily(self.input_format.spec, self.input_format)
+
+    def _add_shape(self, shape: Shape, size: int, runner: Runner) -> None:
+        if made := self._family.make(shape, size, runner):
+            with suppress(BrokenProblem):
+                self._add(made.text, runner)
 
     def _add_batch(
         self, generator: Generator, recipes: list[Recipe], schedule: Schedule | None, runner: Runner

@@ -77,7 +77,11 @@ class Coverage:
             answer = None if case.answer is None else read_all(case.answer)
             self._gaps[feature] = gap = Gap(kind, summary, read_all(case.input), answer)
             if self._accepted.agree_on(case, runner):
-                self._gaps[feature] = gap._replace(is_closable=True)
+                self._gaps[feature] = gap = gap._replace(is_closable=True)
+                unused = (entry for entry in entries if id(entry) not in self._used)
+                if smallest := min(unused, key=lambda entry: entry.size, default=None):
+                    self._used.add(id(smallest))
+                    self._gaps[feature] = self._accepted.with_second(gap, smallest.case, runner)
                 return
 
 

@@ -156,10 +156,11 @@ class Proofs:
                 accepted.record(built, trial)
                 suspect.is_cleared = True
                 return True
-            case = case._replace(input=trial.input, answer=trial.answer)
-            if accepted.agree_on(case, runner):
+            shrunk = case._replace(input=trial.input, answer=trial.answer)
+            if accepted.agree_on(shrunk, runner):
                 suspect.gap = _gap(suspect, trial)
-                self._witnesses += [case] * bool(entry)
+                self._witnesses += [shrunk] * bool(entry)
+                suspect.gap = accepted.with_second(suspect.gap, case, runner)
         return suspect.gap is not None
 
     def _shrunk(self, suspect: Suspect, trial: Trial, entry: Entry, runner: Runner) -> Trial:

@@ -29,11 +29,13 @@ from judge.workflows.audit.worth import smallest_set, worth_of
 from judge.workflows.common.helpers import build_format, build_host
 from judge.workflows.common.judging import Judged, judge_cases
 from judge.workflows.common.oracle import build_oracle, for_described_inputs
+from judge.workflows.common.schedule import SpecSchedule
 from judge.workflows.common.sources import build_generators, schedule_for
 from judge.workflows.common.time_limit import infer_time_limit
 from judge.workflows.context import Context
 
 _OVERRUN_SECONDS = 1  # for the runs that are under way when a stage's time ends
+_MAX_RANDOM_SIZE = 1000  # the larger inputs of a description are made by shape
 
 
 def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResult]:
@@ -54,6 +56,9 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     with suppress(Interrupted):
         yield from auditing.run()
     audit, rules = auditing.findings(), auditing.corpus.input_format
+    if not (audit.inputs or audit.gaps) and (error := auditing.corpus.last_dropped):
+        cause = f"the accepted solver failed on every generated input. On the last, {error}"
+        return result._replace(error=cause, description=rules.description(0))
     if context.options.add and not context.local.is_interrupted:
         coverage = auditing.coverage
         audit = with_cases_added(audit, coverage.gaps, coverage.features_of, plan)
@@ -93,8 +98,13 @@ class _Auditing:
         helped = plan._replace(reference=plan.reference or solvers[0].solver.path)
         sources, rules = build_generators(helped, build_format(plan, context), context)
         self._accepted = accepted = AcceptedSolvers(solvers, own, rules.may_be_illegal)
-        self._sources = [(g, schedule_for(g, plan, True, rules, self._seed)) for g in sources]
-        self._is_described = any(isinstance(source, SpecGenerator) for source in sources)
+        self._is_described = isinstance(last := sources[-1], SpecGenerator)
+        schedule = (
+            SpecSchedule(last.spec, _MAX_RANDOM_SIZE)
+            if isinstance(last, SpecGenerator)
+            else schedule_for(last, plan, True, rules, self._seed)
+        )
+        self._sources = [(source, schedule if source is last else None) for source in sources]
         self.corpus = Corpus(accepted, rules, self._rng)
         self.coverage = Coverage(judged.cases, self.corpus, accepted)
         self._probes = CheckerProbes(judged.cases, accepted)
@@ -112,8 +122,10 @@ class _Auditing:
         yield from self._stage("reading the cases", checks, 0.3)
         yield from self._stage("timing the slow solvers", self._limits.steps(), 0.35)
         yield from self._stage("generating", corpus.random_steps(self._sources), 0.15)
-        shaped = corpus.shaped_steps(lambda: bool(coverage.unreached()))
-        yield from self._stage("generating", shaped if self._is_described else (), 0.2)
+        if self._is_described:
+            yield from self._stage("generating", corpus.small_shapes(), 0.1)
+            large = corpus.large_shapes(lambda: bool(coverage.unreached()))
+            yield from self._stage("generating large inputs", large, 0.2)
         yield from self._stage("checking bounds and shapes", coverage.witness_steps(), 0.4)
         # Cheap inputs come first, yet all sizes are mixed.
         corpus.entries.sort(key=lambda entry: entry.case.reference_cost[0] * self._rng.random())
@@ -148,7 +160,7 @@ class _Auditing:
         elif corpus.features is None:
             yield "bounds and shapes were not checked: that takes a description (see judge spec)"
         if not corpus.entries:
-            yield f"no input was answered: {corpus.last_dropped or 'give more --time'}"
+            yield "no generated input was answered within the time; give more --time"
         elif dropped := self._accepted.dropped:
             cause = "an accepted solver crashed or was too slow on them (see judge slowest)"
             yield f"{dropped:,} of the generated inputs were dropped: {cause}"

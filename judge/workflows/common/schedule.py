@@ -49,11 +49,12 @@ _Cell = tuple[int, int]  # indexes of a size and of a number of bits
 class SpecSchedule(Schedule):
     """Shares the time among sizes and magnitudes. Each is tried once one below it was quick."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, max_size: int = MAX_SIZE) -> None:
         largest = max((field.high for field in spec.fields if field.is_size), default=0)
         others = (field for field in spec.fields if field.is_number and not field.is_size)
         reach = max((field.high - field.low for field in others), default=0)
         self._sizes = [at for at, size in enumerate(_SIZES) if size < largest] + [len(_SIZES) - 1]
+        self._sizes = [at for at in self._sizes if min(_SIZES[at], largest) <= max_size]
         self._bits = [at for at, bits in enumerate(_BITS) if bits and 2**bits < reach] + [
             len(_BITS) - 1
         ]
