@@ -56,6 +56,9 @@ class Family(ABC):
     @abstractmethod
     def describe(self, shape: Shape) -> str: ...
 
+    def is_full_size(self, shape: Shape, size: int) -> bool:
+        return size == self.largest
+
 
 class DescribedFamily(Family):
     def __init__(self, spec: Spec, input_format: InputFormat) -> None:
@@ -117,6 +120,11 @@ class DescribedFamily(Family):
 
     def describe(self, shape: Shape) -> str:
         return self.shapes.describe(dict(shape.patterns))
+
+    def is_full_size(self, shape: Shape, size: int) -> bool:
+        """A pattern such as "n at its minimum" keeps an input small at any size."""
+        is_resized = any(part[0] in self.shapes.sizes for part, _ in shape.patterns)
+        return size == self.largest and not is_resized
 
 
 class GeneratedFamily(Family):

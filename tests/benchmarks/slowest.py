@@ -1,6 +1,6 @@
 """How many slow solvers `judge slowest` exposes: `make benchmark ARGS=slowest`.
 
-With PACKAGES=DIR it also tries the submissions that time out in the Kattis packages within DIR,
+With PACKAGES=DIR it instead tries the submissions that time out in the Kattis packages within DIR,
 wherever a description lies beside a package as NAME.spec. ONLY is a pattern for the names to try.
 """
 
@@ -16,6 +16,11 @@ SECONDS = float(os.environ.get("SECONDS_EACH", 40))
 
 
 def measure():
+    if root := os.environ.get("PACKAGES"):
+        specs = [spec for spec in sorted(Path(root).rglob("*.spec")) if _is_chosen(spec.stem)]
+        found = [is_exposed for spec in specs for is_exposed in _of_package(spec)]
+        print(f"  exposed {sum(found)} of {len(found)} that time out on the jury's data")
+        return
     chosen = {name: twins for name, twins in TWINS.items() if _is_chosen(name)}
     exposed = blamed = 0
     for name, twins in chosen.items():
@@ -27,12 +32,6 @@ def measure():
         share = f"{good.worst_input.time_share:.0%}"
         print(f"  {name}: {_line(slow)}; its twin {good.verdict} at {share}", flush=True)
     print(f"  exposed {exposed} of {len(chosen)}; {blamed} twins did not pass")
-    if root := os.environ.get("PACKAGES"):
-        specs = [spec for spec in sorted(Path(root).rglob("*.spec")) if _is_chosen(spec.stem)]
-        found = [is_exposed for spec in specs for is_exposed in _of_package(spec)]
-        print(
-            f"  exposed {sum(found)} of {len(found)} submissions that time out on the jury's data"
-        )
 
 
 def _of_package(spec):
@@ -45,7 +44,7 @@ def _of_package(spec):
         options = {"spec": spec, "time_limit": solver.time_limit_s, "no_save": True}
         (result,) = judge.slowest(path, time=SECONDS, seed=1, **options).solvers
         print(f"  {spec.stem}/{path.name}: {_line(result)}", flush=True)
-        yield result.verdict in ("TLE", "MLE")
+        yield result.counterexample is not None
 
 
 def _is_chosen(name):

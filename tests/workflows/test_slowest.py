@@ -58,6 +58,37 @@ def test_a_generator_with_a_size_finds_a_memory_overrun(judge):
     assert outcome.solver["verdict"] == "MLE" and "Nothing says which sizes" in outcome.text
 
 
+def test_a_description_may_leave_out_the_cases_only_beside_a_validator(judge):
+    validator = READ + "assert len(a) == n"
+    judge.write({"t/1.in": "1\n0\n", "t/1.out": "\n", "valid.py": validator})
+    words = slow_if("n > 1000"), "--spec=in.spec", "--cases=t"
+    refused = slowest(judge, *words)
+    assert refused.status == 2 and "1.in: refused by in.spec" in refused.text
+    assert slowest(judge, *words, "--validator=valid.py").solver["verdict"] == "TLE"
+
+
+def test_a_hang_on_a_tiny_input_is_found(judge):
+    outcome = slowest(judge, slow_if("n == 5"), "--spec=in.spec")
+    assert outcome.solver["verdict"] == "TLE"
+    assert outcome.solver["worst_input"]["sizes"] == [["n", 5]]
+
+
+def test_it_is_no_pass_if_the_validator_refuses_every_large_input(judge):
+    judge.write({"valid.py": READ + "assert n < 100, 'too long'"})
+    outcome = slowest(judge, READ, "--spec=in.spec", "--validator=valid.py", "--time=6")
+    assert outcome.solver["verdict"] == "SKIP"
+    assert "no input of the largest size" in outcome.text and "too long" in outcome.text
+
+
+def test_a_decimal_that_bounds_others_is_not_a_size(judge):
+    rules = "1 <= n <= 9\n0 <= a <= x <= 5000\nx, a have at most 2 decimals"
+    judge.write({"real.spec": f"n x\na[n]\n{rules}"})
+    solver = "assert not any(t.endswith('0') for t in open(0).read().split() if '.' in t)"
+    outcome = slowest(judge, solver, "--spec=real.spec", "--time=4", "--time-limit=5")
+    assert outcome.solver["verdict"] == "AC"
+    assert [name for name, _ in outcome.solver["worst_input"]["sizes"]] == ["n"]
+
+
 def test_a_pass_says_how_much_was_used_and_no_more(judge):
     judge.write({"a.py": READ, "in.spec": SPEC.replace("2000", "50")})
     report = api.slowest(judge.folder / "a.py", spec=judge.folder / "in.spec", time=4, seed=1)

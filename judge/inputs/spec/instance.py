@@ -141,7 +141,8 @@ def tidy(text: str) -> bytes:
 
 def _as_texts(values: list[Any], field: Field) -> list[str]:
     if field.decimals:
-        return [_as_decimal(value, field.decimals) for value in values]
+        texts = [_as_decimal(value, field.decimals) for value in values]
+        return texts if field.is_padded else [text.rstrip("0").rstrip(".") for text in texts]
     is_long = field.is_number and max(-field.low, field.high) >= _LONG
     return [str(Decimal(value)) for value in values] if is_long else list(map(str, values))
 

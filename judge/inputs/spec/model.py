@@ -72,6 +72,7 @@ class Field:
     length: "Field | None" = None  # likewise
     words: tuple[str | int, ...] = ()  # if it is one of these
     decimals: int = 0
+    is_padded: bool = True  # with zeros, to that many decimals
     low: Number | float = -math.inf  # what it may be in any input
     high: Number | float = math.inf
     bounds: list[Bound] = field(default_factory=list, repr=False)

@@ -36,6 +36,9 @@ class Span(NamedTuple):
         first = max(self.low, min(1, self.high - self.rows + 1))
         return self.repeated(range(first, self.high + 1))
 
+    def topmost(self) -> list[int]:
+        return self.repeated(range(max(self.low, self.high - self.rows + 1), self.high + 1))
+
     def few(self, count: int) -> list[int]:
         return self.rng.choices(self.drawn(count), k=self.rows)
 
@@ -60,7 +63,8 @@ def _primes(span: Span) -> list[int]:
     """The largest ones, by Fermat's test."""
     near = range(span.high, max(span.low, 2, span.high - 5000) - 1, -1)
     primes = (n for n in near if all(pow(a, n - 1, n) == 1 for a in _SMALL_PRIMES if a < n))
-    return span.repeated([*islice(primes, 20 * (span.high < 2**128))] or [span.high])
+    count = max(20, span.rows * span.is_distinct) * (span.high < 2**128)
+    return span.repeated([*islice(primes, count)] or [span.high])
 
 
 def _with_many_divisors(span: Span) -> list[int]:
@@ -88,11 +92,13 @@ SPREAD: dict[str, Pattern] = {
     "reversed": lambda span: sorted(span.drawn(), reverse=True),
     "counting up": Span.counted,
     "counting down": lambda span: span.counted()[::-1],
+    "counting up to its maximum": Span.topmost,
     "distinct": lambda span: span.rng.sample(span.counted(), span.rows),
     "near its maximum": lambda span: span.narrowed(to_top=True).drawn(),
     "near its minimum": lambda span: span.narrowed(to_top=False).drawn(),
     "rising then falling": _rising_then_falling,
     "zigzag": _zigzag,
+    "prime": _primes,
 }
 # These also suit a single value.
 CONSTANT: dict[str, Pattern] = {
@@ -102,7 +108,6 @@ CONSTANT: dict[str, Pattern] = {
         [max(span.low, min(span.high, span.high // 2))]
     ),
     "equal to one random value": lambda span: span.few(1),
-    "prime": _primes,
     "with many divisors": _with_many_divisors,
     "all ones in binary": _all_ones,
 }

@@ -49,13 +49,14 @@ class Shapes:
         bounding = {
             f for field in spec.fields for bound in field.bounds for f in bound.value.fields
         }
-        single = [f for f in spec.fields if _is_single(f) and f.is_number and not f.words]
+        single = [f for f in spec.fields if _is_single(f) and f.is_number]
+        single = [f for f in single if not f.words and not f.decimals]
         self.sizes = [f for f in spec.fields if f.is_size and f.low < f.high]
         self.sizes += [
             f for f in single if f in bounding and not f.is_size and f.high <= _MAX_COUNT
         ]
         # With no list to grow, as when the input is one number, the numbers grow.
-        self.scaled = self.sizes or [f for f in single if f.high <= _MAX_SCALED and not f.decimals]
+        self.scaled = self.sizes or [f for f in single if f.high <= _MAX_SCALED]
         largest = max([1, *(int(field.high) for field in self.scaled)])
         self.largest = min(largest, _MAX_COUNT) if self.sizes else largest
         self.options: dict[Part, list[str]] = dict(self._options())
@@ -96,7 +97,7 @@ class Shapes:
         if "parents" in kinds:
             return list(TREES)
         if _is_single(field):
-            return ["random", *patterns.CONSTANT, "near its maximum", "near its minimum"]
+            return ["random", *patterns.CONSTANT, "prime", "near its maximum", "near its minimum"]
         is_spread = kinds & {"distinct", "increasing", "decreasing", "permutation"}
         return list(patterns.SPREAD if is_spread else patterns.NUMBERS)
 

@@ -31,7 +31,9 @@ _AS_TYPED = str.maketrans(
 _NAMES = rf"\(?\s*(?P<names>{NAME}(?:(?:\s*,\s*|\s+){NAME})*?)\s*\)?"
 _DOMAIN = re.compile(rf"{_NAMES}\s+in\s+(?:\[(?P<alphabet>.+)\]|\{{(?P<words>.+)\}})")
 _TEST = re.compile(r"[<>=]|\snot\s+in\s")
-_DECIMALS = re.compile(rf"{_NAMES}\s+ha(?:s|ve)\s+(?P<count>\d\d?)\s+decimals?")
+_DECIMALS = re.compile(
+    rf"{_NAMES}\s+ha(?:s|ve)\s+(?P<most>at most\s+)?(?P<count>\d\d?)\s+decimals?"
+)
 _REPEATS = re.compile(rf"{_NAMES}\s+repeats?\s+at\s+most\s+(?P<count>[1-9]\d{{0,8}})\s+times?")
 _PROPERTY = re.compile(rf"{_NAMES}\s+(?:is|are|forms?)\s+(?P<words>.+)")
 _REPETITION = re.compile(r"(?P<count>.+?)\s+(?P<word>lines?|times|tests?)\s*:\s*(?P<row>.*)")
@@ -115,7 +117,7 @@ class _Reader:
                 self._set_domain(field, found["alphabet"], found["words"])
         elif found := _DECIMALS.fullmatch(line):
             for field in self._fields(found):
-                field.decimals = int(found["count"])
+                field.decimals, field.is_padded = int(found["count"]), not found["most"]
         elif found := _REPEATS.fullmatch(line):
             for field in self._fields(found):
                 self._add(Property("distinct", (field,), number, amount=int(found["count"])))

@@ -19,6 +19,7 @@ _RUNS_WANTED = 120  # at the cheap size, within the time
 _MAX_STEPS = 16
 _STANDS_OUT = 2.0  # times the median cost
 _PARENTS = 4
+_TINY_SIZE, _TINY_RUNS = 12, 3  # for each mutation
 _MAX_PLOT_RUNS = 8
 _PLOT_SECONDS = 1.5  # kept back at the end, at most
 
@@ -42,7 +43,7 @@ class Climb:
         self._cheap = 0  # the size at which shapes are compared, once it is known
         self._compared: list[Measurement] = []
         self._promoted: set[object] = set()
-        self._spent_at_largest = 0.0
+        self._spent_at_largest = self._spent_at_tiny = 0.0
         self._steps = self._plan()
         self._is_alone = False  # a step is under way that the next ones depend on
 
@@ -75,6 +76,20 @@ class Climb:
                 self._promoted.add(_kind(candidate))
                 yield partial(self._promote, candidate)
             yield partial(self._compare, shape or self._family.mutate(self._parent(), self._rng))
+            if shape is None and self._spent_at_tiny < self.spent / 10:
+                yield from (self._tiny_step() for _ in range(_TINY_RUNS))
+
+    def _tiny_step(self) -> Step:
+        """An endless loop often needs an edge case, which no large input is."""
+        shape = self._family.mutate(self._rng.choice(self._survey), self._rng)
+        size = self._rng.randint(1, min(_TINY_SIZE, self._sizes[-1]))
+
+        def step(runner: Runner) -> None:
+            started = time.monotonic()
+            self.meter.measure(shape, size, runner)
+            self._spent_at_tiny += time.monotonic() - started
+
+        return step
 
     def _find_cheap_size(self, runner: Runner) -> None:
         cheap, quickest = self._sizes[0], math.inf

@@ -34,10 +34,15 @@ _FOUND_HERE = {Verdict.TLE, Verdict.MLE, Verdict.RE, Verdict.OLE}
 
 def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResult]:
     local, seed = context.local, context.options.seed or 0
-    plan, _ = yield from infer_time_limit(plan, context)
-    plan = plan._replace(solvers=tuple(filter(_is_of_interest, plan.solvers)) or plan.solvers)
+    with_limit, _ = yield from infer_time_limit(plan._replace(spec=None), context)
+    solvers = tuple(filter(_is_of_interest, plan.solvers)) or plan.solvers
+    plan = plan._replace(limits=with_limit.limits, solvers=solvers)
     builds = yield from build_solvers(plan, context)
-    sources, input_format = build_generators(plan, build_format(plan, context), context)
+    input_format = build_format(plan, context)
+    # A validator vouches for each input, so a description may cover one family and not the cases.
+    may_be_narrow = input_format.spec and input_format.other_validator
+    compared = plan._replace(groups=()) if may_be_narrow else plan
+    sources, input_format = build_generators(compared, input_format, context)
     inputs = Inputs(family_of(sources[-1], input_format, plan))
     # With no answer, only an interactor has something to do.
     check = build_check(plan, context) if plan.checking.interactor else plan.checking.comparison
@@ -130,15 +135,14 @@ def _passed(result: SolverResult, meter: Meter) -> SolverResult:
     assert result.worst
     family, runs = meter.inputs.family, meter.measurements.values()
     # Only a generator's own refusal says how far its {size} may go.
-    is_large = any(run.size == family.largest for run in runs) or family.ends_where_refused
+    is_large = family.ends_where_refused or any(family.is_full_size(*run[:2]) for run in runs)
     if meter.longest_cut_off > max(1, 2 * result.worst.result.wall_ms / 1000):
         cause = f"a run was {meter.longest_cut_off:.1f} s long when the time ended"
         return result._replace(detail=f"{cause}; give more --time")
     if not is_large:
-        cause = (
-            f"; the last was {family.last_refusal}" if family.last_refusal else "; give more --time"
-        )
-        return result._replace(detail=f"no input of the largest size was run{cause}")
+        refusal = " ".join(family.last_refusal.split())
+        cause = f"the last was {refusal}" if refusal else "give more --time"
+        return result._replace(detail=f"no input of the largest size was run; {cause}")
     rules = (rule for rule in result.solver.expectation.rules if rule.cases is None)
     for required in (rule.required for rule in rules if rule.required):
         if _FOUND_HERE.issuperset(required) and Verdict.RE not in required:
