@@ -90,7 +90,7 @@ def _worth(audit: Audit, most: int) -> Iterator[str]:
         yield f"{share} catch all that was caught: {_listed(needed, most)}."
     unique = sorted((case for case in audit.cases if case.alone), key=lambda c: -len(c.alone))
     for case in unique[: most // 2]:
-        yield f"Only {case.name} catches {_listed(case.alone, most // 6)}."
+        yield f"Only {case.name} catches {_listed([*dict.fromkeys(case.alone)], most // 6)}."
     if more := len(unique[most // 2 :]):
         yield f"{more:,} more catch something alone; --html lists them."
     if not audit.is_worth_complete:

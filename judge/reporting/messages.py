@@ -47,7 +47,7 @@ def conclusion(finished: Finished) -> Iterator[tuple[str, str]]:
         if unjudged:
             yield f"{pluralize(unjudged, 'solver')} could not be judged in full.", "yellow"
         elif any(solver.counterexample for solver in solvers):
-            yield "Only solvers that are meant to broke a limit; answers were not checked.", "green"
+            yield "Limits were broken only as expected; answers were not checked.", "green"
         else:
             yield "No input that was tried broke a limit; answers were not checked.", "green"
     elif not interrupted and not faulty and all(_is_unchecked(result.search) for result in results):

@@ -21,6 +21,8 @@ _STANDS_OUT = 2.0  # times the median cost
 _PARENTS = 4
 _TINY_SIZE, _TINY_RUNS = 12, 3  # for each mutation
 _MAX_PLOT_RUNS = 8
+# A slope between close sizes is noise, but an exponential solver has only small ones.
+_MIN_GAP, _FINE_SIZES = 1.5, 64
 _PLOT_SECONDS = 1.5  # kept back at the end, at most
 
 Step = Callable[[Runner], None]
@@ -195,7 +197,8 @@ class Climb:
             )
             above = max((size for size, _ in ended if size < below), default=0)
             size = math.isqrt(above * below)
-            if not above < size < below or not self.meter.measure(worst.shape, size, runner):
+            is_apart = above < size < below and (size < _FINE_SIZES or below > _MIN_GAP * above)
+            if not is_apart or not self.meter.measure(worst.shape, size, runner):
                 return
 
     def _runs_of_worst(self) -> list[Measurement]:
