@@ -2,6 +2,7 @@
 
 import csv
 import signal
+from itertools import pairwise
 
 import pytest
 
@@ -30,6 +31,8 @@ def test_one_shape_is_found_saved_replayed_and_reported(judge):
     worst, example = outcome.solver["worst_input"], outcome.solver["counterexample"]
     assert (outcome.status, outcome.solver["verdict"]) == (1, "TLE")
     assert worst["sizes"] == [["n", 2000]] and worst["shape"] in ("a reversed", "a counting down")
+    plotted = sorted({*dict(worst["points"]), *worst["stopped_at"]})
+    assert all(larger > 1.2 * size for size, larger in pairwise(plotted) if size > 64)
     assert (judge.folder / "a-slowest-1.in").read_text() == example["input"]
     assert judge.repeat(outcome).solver["verdict"] == "TLE"
     (row,) = csv.DictReader((judge.folder / "r.csv").read_text("utf-8-sig").splitlines())
