@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -15,6 +16,31 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("judge")
+
+# Tracing slows these most, and they run solvers, or the same code of the judge many times over.
+NOT_TRACED = (
+    "tests/bundled/",
+    "tests/build/test_flags.py",
+    "tests/build/test_languages.py",
+    "tests/formats/test_files_as_saved.py",
+    "tests/grading/test_solver_faults.py",
+    "tests/grading/test_stale_results.py",
+    "tests/storage/test_cache_state_machine.py",
+    "tests/workflows/test_fuzz.py",
+)
+
+
+@pytest.fixture(autouse=True)
+def paused_coverage(request):
+    tracer = "coverage" in sys.modules and sys.modules["coverage"].Coverage.current()
+    if not tracer or not request.node.nodeid.startswith(NOT_TRACED):
+        yield
+        return
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)
+        tracer.stop()
+        yield
+        tracer.start()
 
 
 @pytest.fixture
