@@ -51,6 +51,7 @@ class CommonKeywords(SessionKeywords, total=False):
     checker: Program | None
     interactor: Program | None
     protocol: Literal["testlib", "kattis", "oj"] | None
+    objective: Literal["max", "min"] | None
     html: PathLike | None
     json: PathLike | None
     junit: PathLike | None
@@ -170,6 +171,7 @@ def options_from(
         compare=table.text("compare", (Mode.TOKENS, Mode.LINES, Mode.EXACT)),
         tolerance=table.number("tolerance", may_be_zero=True),
         protocol=table.text("protocol", list(Protocol)),
+        objective=table.text("objective", ("max", "min")),
         seed=table.get("seed", int, "a whole number"),
         size="max" if values.get("size") == "max" else table.integer("size", minimum=1),
         jobs=table.integer("jobs", minimum=1, maximum=MAX_JOBS),

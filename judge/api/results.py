@@ -28,6 +28,20 @@ class CaseReport:
     host: str = ""
     near_limit: tuple[str, ...] = ()
     transcript: tuple[tuple[int, str], ...] = ()
+    score: float | None = None
+    score_share: float | None = None
+    relative_score: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupReport:
+    """One solver in one subtask."""
+
+    name: str
+    verdict: Verdict
+    score: float | None
+    max_score: float | None
+    detail: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +94,11 @@ class SolverReport:
     warm: bool | None = None
     time_limit_s: float | None = None
     memory_limit_mb: float | None = None
+    # Where there are scores, as is `rank`:
+    score: float | None = None
+    groups: tuple[GroupReport, ...] = ()
+    relative_score: float | None = None
+    relative_rank: int | None = None
     # Of fuzz, exhaust and slowest:
     inputs: int | None = None
     failures: int | None = None
@@ -168,6 +187,8 @@ class ProblemReport:
     warnings: tuple[str, ...]
     solvers: tuple[SolverReport, ...]
     notes: tuple[str, ...] = ()
+    objective: str | None = None
+    max_score: float | None = None
     # Of fuzz and exhaust, with a description of the input:
     spec: str | None = None
     spec_inferred: bool | None = None
@@ -240,6 +261,7 @@ def _problem_report(result: ProblemResult) -> ProblemReport:
 
 def _solver_report(result: SolverResult, problem: ProblemResult) -> SolverReport:
     fields: dict[str, Any] = json_report.solver_fields(result, problem)
+    fields["groups"] = tuple(GroupReport(**group) for group in fields.get("groups", ()))
     if example := fields.get("counterexample"):
         fields["counterexample"] = Counterexample(**example)
     if worst := fields.get("worst_input"):

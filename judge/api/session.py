@@ -19,6 +19,7 @@ from judge.model.results import ProblemResult
 from judge.reporting.files import report_files
 from judge.storage.cache import Cache
 from judge.storage.memo import Memo
+from judge.workflows.planning.archives import with_archives_unpacked
 from judge.workflows.planning.plans import load_languages, make_plans
 
 _TRIM_EVERY_SECONDS = 60
@@ -96,13 +97,17 @@ class Session:
             raise JudgeError("this session is closed")
         if options.seed is None:
             options = options._replace(seed=random.SystemRandom().randrange(10_000))
+        with with_archives_unpacked(options) as unpacked:
+            yield from self._serve(options, unpacked)
+
+    def _serve(self, options: Options, unpacked: Options) -> Generator[Event, None, None]:
         languages = load_languages(options)
-        planned = make_plans(options, languages)
+        planned = make_plans(unpacked, languages)
         if options.cluster is not None and options.command not in CLUSTER_COMMANDS:
             names = " and ".join(CLUSTER_COMMANDS)
             raise JudgeError(f"--cluster is for {names}; {options.command} needs one machine")
         files = report_files(options.reports)
-        with open_context(options, languages, self._slots, self._memo) as context:
+        with open_context(unpacked, languages, self._slots, self._memo) as context:
             self._running.add(context.local)
             try:
                 if self._is_closed:  # since the check above

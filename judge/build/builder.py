@@ -96,6 +96,7 @@ class Builder:
                 raise CompileError(f"{display_path(sources.path)}: {error.strerror}") from None
         checks = language.sanitize if self.sanitize and kind is Kind.SOLVER else ()
         flags = self._with_cpp23(language) if sources.options.prefers_cpp23 else language.flags
+        flags += sources.bundle.flags if sources.bundle and not sources.options.language else ()
         flags += checks + sources.options.flags_for(language.id)
         toolchain = toolchain._replace(language=language._replace(flags=flags))
         compilation = Compilation(sources, toolchain, sandbox, self._headers)

@@ -21,7 +21,7 @@ from judge.runtime.program import Program, Run, SandboxPolicy
 from judge.runtime.runner import Runner
 from judge.storage.blobs import digest, digest_of_values, read_all, read_at
 from judge.storage.cache import Cache, Key
-from judge.storage.files import display_path, new_folder, write_chunks
+from judge.storage.files import display_path, new_folder, original_path, write_chunks
 from judge.storage.snapshot import Snapshot, stamp_of
 from judge.storage.text import clean, read_clean
 
@@ -49,7 +49,10 @@ class Compilation(NamedTuple):
         named_files = sources.options.named_files
         snapshot = Snapshot(sources.originals())
         try:
-            content = str(sources.path), sources.digests()
+            content = (
+                original_path(sources.path) if sources.bundle else str(sources.path),
+                sources.digests(),
+            )
         except OSError as error:
             raise CompileError(f"{display_path(Path(error.filename))}: {error.strerror}") from None
         recipe = self.toolchain, search_paths(), bool(self.sandbox), content

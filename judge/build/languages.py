@@ -15,6 +15,8 @@ from judge.storage.schema import Table, did_you_mean, read_toml
 
 DRIVERS = ("plain", "python", "java", "executable", "scripts")
 _BUILT_IN = Path(__file__).with_name("languages.toml")
+# Users defined these before they were built in. A row that stands alone inherits nothing.
+_REPLACEABLE = ("kotlin", "csharp", "ruby", "haskell")
 _PATTERNS = ("out_of_memory", "crash", "local_import")
 _PLACEHOLDERS = (
     *("source", "sources", "binary", "build", "depfile", "flags", "main", "support"),
@@ -80,6 +82,8 @@ class Languages:
             is_new = language_id not in self._rows
             row = self._rows.pop(language_id, Language(language_id, language_id))
             changes = _read_row(table)
+            if language_id in _REPLACEABLE and changes.keys() >= {"extensions", "run"}:
+                row = Language(language_id, language_id)
             for key in changes.keys() & ("compile", "flags") if settings.path != _BUILT_IN else ():
                 changes[key] = with_full_paths(changes[key], settings.path and settings.path.parent)
             if ("compile" if row.compile else "run") in changes:
@@ -88,7 +92,7 @@ class Languages:
             if not row.run:
                 table.refuse("run", "is missing: a language needs a command to run")
             if is_new and not row.extensions and settings.path != _BUILT_IN:
-                table.refuse("extensions", "is missing: a language needs one, such as '.rb'")
+                table.refuse("extensions", "is missing: a language needs one, such as '.lua'")
             self._rows[language_id] = row
 
 

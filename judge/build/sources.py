@@ -13,11 +13,11 @@ from judge.model.building import BuildOptions
 from judge.model.errors import JudgeError
 from judge.model.problem import Bundle
 from judge.storage.blobs import digest, read_all, read_at
-from judge.storage.files import display_path, list_folder, write_tree
+from judge.storage.files import display_path, is_unpacked, list_folder, original_path, write_tree
 from judge.storage.text import read_clean
 
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inc")
-_COPY = "source"  # within the build's folder
+COPY = "source"  # within the build's folder
 _MAX_SEARCHED_BYTES = 2**20
 
 
@@ -39,13 +39,13 @@ class Sources(NamedTuple):
     def lay_out(self, folder: Path) -> None:
         constants = dict(self.bundle.constants) if self.bundle else {}
         for name, file in self.bundle.files if self.bundle else ():
-            write_tree(folder / _COPY, {name: with_constants(read_all(file), constants)})
-            (folder / _COPY / name).chmod(0o700)
+            write_tree(folder / COPY, {name: with_constants(read_all(file), constants)})
+            (folder / COPY / name).chmod(0o700)
 
     def to_compile(self, folder: Path) -> list[Path]:
         """The one to start from is first."""
         bundle = self.bundle
-        return [folder / _COPY / name for name in bundle.sources] if bundle else [self.path]
+        return [folder / COPY / name for name in bundle.sources] if bundle else [self.path]
 
     def working_files(self, folder: Path) -> Path | None:
         """The copy, if it has more than code: a program may open the rest by relative names."""
@@ -54,10 +54,13 @@ class Sources(NamedTuple):
         code = (*HEADER_SUFFIXES, ".py")
         names = {name for name, _ in self.bundle.files if not name.endswith(code)}
         has_data = self.bundle.language == "scripts" or not names <= set(self.bundle.sources)
-        return folder / _COPY if has_data else None
+        return folder / COPY if has_data else None
 
     def alias(self, folder: Path) -> tuple[str, str]:
-        return f"{folder / _COPY}/", f"{self.path if self.path.is_dir() else self.path.parent}/"
+        """The folder of the copies, and the one that it stands for."""
+        depth = self.bundle.sources[0].count("/") if self.bundle and self.bundle.sources else 0
+        own = self.path if self.path.is_dir() else [*self.path.parents][: depth + 1][-1]
+        return f"{folder / COPY}/", f"{original_path(own) if is_unpacked(own) else own}/"
 
     def with_original_paths(self, message: str, folder: Path, compiled: str) -> str:
         """Name the user's files as they would, also where the compiler saw copies of them."""

@@ -7,10 +7,12 @@ from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.checking import points
 from judge.model.checking import Comparison, Protocol
 from judge.model.errors import BrokenProblem
 from judge.model.limits import MB, Limits
 from judge.model.problem import Blob, Case
+from judge.model.scoring import Points, PointsRule
 from judge.runtime.program import Call, InteractiveRun, Program, Run, Stop
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_at, size_of
@@ -45,6 +47,8 @@ _WRONG_ARGUMENTS = re.compile(
 class CheckResult(NamedTuple):
     accepts: bool
     message: str
+    points: Points | None = None
+    next_input: bytes | None = None  # for another pass
 
 
 class Checker(NamedTuple):
@@ -58,20 +62,30 @@ class Checker(NamedTuple):
     then: "Checker | None" = None  # must accept too; after an interactor, what that one wrote
     sought: tuple[str, ...] = ()  # texts to quote from its message, however far into it they are
     sees_submission: bool = False
+    max_passes: int = 1
 
-    def check(self, case: Case, output: Blob, solver: Program, runner: Runner) -> CheckResult:
-        call = self._call(case, output, solver, runner)
+    @property
+    def drives(self) -> bool:
+        """Whether it gives the solver more than the case's input."""
+        return self.interacts or self.max_passes > 1
+
+    def check(
+        self, case: Case, output: Blob, solver: Program, runner: Runner, is_later_pass: bool = False
+    ) -> CheckResult:
+        call = self._call(case, output, solver, runner, is_later_pass)
         stdin = b"" if "output" in _PROTOCOLS[self.protocol].arguments else output
         run = runner.run(call.program, self.limits, stdin, call.arguments, call.files)
         return self.result_of(case, run, solver, runner, output)
 
-    def run_interactive(self, case: Case, solver: Call, runner: Runner) -> InteractiveRun:
+    def run_interactive(
+        self, case: Case, solver: Call, runner: Runner, is_later_pass: bool = False
+    ) -> InteractiveRun:
         """oj gives an interactor no arguments, and version 0.2.0 gave it three. Such a program
         gets them if its case has an input, and is tried the other way if it complains."""
         rules = _PROTOCOLS[self.protocol]
 
         def run(has_arguments: bool) -> InteractiveRun:
-            own = self._call(case, b"", solver.program, runner)
+            own = self._call(case, b"", solver.program, runner, is_later_pass)
             own = own if has_arguments else own._replace(arguments=())
             return runner.run_interactive(solver, own, rules.accepts, rules.pipe_bytes)
 
@@ -92,42 +106,83 @@ class Checker(NamedTuple):
         self, case: Case, run: Run, solver: Program, runner: Runner, output: Blob | None = None
     ) -> CheckResult:
         """Interpret its latest run on this runner."""
-        folder = self._folder(runner)
-        message = _message(run, folder, self.sought)
-        if self.has_accepted(run):
-            if self.then is None:
-                return CheckResult(True, message)
-            output = folder / "output" if output is None else output
-            later = self.then.check(case, output, solver, runner)
-            return later._replace(message=later.message or message)
-        if run.stopped is None and (self._is_partial(run) or self._has_rejected(run)):
-            return CheckResult(False, message or f"rejected by {self.name}")
-        role = "interactor" if self.interacts else "checker"
+        try:
+            result = self._read_result(run, case.settings.points, self._folder(runner))
+        except ValueError as error:
+            role = "interactor" if self.interacts else "checker"
+            name = f"the {role} {self.name} ({self.protocol} protocol)"
+            raise BrokenProblem(f"{name} failed on {case.name}: {error}") from None
+        if self.then is None or not self.has_accepted(run):
+            return result
+        if (rule := case.settings.points) and result.points:
+            settings = case.settings._replace(points=rule._replace(is_required=False))
+            case = case._replace(settings=settings)
+        output = self.written_output(runner) if output is None else output
+        later = self.then.check(case, output, solver, runner)
+        earlier = result.points if later.accepts else None
+        return later._replace(
+            message=later.message or result.message, points=later.points or earlier
+        )
+
+    def written_output(self, runner: Runner) -> Blob:
+        """What an interactor left for a checker, in its latest run."""
+        return self._folder(runner) / "output"
+
+    def _read_result(self, run: Run, rule: PointsRule | None, folder: Path) -> CheckResult:
+        """Raises ValueError with what it did wrong."""
+        message, has_accepted = _message(run, folder, self.sought), self.has_accepted(run)
+        has_points = self.protocol is Protocol.TESTLIB and run.exit_code == _TESTLIB_POINTS
+        is_partial = self._is_partial(run) or (has_points and rule is not None)
+        if run.stopped or not (has_accepted or is_partial or self._has_rejected(run)):
+            raise ValueError(self._failure(run, message))
+        if self.max_passes > 1 and (request := folder / "feedback/nextpass.in").is_file():
+            if not has_accepted:
+                raise ValueError("it rejected the output, yet wrote nextpass.in")
+            next_input = request.read_bytes()
+            request.unlink()
+            return CheckResult(True, message, next_input=next_input)
+        given, accepts = None, has_accepted
+        if rule and self.protocol is Protocol.KATTIS:
+            given = points.from_files(folder / "feedback", has_accepted=has_accepted)
+        elif rule and is_partial:
+            given = points.from_testlib(run.stderr, rule)
+        elif rule and rule.is_required and has_accepted:
+            given = points.from_message(message)
+        if rule and (given or (has_accepted and self.then is None)):
+            accepts = points.is_accepted(given, rule)
+        return CheckResult(accepts, message or f"rejected by {self.name}" * (not accepts), given)
+
+    def _failure(self, run: Run, message: str) -> str:
         cause = run.failure_message(self.limits)
         if self.interacts and run.stopped is Stop.WALL:
             cause = "it is asleep or blocked, and not waiting for the solver"
         elif self.protocol is Protocol.TESTLIB and run.exit_code == _TESTLIB_POINTS:
-            cause = f"it gave points, and scores are not supported: {cause}"
+            remedy = "Give --objective to rank by them, or state [subtasks] in problem.toml."
+            cause = f"it gave points, but the problem has no scores: {cause}\n{remedy}"
         elif self.protocol is not Protocol.OJ and re.search(rb"(?m)^AssertionError", run.stderr):
             cause += "\nIf it rejects an output by a failing assert, as for oj, give --protocol oj."
         elif not run.stderr and message:
             cause += f"\n{message}"
-        name = f"the {role} {self.name} ({self.protocol} protocol)"
-        raise BrokenProblem(f"{name} failed on {case.name}: {cause}")
+        return cause
 
     def _folder(self, runner: Runner) -> Path:
         return runner.folder / ("interacting" if self.interacts else "checking")
 
-    def _call(self, case: Case, output: Blob, solver: Program, runner: Runner) -> Call:
+    def _call(
+        self, case: Case, output: Blob, solver: Program, runner: Runner, is_later_pass: bool
+    ) -> Call:
         """Lay out its files, and say how to start it."""
         folder = self._folder(runner)
-        remove_tree(folder)
-        (folder / "feedback").mkdir(parents=True)
+        if not is_later_pass:  # it may keep its state there
+            remove_tree(folder)
+            (folder / "feedback").mkdir(parents=True)
         contents = {"input": case.input, "output": output, "answer": case.answer or b""}
         names, feedback = _PROTOCOLS[self.protocol].arguments, f"{folder}/feedback/"
         files = {name: _as_file(contents[name], folder / name) for name in contents.keys() & names}
         arguments = [str(files.get(name, feedback)) for name in names]
         arguments += case.settings.check_flags if self.protocol is Protocol.KATTIS else ()
+        if self.protocol is Protocol.TESTLIB and not self.interacts:
+            arguments += case.settings.testlib_flags
         if not self.sees_submission:
             return Call(self.program, self.limits, arguments)
         # Its own files are copied last, so that no submission can replace one.

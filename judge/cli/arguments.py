@@ -22,7 +22,8 @@ _COMMANDS = {
         "judge run                               every problem of this workspace",
         "judge run single-suit --case edge       one problem, one group of cases",
         "judge run a.py b.cpp --cases tests      any folder, with no configuration",
-        "judge run packages/hello --html r.html  a Kattis package, with a page to share",
+        "judge run packages/hello --html r.html  a package, with a page to share",
+        "judge run mine.cpp package.zip          Kattis, Polygon or Library Checker",
     ),
     "fuzz": (
         "find the smallest input that a solver fails",
@@ -193,7 +194,7 @@ def _with_flags_joined(words: list[str]) -> list[str]:
 
 def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    purpose = "a problem, a solver, a folder of solvers or a Kattis package (default: all)"
+    purpose = "a problem, a solver, a folder of solvers or a package (default: all)"
     add("targets", nargs="*", metavar="TARGET", help=purpose)
     add("--problem", metavar="NAME", help="the problem of solvers outside solutions/")
     add("--solver", action="append", default=[], metavar="PATTERN", help="only these solvers")
@@ -215,6 +216,7 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("--checker", metavar="FILE", help="a program that decides, in place of comparing")
     add("--interactor", metavar="FILE", help="a program that talks with the solver")
     add("--protocol", choices=("testlib", "kattis", "oj"), help="of either (default: testlib)")
+    add("--objective", choices=("max", "min"), help="rank by the number that the checker gives")
 
     add = parser.add_argument_group("building").add_argument
     add("--language", metavar="ID", help="such as pypy for .py files")

@@ -23,11 +23,12 @@ from judge.model.options import Options
 from judge.model.plan import Plan
 from judge.model.problem import Solver, cases_in
 from judge.model.results import ProblemResult
-from judge.storage.files import is_ignored, require_shallow
+from judge.storage.files import is_ignored, is_unpacked, require_shallow
+from judge.workflows.planning.archives import with_archives_unpacked
 from judge.workflows.planning.plans import load_languages, make_plans
 
 # Beside sources and cases; a solver's own log must not start another run.
-_SUFFIXES_THAT_MATTER = (".toml", ".yaml", ".prob", *HEADER_SUFFIXES)
+_SUFFIXES_THAT_MATTER = (".toml", ".yaml", ".xml", ".ctd", ".prob", *HEADER_SUFFIXES)
 
 
 class _Superseded(Exception):
@@ -46,6 +47,7 @@ class _Watcher:
         self._stop = threading.Event()
 
     def add(self, folders: Iterable[Path]) -> None:
+        folders = (folder for folder in folders if not is_unpacked(folder))
         if fresh := {folder for folder in set(folders) - self._folders if folder.is_dir()}:
             self._folders |= fresh
             ready = threading.Event()
@@ -108,7 +110,8 @@ class _Watcher:
 
 def watch(options: Options) -> Status:
     stop_on_signals()
-    make_plans(options, load_languages(options))  # at first, wrong usage ends the command
+    with with_archives_unpacked(options) as unpacked:
+        make_plans(unpacked, load_languages(options))  # at first, wrong usage ends the command
     failures: dict[Solver, str] = {}
     is_stopped = False
 

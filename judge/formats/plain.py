@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from judge.build.languages import Languages
+from judge.formats import subtasks
 from judge.formats.case_files import check_case_count, find_cases
 from judge.formats.cph import prob_files
 from judge.formats.misnamed import PROBLEM_SETTINGS, misnamed_files
@@ -19,6 +20,7 @@ _KEYS = (
     *("time_limit", "memory_limit", "output_limit", "helper_time_limit", "languages"),
     *("compare", "tolerance", "checker", "interactor", "protocol", "reference"),
     *("ignore_case", "input_file", "output_file", "generated", "multitest", "url"),
+    *subtasks.KEYS,
 )
 
 
@@ -40,7 +42,7 @@ def read_problem(
     if generated and not inputs.is_file():
         settings.refuse("generated", f"needs {display_path(inputs)}, which does not exist")
     limits = map(settings.number, ("time_limit", "memory_limit", "output_limit"))
-    return Problem(
+    problem = Problem(
         name=folder.resolve().name,
         groups=grouped(found.cases) + generated,
         limits=Overrides(*limits).apply(Limits()),
@@ -59,6 +61,7 @@ def read_problem(
         statement=next(filter(Path.is_file, [folder / "README.md"]), None),
         multitest=_multitest(settings),
     )
+    return subtasks.with_scores(problem, settings, has_all_cases=folder == cases)
 
 
 def _comparison(settings: Table) -> Comparison:

@@ -9,7 +9,7 @@ from judge.build.sources import HEADER_SUFFIXES, is_named, text_of
 from judge.model.problem import Bundle
 from judge.storage.files import is_ignored, list_folder, walk_files
 
-_LINKED = ("c", "cpp", "go", "java")  # their compilers take all the sources at once
+_LINKED = ("c", "cpp", "go", "java", "kotlin", "csharp", "haskell")  # compiled all at once
 _DOES_INPUT_OR_OUTPUT = re.compile(r"\b(input|print|stdin|stdout|open|console)\b")
 _MAX_FILES = 200
 
@@ -34,7 +34,8 @@ def entry_points(
             return is_one_program and file.name in ("a.out", *(other.stem for other in files))
         others = [other for other in files if other != file and ids[other] == ids[file]]
         if ids[file] in _LINKED:
-            return is_one_program and bool(others) and not re.search(r"\bmain\b", texts[file])
+            main = r"\bMain\b" if ids[file] == "csharp" else r"\bmain\b"
+            return is_one_program and bool(others) and not re.search(main, texts[file])
         if any(is_named(file, texts[other]) for other in others):
             return is_one_program or "__main__" not in texts[file]
         is_a_test = any(is_named(other, texts[file]) for other in others if other in known)

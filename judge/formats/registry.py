@@ -16,14 +16,27 @@ from judge.model.problem import Problem
 class ProblemFormat(NamedTuple):
     module: str  # imported only when it is needed, since it may bring a parser
     matches: Callable[[Path], bool]
-    is_package: bool  # it holds its own submissions, and is never written to
+    submissions: str = ""  # the folder of those, in a package, which is never written to
+
+
+SIGNS_OF_A_PACKAGE = {"problem.yaml", "domjudge-problem.ini", "problem.xml", "info.toml", "secret"}
 
 
 def _is_kattis_package(folder: Path) -> bool:
     """Two of the three signs will do: an old package may have no problem.yaml."""
     has_cases = os.path.isdir(folder / "data/secret") or os.path.isdir(folder / "data/sample")
     has_submissions = os.path.isdir(folder / "submissions")
-    return has_cases + has_submissions + os.path.isfile(folder / "problem.yaml") >= 2
+    has_settings = any(
+        os.path.isfile(folder / name) for name in ("problem.yaml", "domjudge-problem.ini")
+    )
+    return has_cases + has_submissions + has_settings >= 2
+
+
+def _has(settings: str, *folders: str) -> Callable[[Path], bool]:
+    """Other tools have files of these names too, so one of the folders must lie beside it."""
+    return lambda path: (
+        os.path.isfile(path / settings) and any(os.path.isdir(path / name) for name in folders)
+    )
 
 
 def is_cph(path: Path) -> bool:
@@ -34,14 +47,24 @@ def is_cph(path: Path) -> bool:
 
 # The first that matches a folder, or a file of cases, reads it.
 FORMATS = (
-    ProblemFormat("judge.formats.kattis.package", _is_kattis_package, is_package=True),
-    ProblemFormat("judge.formats.cph", is_cph, is_package=False),
-    ProblemFormat("judge.formats.plain", lambda path: True, is_package=False),
+    ProblemFormat("judge.formats.kattis.package", _is_kattis_package, "submissions"),
+    ProblemFormat(
+        "judge.formats.polygon.package",
+        _has("problem.xml", "files", "solutions", "tests"),
+        "solutions",
+    ),
+    ProblemFormat("judge.formats.library_checker", _has("info.toml", "gen", "sol"), "sol"),
+    ProblemFormat("judge.formats.cph", is_cph),
+    ProblemFormat("judge.formats.plain", lambda path: True),
 )
 
 
 def is_package(folder: Path) -> bool:
-    return any(known.is_package and known.matches(folder) for known in FORMATS)
+    return any(known.submissions and known.matches(folder) for known in FORMATS)
+
+
+def submissions_folder(package: Path) -> Path:
+    return package / next(known.submissions for known in FORMATS if known.matches(package))
 
 
 def read_problem(

@@ -18,11 +18,11 @@ from judge.storage.schema import did_you_mean
 OTHER_LANGUAGES = {
     f".{suffix}": language
     for language, suffixes in {
-        "ada": "adb", "bash": "sh", "cobol": "cob", "crystal": "cr", "csharp": "cs", "d": "d",
+        "ada": "adb", "bash": "sh", "cobol": "cob", "crystal": "cr", "d": "d",
         "dart": "dart", "elixir": "ex", "erlang": "erl", "fortran": "f90", "fsharp": "fs",
-        "haskell": "hs", "julia": "jl", "kotlin": "kt", "lisp": "lisp cl", "lua": "lua",
+        "julia": "jl", "lisp": "lisp cl", "lua": "lua",
         "nim": "nim", "objectivec": "m", "ocaml": "ml", "pascal": "pas", "perl or prolog": "pl pm",
-        "php": "php", "racket": "rkt", "ruby": "rb", "scala": "scala", "swift": "swift",
+        "php": "php", "racket": "rkt", "scala": "scala", "swift": "swift",
         "typescript": "ts", "visualbasic": "vb", "zig": "zig",
     }.items()
     for suffix in suffixes.split()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.checking.checker import Check
+from judge.checking.checker import Check, Checker
 from judge.checking.compare import compare
 from judge.grading.differential import compare_outputs
 from judge.grading.hints import file_hint, misdirected_output
@@ -14,7 +14,7 @@ from judge.model.limits import Limits
 from judge.model.problem import Case, CaseSettings, Solver
 from judge.model.results import CaseResult, Setup
 from judge.model.verdict import Verdict
-from judge.runtime.program import Program, Run
+from judge.runtime.program import Call, Program, Run
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all
 from judge.storage.text import first_lines
@@ -32,8 +32,15 @@ class Reference(NamedTuple):
     name: str
     program: Program
     limits: Limits
+    interactor: Checker | None = None  # if so, the file that it writes stands for the output
+
+    @property
+    def programs(self) -> list[Program]:
+        return [runner.program for runner in (self, self.interactor) if runner]
 
     def run(self, case: Case, runner: Runner) -> Run:
+        if self.interactor:
+            return self._interact(self.interactor, case, runner)
         arguments, files = case.settings.arguments, case.settings.files
         run = runner.run(self.program, self.limits, case.input, arguments, files)
         has_ended_well = run.succeeded and run.stdout_bytes <= self.limits.output_bytes
@@ -44,6 +51,15 @@ class Reference(NamedTuple):
         error = BrokenProblem(f"the reference {self.name} failed on {case.name}: {cause}")
         error.is_limit = run.stopped is not None or b"RecursionError" in run.stderr
         raise error
+
+    def _interact(self, interactor: Checker, case: Case, runner: Runner) -> Run:
+        interaction = interactor.run_interactive(case, Call(self.program, self.limits), runner)
+        own = interaction.solver
+        if own.succeeded and interactor.has_accepted(interaction.interactor):
+            return own._replace(stdout=read_all(interactor.written_output(runner)))
+        ended = interaction.interactor.failure_message(interactor.limits)
+        cause = f"{own.ending(self.limits)}; the interactor: {ended}"
+        raise BrokenProblem(f"the reference {self.name} failed on {case.name}: {cause}")
 
 
 class Trial(NamedTuple):

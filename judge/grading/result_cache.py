@@ -11,6 +11,7 @@ from judge.grading.task import Capture
 from judge.model.checking import Protocol
 from judge.model.problem import Case, CaseSettings
 from judge.model.results import CaseResult, Streams
+from judge.model.scoring import Points
 from judge.model.verdict import Verdict
 from judge.runtime.program import Program
 from judge.storage.blobs import digest, digest_of_values
@@ -21,7 +22,7 @@ _MAX_SPARE_ENTRIES = 10_000  # of cases that this command does not have
 _VARIABLES_THAT_MATTER = ("PYTHONHASHSEED", "JUDGE_PORTABLE")
 
 # The fields of a CaseResult that follow its name.
-_Entry = tuple[Verdict, str, float, float, int, str, Streams | None, str]
+_Entry = tuple[Verdict, str, float, float, int, str, Streams | None, str, Points | None]
 _NONDETERMINISTIC = "nondeterministic: it passed now, but not earlier (see --no-cache): "
 _MISSING_LIBRARY = re.compile("ModuleNotFoundError|ImportError|shared librar|Cannot find module")
 
@@ -45,7 +46,7 @@ def grading_key(kind: str, programs: Sequence[Program], check: Check, *values: o
         else checker.program
         for checker in checkers
     ]
-    how = [(checker.protocol, checker.interacts, *checker[-2:]) for checker in checkers] or check
+    how = [(checker.protocol, checker.interacts, *checker[-3:]) for checker in checkers] or check
     variables = list(map(os.environ.get, _VARIABLES_THAT_MATTER))
     return Key(kind, (how, variables, values), [*programs, *deciders])
 
@@ -112,7 +113,7 @@ class ResultCache:
             is_safe = verdict is Verdict.AC and not result.near_limits(solver.setup.limits)
             is_expected = verdict.is_failure and permits(verdict, result.name)
             if is_safe or is_expected or _is_evidence(solver, result):
-                entries[key] = result[1:9]
+                entries[key] = result[1:10]
             elif key in entries and not _is_evidence(
                 solver, CaseResult(result.name, *entries[key])
             ):

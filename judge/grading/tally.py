@@ -2,12 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
+from judge.grading.early_stop import EarlyStop
+from judge.grading.expectations import unmet_rule, unmet_scores
+from judge.grading.scores import Grader, score_subtasks
+from judge.model.errors import BrokenProblem
 from judge.model.problem import Solver
 from judge.model.results import CaseResult, Setup, SolverResult
-from judge.model.verdict import Rule, Verdict, any_of
+from judge.model.scoring import Score, Scoring
+from judge.model.verdict import Verdict
 
 MAX_TIMEOUTS = 3
 _MAX_WITH_EVIDENCE = 10  # of each verdict
+_NOT_NEEDED = "not run, as it cannot change the score; --all-cases runs it"
 
 
 class Tally:
@@ -20,6 +26,7 @@ class Tally:
         case_names: Sequence[str],
         max_timeouts: int | None = MAX_TIMEOUTS,
         fails_fast: bool = False,
+        early_stop: EarlyStop | None = None,
     ) -> None:
         self.solver = solver
         self.results: list[CaseResult | None] = [None] * len(case_names)
@@ -27,12 +34,14 @@ class Tally:
         self._case_names = case_names
         self._max_timeouts = max_timeouts
         self._fails_fast = fails_fast
+        self._early_stop = early_stop
+        self._not_needed: set[str] = set()
         self._timeouts: list[int] = []
         self._end, self._why_not_run = len(case_names), "not run: interrupted"
         self._with_evidence: dict[tuple[Verdict, bool], set[int]] = {}
 
     def wants(self, index: int) -> bool:
-        return index < self._end
+        return index < self._end and self._case_names[index] not in self._not_needed
 
     @property
     def cpu_ms(self) -> float:
@@ -47,6 +56,9 @@ class Tally:
         self.results[index] = result
         if result.verdict is Verdict.JE:
             self._end_after(index, "not run after a judge error")
+        elif self._early_stop and result.verdict.is_failure:
+            self._not_needed |= (names := self._early_stop.after(result))
+            self._drop(at for at, name in enumerate(names and self._case_names) if name in names)
         if self._fails_fast and not self.solver.expectation.permits(result.verdict, result.name):
             self._end_after(index, "not run after a failure (--fail-fast)")
         if result.verdict is Verdict.TLE and self._max_timeouts and index not in self._timeouts:
@@ -65,41 +77,58 @@ class Tally:
                 if dropped := self.results[last]:
                     self.results[last] = dropped._replace(evidence=None)
 
-    def conclude(self, *, has_all_cases: bool) -> SolverResult:
+    def resume(self) -> bool:
+        """Want the cases after an early stop again, if a required verdict could be among them."""
+        if not (self._not_needed and self._unmet_rules(list(filter(None, self.results)))):
+            return False
+        self._early_stop, self._not_needed = None, set()
+        return True
+
+    def conclude(
+        self, *, has_all_cases: bool, scoring: Scoring | None = None, grader: Grader | None = None
+    ) -> SolverResult:
         """A required failure must show only if all of the problem's cases were asked for."""
         cases = tuple(
-            result or CaseResult(name, Verdict.SKIP, self._why_not_run)
+            result or self._not_run(name)
             for name, result in zip(self._case_names, self.results, strict=True)
         )
-        expectation = self.solver.expectation
-        lacks = (_lack(rule, cases) for rule in expectation.rules if has_all_cases)
-        detail = "; ".join(dict.fromkeys(filter(None, lacks)))
-        as_expected = not detail and all(
+        expectation, score = self.solver.expectation, None
+        unmet = self._unmet_rules(cases) if has_all_cases else []
+        verdict = Verdict.overall([case.verdict for case in cases])
+        if scoring:
+            try:
+                results = score_subtasks(scoring.root, {case.name: case for case in cases}, grader)
+            except BrokenProblem as error:
+                return SolverResult(self.solver, Verdict.JE, False, cases, str(error), self._setup)
+            unmet += unmet_scores(expectation, results)
+            if scoring.decides_verdict and results[""].score is not None:
+                verdict = results[""].verdict
+            if scoring.objective:
+                score = Score(results[""].score, tuple(results[own.name] for own in scoring.listed))
+        as_expected = not unmet and all(
             expectation.permits(case.verdict, case.name) and not case.disputed for case in cases
         )
-        verdict = Verdict.overall([case.verdict for case in cases])
-        return SolverResult(self.solver, verdict, as_expected, cases, detail, self._setup)
+        detail = "; ".join(dict.fromkeys(unmet))
+        result = SolverResult(self.solver, verdict, as_expected, cases, detail, self._setup)
+        return result._replace(score=score)
+
+    def _unmet_rules(self, cases: Sequence[CaseResult]) -> list[str]:
+        expectation = self.solver.expectation
+        rules = () if expectation.graded else expectation.rules
+        return list(filter(None, (unmet_rule(rule, cases) for rule in rules)))
+
+    def _not_run(self, name: str) -> CaseResult:
+        if name in self._not_needed:
+            return CaseResult(name, Verdict.SKIP, _NOT_NEEDED, is_needed=False)
+        return CaseResult(name, Verdict.SKIP, self._why_not_run)
 
     def _end_after(self, index: int, why: str) -> None:
-        """Later cases that happened to run are dropped, so that a race decides nothing."""
         if index < self._end:
-            for later in range(index + 1, self._end):
-                if (result := self.results[later]) and not result.cached:
-                    self.results[later] = None
+            self._drop(range(index + 1, self._end))
             self._end, self._why_not_run = index + 1, why
 
-
-def _lack(rule: Rule, cases: Sequence[CaseResult]) -> str:
-    """What the rule requires and no case showed, provided that all were judged."""
-    if not (rule.required or rule.message):
-        return ""
-    cases = [case for case in cases if rule.covers(case.name)]
-    verdicts = {case.verdict for case in cases}
-    where = f" on {rule.scope}" if rule.scope else ""
-    if Verdict.SKIP in verdicts:
-        return ""
-    if rule.required and verdicts.isdisjoint(rule.required):
-        return f"it should get {any_of(rule.required)}{where}, and never did"
-    if rule.message and not any(rule.message in case.detail for case in cases):
-        return f"the checker should say '{rule.message}'{where}, and never did"
-    return ""
+    def _drop(self, indexes: Iterable[int]) -> None:
+        """Cases past a stop that happened to run are dropped, so that a race decides nothing."""
+        for index in indexes:
+            if (result := self.results[index]) and not result.cached:
+                self.results[index] = None

@@ -11,12 +11,13 @@ from judge.model.errors import BrokenProblem
 from judge.model.limits import MB, Limits
 from judge.model.problem import Blob, Case
 from judge.model.results import CaseResult, Evidence, Streams
+from judge.model.scoring import Points
 from judge.model.verdict import Verdict
 from judge.runtime.program import Call, InteractiveRun, Program, Run, Stop
 from judge.runtime.runner import Runner, WorkerLost
 from judge.storage.blobs import chunks, read_all, read_at, size_of
 from judge.storage.files import new_folder, write_chunks
-from judge.storage.text import whole_characters, without_broken_end
+from judge.storage.text import first_lines, whole_characters, without_broken_end
 
 _UNFLUSHED = "each side waited for the other: is the output flushed after every line?"
 _REPLIES_UNREAD = "it did not read the interactor's replies, so their pipe filled up"
@@ -69,32 +70,61 @@ class _Finding(NamedTuple):
     verdict: Verdict
     detail: str
     rejection: Rejection | None = None
+    points: Points | None = None
+    next_input: bytes | None = None
 
 
 def grade(task: Task, runner: Runner) -> CaseResult:
-    """A limit outranks RE, and RE outranks WA."""
+    """A limit outranks RE, and RE outranks WA. Of several passes, the heaviest counts."""
+    result, next_input = _grade_pass(task, task.case, runner)
+    max_passes = task.check.max_passes if isinstance(task.check, Checker) else 1
+    for number in range(2, max_passes + 1):
+        if next_input is None:
+            break
+        later = task._replace(case=task.case._replace(input=next_input))
+        start, earlier = first_lines(next_input).partition("\n")[0][:60], result
+        result, next_input = _grade_pass(later, task.case, runner)
+        where = f"in pass {number}, whose input begins {start!r}: " * result.verdict.is_failure
+        result = result._replace(
+            detail=where + result.detail,
+            cpu_ms=max(earlier.cpu_ms, result.cpu_ms),
+            wall_ms=max(earlier.wall_ms, result.wall_ms),
+            memory_kib=max(earlier.memory_kib, result.memory_kib),
+        )
+    if next_input is not None:
+        cause = f"the checker asks for more than {max_passes} passes on {result.name}"
+        return result._replace(verdict=Verdict.JE, detail=f"{cause} (see validation_passes)")
+    return result
+
+
+def _grade_pass(task: Task, original: Case, runner: Runner) -> tuple[CaseResult, bytes | None]:
+    """Also returns the input of the next pass, if the checker asks for one."""
     case, check = task.case, task.check
     call = Call(task.program, task.limits, case.settings.arguments, case.settings.files)
     interactor = check if isinstance(check, Checker) and check.interacts else None
+    is_later = case is not original
     try:
-        interaction = interactor.run_interactive(case, call, runner) if interactor else None
+        interaction = interactor and interactor.run_interactive(case, call, runner, is_later)
         run = interaction.solver if interaction else runner.run(*call[:2], case.input, *call[2:])
     except WorkerLost as error:
-        return CaseResult(case.name, Verdict.JE, f"{case.name}: {error}")
+        return CaseResult(case.name, Verdict.JE, f"{case.name}: {error}"), None
     try:
         if interactor and interaction:
-            verdict, detail, rejection = _judge_interaction(interaction, interactor, task, runner)
+            finding = _judge_interaction(interaction, interactor, task, runner)
         else:
-            verdict, detail, rejection = _judge_output(run, task, runner)
+            finding = _judge_output(run, task, runner, is_later)
     except (BrokenProblem, WorkerLost) as error:
-        verdict, detail, rejection = Verdict.JE, str(error), None
+        finding = _Finding(Verdict.JE, str(error))
+    verdict, detail, rejection, points, next_input = finding
     evidence = None
     if verdict.is_failure and interaction:
         transcript = both_ends(run.stdout)
-        evidence = Evidence(excerpt(case.input), case.origin, None, transcript, run.stderr, True)
+        evidence = Evidence(
+            excerpt(original.input), case.origin, None, transcript, run.stderr, True
+        )
     elif verdict.is_failure or (verdict is Verdict.SKIP and not task.keeps_full_output):
-        evidence = evidence_of(case, run.stdout, run.stderr, rejection)
-    return CaseResult(
+        evidence = evidence_of(original, run.stdout, run.stderr, rejection)
+    result = CaseResult(
         name=case.name,
         verdict=verdict,
         detail=detail,
@@ -105,16 +135,18 @@ def grade(task: Task, runner: Runner) -> CaseResult:
         evidence=evidence,
         streams=task.capture.streams(run, verdict),
         written_file=run.written_file,
+        points=points,
         full_output=_full_output(run, verdict, task, runner),
     )
+    return result, next_input
 
 
-def _judge_output(run: Run, task: Task, runner: Runner) -> _Finding:
+def _judge_output(run: Run, task: Task, runner: Runner, is_later_pass: bool) -> _Finding:
     case, check = task.case, task.check
     if failure := failure_of(run, task.program, task.limits, case):
         return _Finding(*failure)
     if isinstance(check, Checker):
-        result = check.check(case, run.stdout, task.program, runner)
+        result = check.check(case, run.stdout, task.program, runner, is_later_pass)
         hint = "" if result.accepts else file_hint(run, task.program)
         return _from_check(result._replace(message=result.message + hint))
     if case.answer is None and (misdirected := misdirected_output(run, task.program)):
@@ -151,7 +183,8 @@ def _judge_interaction(
 
 
 def _from_check(result: CheckResult) -> _Finding:
-    return _Finding(Verdict.AC if result.accepts else Verdict.WA, result.message)
+    verdict = Verdict.AC if result.accepts else Verdict.WA
+    return _Finding(verdict, result.message, None, result.points, result.next_input)
 
 
 def _full_output(run: Run, verdict: Verdict, task: Task, runner: Runner) -> Blob | None:

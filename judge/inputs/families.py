@@ -138,6 +138,8 @@ class GeneratedFamily(Family):
         self._choices: dict[Shape, Sample] = {}
 
     def survey(self, rng: Random) -> Iterator[Shape]:
+        if (variety := self._generator.variety) > 1:
+            yield from map(Shape, range(first := rng.getrandbits(30), first + variety))
         for number in range(_SEEDS_SURVEYED):
             yield Shape(rng.getrandbits(30), repeats_one_test=self._packs_tests and number > 0)
 
@@ -175,6 +177,7 @@ class GeneratedFamily(Family):
             self.last_refusal, self.ends_where_refused = str(error), True
             return None
         if not samples:
+            self.last_refusal = self._generator.last_refusal or self.last_refusal
             return None
         if not self._takes_size:
             self._choices[shape] = samples[0]._replace(text=b"")
@@ -186,5 +189,6 @@ class GeneratedFamily(Family):
         return Made(text, {"T": size}) if tests and self._format.is_legal(text, runner) else None
 
     def describe(self, shape: Shape) -> str:
-        seed = f"seed {shape.seed}" if shape.choices is None else "mutated random choices"
-        return f"{seed} of {self._generator.name}" + ", one test repeated" * shape.repeats_one_test
+        mutated = f"mutated random choices of {self._generator.name}"
+        words = self._generator.describe(shape.seed) if shape.choices is None else mutated
+        return words + ", one test repeated" * shape.repeats_one_test

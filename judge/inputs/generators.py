@@ -65,11 +65,17 @@ Check = Callable[[], None]  # raises when it is time to stop
 class Generator(ABC):
     name: str
     can_be_steered = False
+    is_heavy = False  # most of its inputs are large, so it must not take others' time
+    variety = 1  # how many commands it has; consecutive seeds take them in turn
+    last_refusal = ""  # why an input was dropped
     shrink: Callable[[Sample, Test, Check, Runner], None] | None = None  # if it has its own way
 
     @abstractmethod
     def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
         """Samples, not yet validated, a few at a time. Steered recipes that fail are left out."""
+
+    def describe(self, seed: int) -> str:
+        return f"seed {seed} of {self.name}"
 
     def survey(self, runner: Runner) -> list[bytes]:
         """Up to a few hundred of its inputs, to infer a description from."""

@@ -17,7 +17,7 @@ from judge.storage.files import display_path
 if TYPE_CHECKING:
     from judge.inputs.spec.model import Spec
 
-_KATTIS_VALID = 42
+KATTIS_VALID, TESTLIB_VALID = 42, 0
 
 
 @dataclass(frozen=True)
@@ -62,12 +62,12 @@ class FunctionValidator(Validator):
 class ProgramValidator(Validator):
     """Programs that each read the input, and exit with 0 (testlib) or 42 (Kattis) if it is legal.
 
-    In a package only 42 accepts, and a crash is a rejection.
+    In a package only its format's code accepts, and a crash is a rejection.
     """
 
     members: dict[int, tuple[str, Program]]  # by their position in a case's `validator_flags`
     limits: Limits
-    is_package: bool = False
+    valid_code: int | None = None  # a package's
 
     def __post_init__(self) -> None:
         self.programs = [program for _, program in self.members.values()]
@@ -79,13 +79,14 @@ class ProgramValidator(Validator):
 
     def _error(self, position: int, case: Case, runner: Runner) -> ValidationError | None:
         (name, program), settings = self.members[position], case.settings
-        flags = settings.validator_flags[position] + settings.arguments if self.is_package else ()
-        run = runner.run(program, self.limits, case.input, flags, settings.files)
-        valid_codes = (_KATTIS_VALID,) if self.is_package else (0, _KATTIS_VALID)
+        is_package = self.valid_code is not None
+        flags = sum(settings.validator_flags[position : position + 1], ()) + settings.arguments
+        run = runner.run(program, self.limits, case.input, flags * is_package, settings.files)
+        valid_codes = (self.valid_code,) if is_package else (TESTLIB_VALID, KATTIS_VALID)
         if not run.stopped and run.exit_code in valid_codes:
             return None
         message = run.failure_message(self.limits)
-        if not self.is_package and (run.stopped or run.exit_code < 0):
+        if not is_package and (run.stopped or run.exit_code < 0):
             raise BrokenProblem(f"the validator {name} failed: {message}")
         printed = b"" if run.stderr else read_at(run.stdout, 0, 1000)
         return ValidationError(name, f"{message}\n{printed.decode(errors='replace')}".rstrip())

@@ -32,6 +32,12 @@ class Checking(NamedTuple):
     interactor: Path | None = None
     protocol: Protocol = Protocol.TESTLIB
     sees_submission: bool = False  # a checker finds the solver's files in its working folder
+    max_passes: int = 1  # a Kattis checker may ask for further runs, on inputs that it writes
+
+    @property
+    def drives_the_solver(self) -> bool:
+        """Whether a run takes more than the case's input, so that it cannot be made alone."""
+        return self.interactor is not None or self.max_passes > 1
 
     @property
     def programs(self) -> list[Path]:

@@ -32,6 +32,7 @@ class Options(NamedTuple):
     checker: str | None = None
     interactor: str | None = None
     protocol: str | None = None
+    objective: str | None = None
     against: str | None = None
     gen: str | None = None
     spec: str | None = None

@@ -8,6 +8,7 @@ from judge.model.building import NamedFiles
 from judge.model.checking import Checking
 from judge.model.limits import Allowance, Limits, Overrides
 from judge.model.problem import Bundle, Groups, Problem, Solver, cases_in
+from judge.model.scoring import Scoring
 
 
 class Plan(NamedTuple):
@@ -18,6 +19,7 @@ class Plan(NamedTuple):
     limits: Limits = Limits()  # the problem's, stated or inferred
     overrides: Overrides = Overrides()
     checking: Checking = Checking()
+    scoring: Scoring | None = None
     reference: Path | None = None
     generator: Path | None = None  # in place of those in inputs.py
     generator_arguments: tuple[str, ...] = ("{seed}",)

@@ -1,6 +1,7 @@
 """A problem as its folder describes it, in whichever format."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from fnmatch import fnmatchcase
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -8,19 +9,30 @@ from typing import NamedTuple
 from judge.model.building import NamedFiles
 from judge.model.checking import Checking
 from judge.model.limits import Allowance, Limits
-from judge.model.verdict import Expectation
+from judge.model.scoring import PointsRule, Scoring
+from judge.model.verdict import Expectation, ScoreRange
 
 Blob = bytes | Path  # content in memory, or a file of any size that holds it
 
 
 class CaseSettings(NamedTuple):
-    """What a Kattis package says of one case."""
+    """What a package or a problem.toml says of one case."""
 
     check_flags: tuple[str, ...] = ()  # for the default validator, or a checker of that protocol
     validator_flags: tuple[tuple[str, ...], ...] = ()  # for each of the input validators
     arguments: tuple[str, ...] = ()  # for the solver
     files: Path | None = None  # a folder whose content the solver finds in its working folder
     is_verbatim: bool = False  # its whitespace counts, so its files are not cleaned
+    testlib_flags: tuple[str, ...] = ()  # for a checker of that protocol
+    points: PointsRule | None = None  # if the problem has scores
+
+
+class GeneratorCall(NamedTuple):
+    """A package's command that makes an input."""
+
+    program: Path
+    arguments: tuple[str, ...]
+    file: str = ""  # which it writes, in place of stdout
 
 
 class Case(NamedTuple):
@@ -30,6 +42,16 @@ class Case(NamedTuple):
     origin: Path | None = None  # the user's own input file, if there is one
     settings: CaseSettings = CaseSettings()
     reference_cost: tuple[float, int] = (0.0, 0)  # CPU seconds and KiB, if it has just run
+    generator: GeneratorCall | None = None  # if its input is still to be made
+    checksums: tuple[str, str] = ("", "")  # the SHA-256 that a package states of its two files
+
+
+class ValidatorTest(NamedTuple):
+    """An input that must be refused or, with an output, one that must get a certain verdict."""
+
+    case: Case
+    output: Path | None = None
+    is_valid: bool = False
 
 
 class Generation(NamedTuple):
@@ -68,6 +90,25 @@ def cases_in(groups: Iterable[Group], name: str | None = None) -> Iterator[Case]
     return (case for group in groups if name in (None, group.name) for case in group.cases)
 
 
+def stored_cases(groups: Iterable[Group]) -> Iterator[Case]:
+    """Those whose inputs need not be generated."""
+    cases = cases_in(group for group in groups if not group.generation)
+    return (case for case in cases if not case.generator)
+
+
+def matches_pattern(name: str, pattern: str) -> bool:
+    """Whether it is the name, a folder above it, or a glob that matches it."""
+    is_within = name.startswith(pattern.rstrip("/") + "/")
+    return name == pattern or is_within or fnmatchcase(name, pattern)
+
+
+def with_settings(groups: Groups, settings_of: Callable[[Case], CaseSettings]) -> Groups:
+    return tuple(
+        group._replace(cases=tuple(c._replace(settings=settings_of(c)) for c in group.cases))
+        for group in groups
+    )
+
+
 def filter_cases(groups: Groups, is_kept: Callable[[str], bool]) -> Groups:
     """Keep the cases with certain names, and drop the groups that become empty."""
     narrowed = (
@@ -100,6 +141,7 @@ class Bundle(NamedTuple):
     sources: tuple[str, ...]  # the files in that language; the entry point is first
     constants: tuple[tuple[str, str], ...] = ()  # the value of each {{name}} in them
     is_complete: bool = False  # a package's program, which by its format reads no other file
+    flags: tuple[str, ...] = ()  # for its compiler
 
 
 class TimeRule(NamedTuple):
@@ -125,13 +167,19 @@ class Problem(NamedTuple):
     helper_seconds: float | None = None
     helper_memory_mb: float = 2048.0
     checking: Checking = Checking()
+    scoring: Scoring | None = None
+    expected_scores: Mapping[str, ScoreRange] = {}  # by patterns for solvers' names
     named_files: NamedFiles = NamedFiles()
     reference: Path | None = None
     inputs: Path | None = None  # its inputs.py
     spec: Path | None = None  # its description of the input
     statement: Path | None = None
+    expand_statement: Callable[[str], str] | None = None  # if that is a template
     multitest: Multitest | None = None
     input_validators: tuple[Path, ...] = ()  # a package's
+    unread_validators: int = 0  # how many more it has, of kinds that are not supported
+    validator_tests: tuple[ValidatorTest, ...] = ()
+    generators: tuple[GeneratorCall, ...] = ()  # a package's, each with {seed} in its arguments
     settings: CaseSettings = CaseSettings()  # for inputs that are not among its cases
     bundles: Mapping[Path, Bundle] = {}  # for each of its programs that is not one plain file
     bundle_of: Callable[[Path], Bundle | None] | None = None  # for a solver from elsewhere

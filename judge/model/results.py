@@ -7,6 +7,7 @@ from judge.model.audit import Audit
 from judge.model.limits import Limits
 from judge.model.plan import Plan
 from judge.model.problem import Blob, Problem, Solver
+from judge.model.scoring import Points, Score
 from judge.model.search import Confirmation, Description, Growth, Method, Search, SearchCounts
 from judge.model.verdict import Verdict
 
@@ -65,6 +66,9 @@ class CaseResult(NamedTuple):
     host: str = ""  # the machine that ran it
     streams: Streams | None = None  # of an accepted run only on request
     written_file: str = ""  # one that it left in its working folder
+    points: Points | None = None  # from the checker
+    relative: float | None = None  # those, as a share of the best solver's
+    is_needed: bool = True  # else it was not run, since its subtask was decided
     evidence: Evidence | None = None
     full_output: Blob | None = None  # only if there was no answer, or on request
     cached: bool = False  # from an earlier command
@@ -164,6 +168,7 @@ class SolverResult(NamedTuple):
     cases: tuple[CaseResult, ...] = ()
     detail: str = ""  # the compiler's message, what to install, or what it was required to show
     setup: Setup | None = None
+    score: Score | None = None
     timing: Timing | None = None  # by a benchmark
     tried: SearchCounts | None = None  # by a search, which has no cases
     counterexample: FailingInput | None = None
@@ -181,6 +186,15 @@ class SolverResult(NamedTuple):
     @property
     def passed(self) -> int:
         return sum(case.verdict is Verdict.AC for case in self.cases)
+
+    @property
+    def passes_every_case(self) -> bool:
+        """A grader may accept a solver that does not."""
+        return self.verdict is Verdict.AC and self.passed == len(self.cases)
+
+    @property
+    def has_failed(self) -> bool:
+        return self.verdict.is_failure or any(case.verdict.is_failure for case in self.cases)
 
     @property
     def first_failure(self) -> CaseResult | None:

@@ -46,10 +46,19 @@ class Rule(NamedTuple):
         return self.cases is None or case_name in self.cases
 
 
+class ScoreRange(NamedTuple):
+    subtask: str  # empty for the total
+    low: float
+    high: float
+
+
 class Expectation(NamedTuple):
     """All of its rules must hold."""
 
     rules: tuple[Rule, ...] = (Rule(permitted=(Verdict.AC,)),)
+    scores: tuple[ScoreRange, ...] = ()
+    is_partial: bool = False  # it gets some points, but not all
+    graded: tuple[Verdict, ...] = ()  # its grader gives one of these, in place of what is required
 
     @staticmethod
     def to_fail(*verdicts: Verdict) -> "Expectation":
@@ -81,6 +90,7 @@ def any_of(verdicts: Sequence[Verdict]) -> str:
 
 EXPECTATION_BY_FOLDER = {
     "accepted": Expectation(),
+    "partially_accepted": Expectation((Rule(),), is_partial=True),
     "wrong_answer": Expectation.to_fail(Verdict.WA),
     "time_limit_exceeded": Expectation.to_fail(Verdict.TLE),
     "memory_limit_exceeded": Expectation.to_fail(Verdict.MLE),

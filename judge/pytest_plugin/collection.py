@@ -8,6 +8,7 @@ import pytest
 
 from judge.api.results import Report
 from judge.api.session import Session
+from judge.formats.registry import submissions_folder
 from judge.formats.workspace import ProblemSource, find_workspace, package_of, problem_dir_of
 from judge.model.errors import JudgeError, describe_error
 from judge.model.events import Finished
@@ -118,14 +119,14 @@ def _source_of(path: Path) -> ProblemSource | None:
     if (problem_dir := problem_dir_of(path)) and path.is_relative_to(problem_dir.solutions):
         return problem_dir.source
     package = package_of(path)
-    return package if package and path.is_relative_to(package.folder / "submissions") else None
+    return package if package and path.is_relative_to(submissions_folder(package.folder)) else None
 
 
 def _add_solver_folders(config: pytest.Config) -> None:
     """With no paths given, take the whole workspace or package, whatever `testpaths` says."""
     here = config.invocation_params.dir
     if package := package_of(here):
-        folder = package.folder / "submissions"
+        folder = submissions_folder(package.folder)
     elif root := find_workspace(here):
         folder = root / "solutions"
     else:

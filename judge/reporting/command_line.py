@@ -12,7 +12,7 @@ from judge.model.limits import Limits
 from judge.model.options import Options
 from judge.model.plan import Plan
 from judge.model.problem import Solver
-from judge.storage.files import display_path
+from judge.storage.files import display_path, is_unpacked
 
 _SCRIPT = os.path.abspath(sys.argv[0])
 
@@ -39,7 +39,7 @@ def _own_name() -> list[str]:
 
 _OPTIONS_THAT_MATTER = (
     *("cases", "time_limit", "memory_limit", "output_limit", "input_file", "output_file"),
-    *("compare", "tolerance", "ignore_case", "checker", "interactor", "protocol"),
+    *("compare", "tolerance", "ignore_case", "checker", "interactor", "protocol", "objective"),
     *("cold", "sanitize", "sandbox"),
 )
 
@@ -95,6 +95,8 @@ def _run_command(
     if problem.package and not all(path.is_relative_to(problem.package) for path in paths):
         cases = options.cases_path
         paths += [] if cases and cases.resolve() == problem.package.resolve() else [problem.package]
+    if plan.cases_path and is_unpacked(plan.cases_path) and options.cases is None:
+        options = options._replace(cases=as_word(plan.cases_path))  # it was given as a target
     words = ["run", *map(as_word, paths), *(_option("case", case) if case else ())]
     for name in _OPTIONS_THAT_MATTER:
         if (value := getattr(options, name)) is not None and value is not False:

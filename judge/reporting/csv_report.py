@@ -11,7 +11,7 @@ from judge.model.events import Finished
 from judge.model.results import CaseResult, ProblemResult, SolverResult
 from judge.model.verdict import Verdict
 from judge.reporting import worst_inputs
-from judge.reporting.formatting import escape_control
+from judge.reporting.formatting import escape_control, plain_number
 from judge.reporting.order import ranked
 from judge.storage.files import display_path, natural_order
 
@@ -40,6 +40,8 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     columns += _BENCH_COLUMNS * any(result.benchmark for result in results)
     is_class = any(solver.solver.student_folder for result in results for solver in result.solvers)
     columns += ["student"] * is_class
+    scores = (key for result in results for own in result.solvers for key in _scores(own, result))
+    columns += dict.fromkeys(scores)
     names = (case.name for result in results for solver in result.solvers for case in solver.cases)
     cases = list(dict.fromkeys(names))
     cases = cases if len(cases) <= _MAX_CASE_COLUMNS else []
@@ -58,7 +60,7 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     if is_class and results[1:]:
         rows.sort(key=lambda row: natural_order(str(row[0].get("student") or "")))
     for fields, own_cases in rows:
-        verdicts = {case.name: case.verdict for case in own_cases}
+        verdicts = {case.name: _case_cell(case) for case in own_cases}
         yield _line([*map(fields.get, columns), *map(verdicts.get, cases)])
 
 
@@ -72,6 +74,7 @@ def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
         "first_failure": failure.name if failure else None,
         "detail": " ".join((failure.detail if failure else solver.detail).split())[:_MAX_DETAIL],
     }
+    fields |= _scores(solver, result)
     if solver.tried:
         fields |= {"inputs": solver.tried.inputs, "failures": solver.tried.failures}
     if not result.search and (total := len(solver.cases or result.plan.case_names())):
@@ -94,6 +97,25 @@ def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
         figures = timing.median_cpu_ms, timing.ratio, *timing.ratio_interval
         fields |= zip(_BENCH_COLUMNS, (round(figure, 3) for figure in figures), strict=True)
     return fields
+
+
+def _scores(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
+    if not ((score := solver.score) and (scoring := result.plan.scoring)):
+        return {}
+    cells: dict[str, Cell] = {"score": plain_number(score.total)}
+    cells["max_score"] = plain_number(scoring.root.points)
+    if scoring.is_heuristic:
+        cells["relative_percent"] = score.relative and round(100 * score.relative, 3)
+        cells["relative_rank"] = score.relative_rank
+    for subtask in score.subtasks:
+        cells[f"score {subtask.name}"] = plain_number(subtask.score)
+        cells[f"verdict {subtask.name}"] = subtask.verdict
+    return cells
+
+
+def _case_cell(case: CaseResult) -> Cell:
+    is_a_number = case.points and case.relative is not None
+    return plain_number(case.points.value) if case.points and is_a_number else case.verdict
 
 
 def _gap_fields(gap: Gap, result: ProblemResult) -> dict[str, Cell]:

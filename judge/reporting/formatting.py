@@ -28,6 +28,11 @@ def megabytes(kib: float) -> str:
     return f"{kib / 1024:.{1 if kib < 100 * 1024 else 0}f} MB"
 
 
+def plain_number(value: float | None) -> float | None:
+    """30 for 30.0, as people write a score."""
+    return int(value) if value is not None and value % 1 == 0 else value
+
+
 def pluralize(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -14,8 +14,10 @@ from judge.model.results import (
     SolverResult,
     WorstInput,
 )
+from judge.model.scoring import Score
 from judge.model.search import Confirmation, CostSearch, Growth, SearchCounts
 from judge.model.verdict import Verdict
+from judge.reporting.formatting import plain_number
 from judge.storage.files import display_path
 
 FORMAT = 1
@@ -53,6 +55,8 @@ def problem_fields(result: ProblemResult) -> Fields:
     fields["warnings"] = result.warnings
     fields |= {"notes": result.notes} if result.notes else {}
     fields |= result.search._asdict() if result.search else {}
+    if (scoring := result.plan.scoring) and scoring.objective and not result.search:
+        fields |= {"objective": scoring.objective, "max_score": plain_number(scoring.root.points)}
     if used := result.description:
         fields |= {
             "spec": used.text,
@@ -108,6 +112,8 @@ def solver_fields(result: SolverResult, problem: ProblemResult) -> Fields:
     }
     if student := result.solver.student_folder:
         fields["student"] = student.name
+    if result.score:
+        fields |= _score_fields(result.score)
     if problem.benchmark:
         fields |= result.timing._asdict() if result.timing else dict.fromkeys(_RANKING_FIELDS)
     if setup := result.setup:
@@ -130,6 +136,21 @@ def solver_fields(result: SolverResult, problem: ProblemResult) -> Fields:
         if problem.search:
             varies = example.confirmation is Confirmation.NONDETERMINISTIC
             fields["detail"] = "nondeterministic; " * varies + example.result.detail
+    return fields
+
+
+def _score_fields(score: Score) -> Fields:
+    groups = (
+        own._asdict() | {"score": plain_number(own.score), "max_score": plain_number(own.max_score)}
+        for own in score.subtasks
+    )
+    fields: Fields = {
+        "score": plain_number(score.total),
+        "groups": list(groups),
+        "rank": score.rank,
+    }
+    if score.relative is not None:
+        fields |= {"relative_score": score.relative, "relative_rank": score.relative_rank}
     return fields
 
 
@@ -176,6 +197,10 @@ def case_fields(case: CaseResult, setup: Setup | None, *, with_output: bool) -> 
         "memory_kib": case.memory_kib,
         "detail": case.detail,
     }
+    if case.points:
+        fields["score_share" if case.points.is_share else "score"] = plain_number(case.points.value)
+    if case.relative is not None:
+        fields["relative_score"] = case.relative
     if case.host:
         fields["host"] = case.host
     if case.cached:

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from judge.model.audit import Audit
 from judge.model.events import Finished
 from judge.model.results import CaseResult, Evidence, ProblemResult, SolverResult
+from judge.model.scoring import Score, format_score
 from judge.model.verdict import Verdict
 from judge.reporting.formatting import escape_control, escape_lines
 
@@ -23,6 +24,11 @@ class _Test(NamedTuple):
 
 def chunks(finished: Finished) -> Iterator[bytes]:
     suites = [(name, list(tests)) for result in finished.results for name, tests in _suites(result)]
+    scores = {
+        (result.problem.name, solver.solver.name): solver.score
+        for result in finished.results
+        for solver in result.solvers
+    }
     if finished.interrupted:
         suites.append((["judge"], [_Test("finished", "error", "", "interrupted")]))
     totals = _totals([test for _, tests in suites for test in tests])
@@ -31,6 +37,8 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     yield "".join(f' {key}="{value}"' for key, value in totals.items()).encode() + b">\n"
     for names, tests in suites:
         suite = Element("testsuite", {"name": escape_control(".".join(names)), **_totals(tests)})
+        if score := scores.get((names[0], names[-1])):
+            _add_score(SubElement(suite, "properties"), score)
         for test in tests:
             # Jenkins takes all before the last dot for a package, and the rest for a class.
             _add(suite, escape_control(".".join(part.replace(".", "_") for part in names)), test)
@@ -45,7 +53,7 @@ def _suites(result: ProblemResult) -> Iterator[tuple[list[str], Iterator[_Test]]
         reason = result.error or "it could not be judged"
         yield [name], iter([_Test("is judged", "error", "", reason)])
     for solver in result.solvers:
-        if solver.counterexample or not result.error:
+        if solver.counterexample or solver.cases or not result.error:
             yield [name, solver.solver.name], _tests(solver)
     if result.audit:
         yield [name, "audit"], _gaps(result.audit)
@@ -98,6 +106,16 @@ def _totals(tests: Sequence[_Test]) -> dict[str, str]:
     counts = {key: sum(test.outcome == kind for test in tests) for key, kind in _COUNTS.items()}
     totals = {"tests": len(tests), **counts, "time": f"{sum(test.seconds for test in tests):.3f}"}
     return {key: str(value) for key, value in totals.items()}
+
+
+def _add_score(properties: Element, score: Score) -> None:
+    values = {"score": format_score(score.total)}
+    if score.relative is not None:
+        values["relative_score"] = format_score(score.relative)
+    for name, verdict, points, *_ in score.subtasks:
+        values |= {f"score {name}": format_score(points), f"verdict {name}": str(verdict)}
+    for name, value in values.items():
+        SubElement(properties, "property", name=escape_control(name), value=value)
 
 
 def _add(suite: Element, classname: str, test: _Test) -> None:

@@ -10,6 +10,7 @@ from judge.model.limits import Limits
 from judge.model.plan import Plan
 from judge.model.problem import Solver, cases_in
 from judge.model.results import NEAR_LIMIT, CaseResult, FailingInput, ProblemResult, SolverResult
+from judge.model.scoring import format_score
 from judge.model.search import Confirmation, CostSearch, Exhaustion, Fuzzing, Method, Search
 from judge.model.verdict import Verdict, any_of
 from judge.reporting import audits
@@ -97,11 +98,16 @@ def instead_of(result: SolverResult) -> str:
 
 def terms(result: ProblemResult) -> str:
     """The cases and the limits, with each language's that differ from the problem's."""
-    if result.error:
+    if result.error and not any(solver.cases for solver in result.solvers):
         return ""
     plan, search = result.plan, result.search
     limits = plan.overrides.apply(plan.limits)
     work = search_terms(search) if search else pluralize(len(plan.case_names()), "case")
+    if (scoring := plan.scoring) and scoring.objective and not search:
+        if scoring.is_heuristic:
+            work += ", higher is better" if scoring.objective == "max" else ", lower is better"
+        elif scoring.root.points is not None:
+            work += f", {format_score(scoring.root.points)} points"
     if audit := result.audit:
         work += f", audited for {audit.seconds:.1f} s, seed {audit.seed}"
     parts = [f"{work}; {_limits(limits)}", *_tolerances(plan)]
@@ -141,7 +147,7 @@ def expected_failure(solver: SolverResult, result: ProblemResult) -> str:
     elif solver.tried:
         where = f"within {pluralize(solver.tried.inputs, 'input')}"
     else:
-        where = f"on {next(case.name for case in solver.cases if case.verdict.is_failure)}"
+        where = f"on {solver.first_failure.name}" if solver.first_failure else "by its grader"
     return f"{solver.solver.name}: {solver.verdict} as expected, {where}"
 
 
@@ -166,8 +172,17 @@ def notes(result: SolverResult, search: Search | None) -> Iterator[tuple[str, st
         note = f"above {NEAR_LIMIT:.0%} of the {limit} limit"
         yield note, f"{note} on {cases[0].name}{others}"
     skipped = (case for case in result.cases if case.verdict is Verdict.SKIP and not case.disputed)
-    for detail, count in Counter(case.detail for case in skipped).items():
+    for detail, count in Counter(case.detail for case in skipped if case.is_needed).items():
         yield f"some cases: {detail}", f"{pluralize(count, 'case')}: {detail}"
+
+
+def subtask_notes(solvers: Sequence[SolverResult]) -> Iterator[str]:
+    """What explains the gaps in a table of subtasks."""
+    subtasks = (own for solver in solvers if solver.score for own in solver.score.subtasks)
+    if any(subtask.detail for subtask in subtasks):
+        yield "A subtask is SKIP with 0 if one that it requires has failed."
+    if not all(case.is_needed for solver in solvers for case in solver.cases):
+        yield "Cases that could not change a score were not run (see --all-cases)."
 
 
 def timed_on(result: ProblemResult) -> Iterator[str]:

@@ -13,6 +13,7 @@ from typing import BinaryIO
 from judge.model.errors import JudgeError
 
 MAX_DEPTH = 100  # of a folder, from the root
+UNPACKED = ".judge-unpacked"  # below it, an archive's content lies at the archive's own path
 
 
 class FileError(JudgeError):
@@ -140,10 +141,19 @@ def natural_order(name: str) -> tuple[list[str | int], str]:
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
 
 
+def is_unpacked(path: Path) -> bool:
+    return UNPACKED in path.parts
+
+
+def original_path(path: Path) -> str:
+    """In full. What was unpacked is named as if its archive were a folder."""
+    return os.path.abspath(path).rpartition(f"/{UNPACKED}")[2] or "/"
+
+
 def display_path(path: Path) -> str:
     """The path as the user would type it here."""
     if not path.is_absolute() and str(path).startswith("<"):  # a program with no file
         return str(path)
-    whole = os.path.abspath(path)
+    whole = original_path(path)
     relative = os.path.relpath(whole)
     return relative if len(relative) <= len(whole) else whole

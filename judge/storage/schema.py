@@ -128,6 +128,15 @@ class Table(NamedTuple):
     def tables(self) -> Iterator[tuple[str, "Table"]]:
         return ((name, self.table(name)) for name in self.values)
 
+    def listed_tables(self, key: str) -> Iterator["Table"]:
+        """As TOML's [[key]] gives them."""
+        for item in self.get(key, list, f"tables, as in [[{key}]]") or ():
+            yield self._replace(values={key: item}).table(key)
+
+    @property
+    def where(self) -> str:
+        return display_path(self.path) if self.path else ""
+
     def refuse(self, key: str, reason: str) -> NoReturn:
         raise JudgeError(self._message(key, reason))
 
@@ -141,7 +150,7 @@ class Table(NamedTuple):
             self.refuse(key, reason)
 
     def _message(self, key: str, reason: str) -> str:
-        where = f"{display_path(self.path)}: " if self.path else ""
+        where = f"{self.where}: " if self.path else ""
         return f"{where}'{self.prefix}{key}' {reason}{typography_hint(key + reason)}"
 
 

@@ -8,11 +8,12 @@ from judge.formats.case_files import check_case_count, checked
 from judge.formats.kattis.metadata import Metadata
 from judge.formats.kattis.programs import has_legal_name
 from judge.formats.kattis.yaml_file import read_yaml
-from judge.model.problem import Case, CaseSettings
-from judge.storage.files import display_path, list_folder, walk_files
+from judge.model.problem import Case, CaseSettings, ValidatorTest
+from judge.storage.files import FileError, display_path, list_folder, walk_files
 from judge.storage.schema import Table
 
 _GROUPS = ("sample", "secret")
+_VALIDATOR_TESTS = ("invalid_input", "invalid_output", "valid_output")  # drafts add an s
 # Drafts between the two versions mix their names, so each is read in both.
 _GROUP_FILES = ("testdata.yaml", "test_group.yaml")
 _CHECK_KEYS = ("output_validator_args", "output_validator_flags")
@@ -33,7 +34,9 @@ class DataFolder:
     ) -> None:
         self.warnings: list[str] = []
         self.cases: list[Case] = []
-        self._data = data
+        self.validator_tests: list[ValidatorTest] = []
+        self.layers: dict[str, Layers] = {}  # by group
+        self.folder = data
         self._metadata = metadata
         self._validators = validators
         self._checkers = checkers
@@ -44,11 +47,45 @@ class DataFolder:
             self.settings = self._settings(layers)  # so secret/ speaks for new inputs
             self.cases += self._cases(folder, layers, {folder.resolve()})
         check_case_count(len(self.cases), data)
-        others = [path for path in _entries(data) if path.name not in _GROUPS]
+        if metadata.is_scoring and self.cases and not any(self.settings.validator_flags):
+            # Its validators may need flags, and the last subtask is most often the widest.
+            flags = self.cases[-1].settings.validator_flags
+            self.settings = self.settings._replace(validator_flags=flags)
+        others = []
+        for path in (path for path in _entries(data) if path.name not in _GROUPS):
+            kind = path.name.removesuffix("s")
+            is_alone = metadata.types.isdisjoint(("interactive", "multi-pass"))
+            if path.is_dir() and kind in _VALIDATOR_TESTS[: None if is_alone else 1]:
+                self.validator_tests += self._tests(kind, path, self._with_group(root, path))
+            else:
+                others.append(path)
         if others := list(filter(_holds_an_input, others)):
             names = ", ".join(path.name for path in others)
             folder_name = display_path(data)
-            self.warnings.append(f"only sample and secret are judged in {folder_name}, not {names}")
+            self.warnings.append(f"not supported in {folder_name}, and so not used: {names}")
+
+    def own_files(self, group: str) -> list[Table]:
+        """Its settings, without those that it inherits."""
+        folder = self.folder / group
+        return [file for file in self.layers[group] if file.path and file.path.parent == folder]
+
+    def _tests(self, kind: str, folder: Path, layers: Layers) -> Iterator[ValidatorTest]:
+        for path in _entries(folder):
+            if path.is_dir() and not path.is_symlink() and path.suffix != ".files":
+                yield from self._tests(kind, path, self._with_group(layers, path))
+            elif path.suffix == ".in":
+                settings = self._settings(self._with_file(layers, path.with_suffix(".yaml")))
+                case = Case(self._name(path), checked(path), origin=path, settings=settings)
+                if kind == "invalid_input":
+                    yield ValidatorTest(case)
+                    continue
+                answer, output = map(path.with_suffix, (".ans", ".out"))
+                for missing in (file for file in (answer, output) if not file.is_file()):
+                    raise FileError(missing, f"is missing; each test in {kind} has one")
+                yield ValidatorTest(case._replace(answer=answer), output, kind == "valid_output")
+
+    def _name(self, path: Path) -> str:
+        return str(path.relative_to(self.folder).with_suffix(""))
 
     def _cases(self, folder: Path, layers: Layers, above: set[Path]) -> Iterator[Case]:
         for path in _entries(folder):
@@ -67,11 +104,11 @@ class DataFolder:
         answer, files = path.with_suffix(".ans"), path.with_suffix(".files")
         settings = self._settings(self._with_file(layers, path.with_suffix(".yaml")))
         has_answer = answer.exists() or answer.is_symlink()
-        if not has_answer and "interactive" not in self._metadata.types:
+        if not has_answer and self._metadata.types.isdisjoint(("interactive", "multi-pass")):
             name = display_path(answer)
             self.warnings.append(f"{name} is missing; an accepted submission answers it")
         return Case(
-            name=str(path.relative_to(self._data).with_suffix("")),
+            name=self._name(path),
             input=checked(path),
             answer=checked(answer) if has_answer else None,
             origin=path,
@@ -81,6 +118,7 @@ class DataFolder:
     def _with_group(self, layers: Layers, folder: Path) -> Layers:
         for name in _GROUP_FILES:
             layers = self._with_file(layers, folder / name)
+        self.layers["/".join(folder.relative_to(self.folder).parts)] = layers
         return layers
 
     def _with_file(self, layers: Layers, path: Path) -> Layers:
@@ -92,7 +130,7 @@ class DataFolder:
 
     def _settings(self, layers: Layers) -> CaseSettings:
         flags = self._metadata.file.words("validator_flags")
-        file, key = _nearest(layers, _CHECK_KEYS) or (self._metadata.file, "validator_flags")
+        file, key = nearest(layers, _CHECK_KEYS) or (self._metadata.file, "validator_flags")
         if key in _CHECK_KEYS:
             flags += _flags_for(file, key, self._checkers or [Path("default")])
         is_verbatim = False
@@ -104,7 +142,7 @@ class DataFolder:
             if rules.repeats_a_tolerance and not self._metadata.is_legacy:
                 file.refuse(key, "is wrong: it gives the absolute or the relative tolerance twice")
             is_verbatim = rules.space_change_sensitive
-        arguments = _nearest(layers, ["args"])
+        arguments = nearest(layers, ["args"])
         return CaseSettings(
             check_flags=flags,
             validator_flags=tuple(_validator_flags(layers, path) for path in self._validators),
@@ -114,7 +152,7 @@ class DataFolder:
 
 
 def _validator_flags(layers: Layers, validator: Path) -> tuple[str, ...]:
-    found = _nearest(layers, _VALIDATOR_KEYS)
+    found = nearest(layers, _VALIDATOR_KEYS)
     return _flags_for(*found, [validator]) if found else ()
 
 
@@ -133,7 +171,7 @@ def _holds_an_input(path: Path) -> bool:
     return any(file.suffix == ".in" for file in (walk_files(path) if path.is_dir() else [path]))
 
 
-def _nearest(layers: Layers, keys: Sequence[str]) -> tuple[Table, str] | None:
+def nearest(layers: Layers, keys: Sequence[str]) -> tuple[Table, str] | None:
     found = ((file, key) for file in reversed(layers) for key in keys if key in file.values)
     return next(found, None)
 

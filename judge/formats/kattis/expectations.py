@@ -7,7 +7,9 @@ from typing import Any, Literal
 
 from judge.formats.kattis.metadata import Metadata
 from judge.formats.kattis.yaml_file import read_yaml
-from judge.model.verdict import RUN_VERDICTS, Expectation, Rule, Verdict
+from judge.formats.subtasks import score_range
+from judge.model.scoring import Scoring
+from judge.model.verdict import RUN_VERDICTS, Expectation, Rule, ScoreRange, Verdict
 from judge.storage.schema import Table, did_you_mean
 
 # The format has no MLE or OLE. Its tools call the one RTE, and the other any of three names.
@@ -31,16 +33,25 @@ _LEGACY_FOLDERS = _FOLDERS | {
     "run_time_error": {"required": "RTE"},
     "partially_accepted": {},
 }
-_KEYS = (
-    *("permitted", "required", "message", "use_for_time_limit", "score"),
-    *("language", "entrypoint", "authors", "model_solution"),
-)
+# Where a grader gives the verdict, it alone must suit the folder.
+_GRADED = {
+    "partially_accepted": "AC",
+    "wrong_answer": "WA",
+    "time_limit_exceeded": "TLE",
+    "run_time_error": "RTE",
+}
+_DESCRIPTIONS = ("language", "entrypoint", "authors", "model_solution")
+_KEYS = ("permitted", "required", "message", "use_for_time_limit", "score", *_DESCRIPTIONS)
 
 
 class Expectations:
-    def __init__(self, folder: Path, metadata: Metadata, case_names: Sequence[str]) -> None:
+    def __init__(
+        self, folder: Path, metadata: Metadata, case_names: Sequence[str], scoring: Scoring | None
+    ) -> None:
+        self._scoring = scoring
+        self._is_graded = bool(scoring and scoring.decides_verdict)
         file = read_yaml(folder / "submissions.yaml")
-        defaults = _LEGACY_FOLDERS if metadata.is_legacy else _FOLDERS
+        defaults = _LEGACY_FOLDERS if metadata.is_legacy or self._is_graded else _FOLDERS
         self.own_patterns = list(file.values)
         self._case_names = case_names
         # A folder's bare name changes its default; any other pattern adds to that.
@@ -59,7 +70,35 @@ class Expectations:
 
     def of(self, submission: str) -> Expectation:
         rules = [rule for entry in self._matching(submission) for rule in self._rules(entry)]
-        return Expectation((*rules, Rule()))
+        scores = tuple(own for entry in self._matching(submission) for own in self._scores(entry))
+        folder = submission.partition("/")[0]
+        has_own_rules = any(
+            self._entries[pattern].values.keys() - {"score", *_DESCRIPTIONS}
+            for pattern in self.own_patterns
+            if matches(pattern, submission)
+        )
+        if not self._is_graded or folder not in _GRADED or has_own_rules:
+            return Expectation((*rules, Rule()), scores)
+        widened = tuple(rule._replace(permitted=RUN_VERDICTS) for rule in rules)
+        is_partial = folder == "partially_accepted"
+        return Expectation(widened, scores, is_partial, _verdicts([_GRADED[folder]]))
+
+    def _scores(self, entry: Table) -> Iterator[ScoreRange]:
+        scopes = {key: entry.table(key) for key in entry.values if key not in _KEYS}
+        for scope, table in {"": entry, **scopes}.items():
+            if "score" not in table.values:
+                continue
+            if not (self._scoring and self._scoring.objective):
+                table.refuse("score", "is only for a problem of the type 'scoring'")
+            names = [subtask.name for subtask in self._scoring.root.subtasks()]
+            # A pattern also matches what lies below a group, which is not meant here.
+            found = [name for name in names if name and matches(scope, name)]
+            found = [name for name in found if name.rpartition("/")[0] not in found]
+            if scope and not found:
+                entry.refuse(
+                    scope, f"has a score, but is no group; {did_you_mean(scope, names[1:])}"
+                )
+            yield from (ScoreRange(name, *score_range(table, "score")) for name in found or [""])
 
     def _matching(self, submission: str) -> list[Table]:
         return [entry for pattern, entry in self._entries.items() if matches(pattern, submission)]

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.formats.kattis.domjudge import stated_time_limit
 from judge.formats.kattis.yaml_file import read_yaml
 from judge.model.limits import Limits
 from judge.model.problem import TimeRule
@@ -24,6 +25,7 @@ _LIMITS = (
     *("memory", "output", "code", "compilation_time", "compilation_memory", "validation_time"),
     *("validation_memory", "validation_output", "validation_passes"),
 )
+_SCORING = ("objective", "show_test_data_groups")
 _MULTIPLIERS = ("ac_to_time_limit", "time_limit_to_tle")
 _LEGACY_STDERR_MB = 256  # that version sets no limit, but the judge's disk needs one
 
@@ -40,8 +42,19 @@ class Metadata(NamedTuple):
     warnings: list[str]
 
     @property
+    def is_scoring(self) -> bool:
+        return not self.types.isdisjoint(("scoring", "score"))
+
+    @property
+    def max_passes(self) -> int:
+        passes = (limits := self.file.table("limits")).number("validation_passes") or 2
+        if passes < 2 or passes % 1:
+            limits.refuse("validation_passes", f"must be a whole number from 2, not {passes:g}")
+        return int(passes) if "multi-pass" in self.types else 1
+
+    @property
     def declares_a_checker(self) -> bool:
-        return not self.types.isdisjoint(("custom", "interactive"))
+        return not self.types.isdisjoint(("custom", "interactive", "multi-pass", "score"))
 
 
 def read_metadata(package: Path) -> Metadata:
@@ -54,19 +67,20 @@ def read_metadata(package: Path) -> Metadata:
     multipliers = limits.table("time_multipliers")
     factor = limits.number("time_multiplier") or (5 if is_legacy else 2)
     margin = limits.number("time_safety_margin") or (2 if is_legacy else 1.5)
+    seconds, other_limits = stated_time_limit(package, limits)
     return Metadata(
         file=file,
         is_legacy=is_legacy,
         types=frozenset(file.words("type", _TYPES) + file.words("validation", _VALIDATION_WORDS)),
         limits=Limits(
-            seconds=limits.number("time_limit") or 1,
+            seconds=seconds or 1,
             memory_mb=limits.number("memory") or 2048,
             output_mb=limits.number("output") or 8,
             stderr_mb=_LEGACY_STDERR_MB if is_legacy else None,
             counts_stderr=not is_legacy,
         ),
         time_rule=TimeRule(
-            is_stated="time_limit" in limits.values,
+            is_stated=seconds is not None,
             lower_bound_submissions=(),
             factor=multipliers.number("ac_to_time_limit") or factor,
             resolution=limits.number("time_resolution") or 1,
@@ -76,7 +90,9 @@ def read_metadata(package: Path) -> Metadata:
         validation_memory_mb=limits.number("validation_memory") or 2048,
         constants=_constants(file.table("constants")),
         warnings=[
+            *other_limits,
             *file.unknown(_KEYS),
+            *(note for key in ("scoring", "grading") for note in file.table(key).unknown(_SCORING)),
             *limits.unknown(_LIMITS),
             *multipliers.unknown(_MULTIPLIERS),
         ],

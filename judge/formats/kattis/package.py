@@ -5,18 +5,17 @@ from pathlib import Path
 
 from judge.build.languages import Languages
 from judge.formats.kattis.data_folder import DataFolder
+from judge.formats.kattis.domjudge import unsupported_programs
 from judge.formats.kattis.expectations import Expectations, matches
+from judge.formats.kattis.generators import seeded_calls
 from judge.formats.kattis.metadata import read_metadata
 from judge.formats.kattis.programs import Programs, has_legal_name
+from judge.formats.kattis.scoring import read_scoring
 from judge.model.checking import Checking, Comparison, Mode, Protocol
 from judge.model.plan import Diagnostics
-from judge.model.problem import Bundle, Problem, Solver, grouped
+from judge.model.problem import Bundle, Problem, Solver, grouped, with_settings
 from judge.model.verdict import EXPECTATION_BY_FOLDER
 from judge.storage.files import FileError, display_path, list_folder
-
-_REFUSED_TYPES = ("multi-pass", "submit-answer")
-_INTERPRETED_VALIDATORS = (".ctd", ".viva")
-_UNSUPPORTED = {"static_validator": "static validators", "graders": "graders"}
 
 
 def read_problem(
@@ -40,28 +39,43 @@ class _Reader:
         self._languages = languages
         self._bundles: dict[Path, Bundle] = {}
         self._warn = diagnostics.warn
+        self._unread_validators = 0
 
     def problem(self) -> Problem:
         metadata, folder = self._metadata, self._folder
         problem = Problem(folder.resolve().name, package=folder)
-        for kind in metadata.types.intersection(_REFUSED_TYPES):
-            return problem._replace(unsupported_reason=f"{kind} problems are not supported")
+        if "submit-answer" in metadata.types:
+            return problem._replace(unsupported_reason="submit-answer problems are not supported")
         self._warn(*self._unsupported(), *metadata.warnings)
-        checkers = self._checkers()
+        if not (checkers := self._checkers()) and (reasons := unsupported_programs(folder)):
+            return problem._replace(unsupported_reason=reasons[0])
         validators = list(self._input_validators())
         data = DataFolder(folder / "data", metadata, validators, checkers)
         case_names = [case.name for case in data.cases]
-        expectations = Expectations(folder / "submissions", metadata, case_names)
+        paths = list_folder(folder / "graders")
+        graders = [path for path in paths if self._add(path, self._programs.helper(path))]
+        scoring, rules = read_scoring(data, metadata, graders)
+        if graders and not (scoring and scoring.grader):
+            self._warn(f"{display_path(graders[0])} is not used: no group has 'grading: custom'")
+        expectations = Expectations(folder / "submissions", metadata, case_names, scoring)
         solvers = list(self._submissions(expectations))
         lower_bounds = tuple(solver for solver in solvers if solver.expectation.bounds("lower"))
         is_interactive = "interactive" in metadata.types
-        if is_interactive and len(checkers) > 1:
-            raise FileError(checkers[0].parent, "an interactive problem takes one program")
+        if (is_interactive or metadata.max_passes > 1) and len(checkers) > 1:
+            kind = "an interactive" if is_interactive else "a multi-pass"
+            raise FileError(checkers[0].parent, f"{kind} problem takes one program")
+        calls = seeded_calls(folder, metadata)
+        programs = dict.fromkeys(call.program for call in calls)
+        generators = [path for path in programs if self._add(path, self._programs.helper(path))]
         self._warn(*data.warnings)
         file_writing = metadata.file.text("allow_file_writing") or ""
         return problem._replace(
             submissions=tuple(solvers),
-            groups=grouped(data.cases),
+            groups=with_settings(
+                grouped(data.cases),
+                lambda case: case.settings._replace(points=rules.get(case.name)),
+            ),
+            scoring=scoring,
             limits=metadata.limits,
             time_rule=metadata.time_rule._replace(lower_bound_submissions=lower_bounds),
             helper_seconds=metadata.validation_seconds,
@@ -72,25 +86,23 @@ class _Reader:
                 interactor=checkers[0] if is_interactive else None,
                 protocol=Protocol.KATTIS,
                 sees_submission=not metadata.is_legacy,
+                max_passes=metadata.max_passes,
             ),
             reference=self._reference(solvers, expectations),
             statement=_statement(folder),
             input_validators=tuple(validators),
-            settings=data.settings,
+            unread_validators=self._unread_validators,
+            validator_tests=tuple(data.validator_tests),
+            generators=tuple(call for call in calls if call.program in generators),
+            settings=data.settings._replace(points=rules.get("")),
             bundles=self._bundles,
             bundle_of=self._programs.submission if (folder / "include").is_dir() else None,
             forbids_file_writing=not metadata.is_legacy and file_writing.lower() != "true",
         )
 
     def _unsupported(self) -> Iterator[str]:
-        if not self._metadata.types.isdisjoint(("scoring", "score")):
-            yield (
-                "scores are not supported: each case of this scoring problem is judged as passed "
-                "or failed, and no submission's score is checked"
-            )
-        for name, kind in _UNSUPPORTED.items():
-            if list_folder(self._folder / name):
-                yield f"{display_path(self._folder / name)} is not run: {kind} are not supported"
+        if list_folder(folder := self._folder / "static_validator"):
+            yield f"{display_path(folder)} is not run: static validators are not supported"
 
     def _checkers(self) -> list[Path]:
         """The new version's folder is one program. The legacy one holds several, as in drafts."""
@@ -115,8 +127,11 @@ class _Reader:
                     yield path
                     continue
                 for file in list_folder(path) or [path]:
-                    if file.suffix in _INTERPRETED_VALIDATORS:
-                        reason = f"{file.suffix} validators are not supported"
+                    if file.suffix == ".ctd" and self._add(file, self._programs.helper(file)):
+                        yield file
+                    elif file.suffix == ".viva":
+                        self._unread_validators += 1
+                        reason = ".viva validators are not supported"
                         self._warn(f"{display_path(file)} is not run: {reason}")
 
     def _submissions(self, expectations: Expectations) -> Iterator[Solver]:
@@ -131,6 +146,7 @@ class _Reader:
                 self._warn(f"{display_path(path)} is ignored, for its name")
                 continue
             own_kind = EXPECTATION_BY_FOLDER.get(path.parent.name)
+            own_kind = None if own_kind and own_kind.is_partial else own_kind  # as 2025-09 has it
             is_known = expectations.knows(name)
             may_be_judged = is_known or own_kind or not self._metadata.is_legacy
             is_placed = path.parent != root and may_be_judged

@@ -14,8 +14,10 @@ from judge.build.languages import Languages
 from judge.build.sources import HEADER_SUFFIXES, with_local_includes
 from judge.formats.kattis.metadata import Metadata
 from judge.formats.solver_files import OTHER_LANGUAGES
+from judge.inputs.host import HOSTS
 from judge.model.problem import Bundle
 from judge.storage.files import is_ignored, require_shallow
+from judge.storage.text import read_clean
 
 # The format's codes for languages, where they are not the judge's ids.
 _ID_OF_CODE = {"python3": "python", "python3numpy": "python", "cgmp": "c", "cppgmp": "cpp"}
@@ -23,7 +25,7 @@ _CODE_OF_ID = {"python": "python3", "pypy": "python3"}
 _CODE_KIB = 128
 _PYTHON_2_NAMES = {"raw_input", "xrange"}
 _WARNINGS_LOCK = threading.Lock()  # two threads in catch_warnings could leave the filters changed
-_STARTS_FROM_ANY_FILE = ("c", "cpp", "go")
+_STARTS_FROM_ANY_FILE = ("c", "cpp", "go", "kotlin", "csharp", "haskell")
 _SIGN_OF_MAIN = re.compile(rb"\b(void|fn) +main *\(|__name__ *== *.__main__.")
 
 
@@ -34,6 +36,10 @@ class Programs(NamedTuple):
 
     def helper(self, path: Path) -> Bundle | None:
         """A validator, or None if this is no program."""
+        if path.suffix == ".ctd" and path.is_file():
+            host = ("main.py", HOSTS / "checktestdata_host.py")
+            bundle = self._bundle({}, "python", [host[0]])
+            return bundle._replace(files=(host, ("validator.ctd", read_clean(path))))
         files = _files_of(path)
         if path.is_dir() and ("run" in files or "build" in files):
             return self._bundle(files, "scripts", ["run"])

@@ -25,6 +25,7 @@ from judge.reporting.terminal.failure import (
 from judge.reporting.terminal.growth_plot import print_growth
 from judge.reporting.terminal.outputs import print_unchecked_outputs
 from judge.reporting.terminal.progress import ProgressBar
+from judge.reporting.terminal.score_tables import print_score_tables
 from judge.reporting.terminal.style import open_console, print_wrapped, verdict_text
 from judge.reporting.terminal.summary_table import listing, print_failure_groups, print_scores
 
@@ -99,7 +100,13 @@ class TerminalReport:
             for line in filter(None, escape_lines(text)):
                 rule, sign, comment = line.rpartition("# ") if "# " in line else (line, "", "")
                 self._say(Text.assemble(rule, (sign + comment, "yellow")), indent=4)
-        if result.error:
+        if result.error and any(solver.cases for solver in result.solvers):
+            self._solvers(result)
+            self._console.print()
+            self._headline(
+                verdict_text(Verdict.JE), f"the validators fail their tests\n{result.error}"
+            )
+        elif result.error:
             label = verdict_text(Verdict.JE) if result.solvers else Text("error:", "bold red")
             self._headline(label, result.error)
             for solver in result.solvers:
@@ -151,7 +158,7 @@ class TerminalReport:
 
     def _solvers(self, result: ProblemResult) -> None:
         failed = [solver for solver in result.solvers if solver.verdict.is_failure]
-        quiet = [solver for solver in failed if solver.as_expected]
+        quiet = [solver for solver in failed if solver.as_expected and not solver.score]
         if result.search and len(quiet) == len(result.solvers):
             quiet = []  # the user asked for just these, to see what they get wrong
         rest = [solver for solver in result.solvers if not any(solver is other for other in quiet)]
@@ -162,7 +169,10 @@ class TerminalReport:
         elif rest:
             # One that has no toolchain gets a note below, and needs no row of dashes.
             rows = [solver for solver in rest if solver.setup or not solver.as_expected]
-            result_tables.print_comparison(self._console, rows or rest)
+            if any(solver.score for solver in rows):
+                print_score_tables(self._console, rows)
+            else:
+                result_tables.print_comparison(self._console, rows or rest)
         for solver in quiet:
             self._say(Text(escape_control(messages.expected_failure(solver, result)), "dim"))
         for solver in rest:
@@ -240,7 +250,7 @@ class TerminalReport:
             if file := example.case_file:
                 self._command(replay_command(self._options, plan, solver, file, failure.disputed))
         else:
-            how = "" if result.verdict.is_failure else " never failed"
+            how = "" if result.verdict.is_failure or result.score else " never failed"
             self._headline(Text(result.verdict, "bold red"), f"{solver.name}{how}: {result.detail}")
 
     def _case(self, case: CaseResult, title: str) -> None:

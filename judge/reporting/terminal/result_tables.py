@@ -21,15 +21,15 @@ _BAR_WIDTH = 8
 _MAX_GROUPS_NAMED = 12
 
 
-def print_comparison(console: Console, solvers: Sequence[SolverResult]) -> None:
-    solvers = [solver for _, solver in ranked(solvers)]
+def total_columns(solvers: Sequence[SolverResult]) -> list[Column]:
+    """The verdict, the cases passed, and what the runs took."""
 
     def measure(title: str, cell: Callable[[SolverResult], Text]) -> Column:
         has_run = (any(case.was_run for case in solver.cases) for solver in solvers)
         cells = zip(solvers, has_run, strict=True)
         return Column(title, [cell(solver) if ran else Text("-", "dim") for solver, ran in cells])
 
-    totals = [
+    return [
         Column("verdict", list(map(_verdict, solvers)), align_right=False),
         measure("passed", lambda solver: Text(_fraction(solver.cases))),
         measure("slowest", lambda solver: _peak(solver, "time", duration(solver.slowest_cpu_ms))),
@@ -40,6 +40,11 @@ def print_comparison(console: Console, solvers: Sequence[SolverResult]) -> None:
             "memory", lambda solver: _peak(solver, "memory", megabytes(solver.peak_memory_kib))
         ),
     ]
+
+
+def print_comparison(console: Console, solvers: Sequence[SolverResult]) -> None:
+    solvers = [solver for _, solver in ranked(solvers)]
+    totals = total_columns(solvers)
     if sum(map(_passed, solvers)) > 1:
         totals.append(Column("vs fastest", _bars(solvers, console), False, is_optional=True))
     names, groups = solver_column(solvers), _group_columns(solvers)
@@ -67,7 +72,7 @@ def _verdict(solver: SolverResult) -> Text:
 
 
 def _passed(solver: SolverResult) -> bool:
-    return solver.verdict is Verdict.AC
+    return solver.passes_every_case
 
 
 def _fraction(cases: Sequence[CaseResult]) -> str:

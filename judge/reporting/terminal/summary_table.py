@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from judge.model.results import SolverResult
+from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.reporting.causes import by_cause, failure_of, first_words
 from judge.reporting.formatting import escape_control, pluralize
@@ -21,7 +22,7 @@ _INDENT = 2
 
 
 def print_scores(console: Console, solvers: Sequence[SolverResult]) -> None:
-    """A row for each number of cases passed."""
+    """A row for each score or, with no scores, for each number of cases passed."""
     counts = _tally(solver.verdict for solver in solvers)
     print_wrapped(console, Text(f"{pluralize(len(solvers), 'solver')}: ") + counts)
     judged = [(rank, solver) for rank, solver in ranked(solvers) if rank]
@@ -34,14 +35,24 @@ def print_scores(console: Console, solvers: Sequence[SolverResult]) -> None:
         tiers[_MAX_SCORE_ROWS - 1 :] = [(tiers[_MAX_SCORE_ROWS - 1][0], rest)]
     total = max(len(solver.cases) for solver in solvers)
     spans = (dict.fromkeys([tier[-1].passed, tier[0].passed]) for _, tier in tiers)
+    title, cells = "passed", [f"{'-'.join(map(str, span))}/{total}" for span in spans]
+    if any(solver.score and solver.score.rank for solver in solvers):
+        ends = ((tier[-1].score, tier[0].score) for _, tier in tiers)
+        scores = (dict.fromkeys(format_score(own and own.total) for own in pair) for pair in ends)
+        title, cells = "score", [" to ".join(span) for span in scores]
     ranks = Column("rank", [Text(str(rank)) for rank, _ in tiers])
     columns = [
-        Column("passed", [Text(f"{'-'.join(map(str, span))}/{total}") for span in spans]),
+        Column(title, list(map(Text, cells))),
         Column("solvers", [Text(f"{len(tier):,}") for _, tier in tiers]),
     ]
     room = console.width - sum(column.width + 2 for column in (ranks, *columns))
     names = [Text(listing(tier, room)) for _, tier in tiers]
     print_table(console, ranks, [*columns, Column("best first", names, align_right=False)])
+    by_subtask: dict[str, list[Verdict]] = {}
+    for subtask in (own for solver in solvers if solver.score for own in solver.score.subtasks):
+        by_subtask.setdefault(subtask.name, []).append(subtask.verdict)
+    for name, verdicts in list(by_subtask.items())[:_MAX_GROUPS]:
+        print_wrapped(console, Text(f"{escape_control(name)}: ") + _tally(verdicts))
 
 
 def print_failure_groups(console: Console, solvers: Sequence[SolverResult]) -> None:

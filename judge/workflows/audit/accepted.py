@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from judge.checking.checker import Checker
 from judge.grading.oracle import BuiltSolver, Oracle, Reference, Trial
 from judge.grading.task import Task, grade
 from judge.model.audit import Gap, GapKind
@@ -21,10 +22,11 @@ class AcceptedSolvers:
     def __init__(self, solvers: Sequence[BuiltSolver], own: Oracle, may_be_illegal: bool) -> None:
         """The first solver answers. `own` is the problem's oracle, with its reference if any."""
         first = solvers[0]
-        answers = Reference(first.solver.name, first.program, first.setup.limits)
-        interacts = getattr(own.check, "interacts", False)
+        interactor = own.reference and own.reference.interactor
+        answers = Reference(first.solver.name, first.program, first.setup.limits, interactor)
+        has_answers = interactor or not (isinstance(own.check, Checker) and own.check.drives)
         self.solvers = solvers
-        self.oracle = own._replace(reference=None if interacts else answers, voters=())
+        self.oracle = own._replace(reference=answers if has_answers else None, voters=())
         self.dropped = 0  # inputs
         self._reference, self._may_be_illegal = own.reference, may_be_illegal
         self._faults: dict[str, Gap] = {}

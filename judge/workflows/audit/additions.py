@@ -5,14 +5,13 @@ from collections.abc import Callable, Mapping
 from itertools import islice
 from pathlib import Path
 
-from judge.formats.workspace import package_of
 from judge.inputs.spec.features import Feature
 from judge.model.audit import Audit, Gap, GapKind
 from judge.model.plan import Plan
 from judge.storage.files import FileError
 from judge.workflows.audit.accepted import SMALL_BYTES
 from judge.workflows.audit.cover import greedy_cover
-from judge.workflows.common.saving import folder_of_cases, save_numbered
+from judge.workflows.common.saving import folder_of_cases, outside_packages, save_numbered
 
 MAX_CASES = 30
 GROUP = "audit"
@@ -69,9 +68,7 @@ def _place(plan: Plan) -> tuple[Path, str, bool]:
         return plan.problem.folder / GROUP, "", False
     if folder := folder_of_cases(plan):
         return folder, f"{GROUP}-", False
-    package = package_of(Path.cwd())  # nothing is written into one
-    home = package.folder.parent if package else Path.cwd()
-    return home / f"{plan.problem.name}-{GROUP}", "", True
+    return outside_packages() / f"{plan.problem.name}-{GROUP}", "", True
 
 
 def _name(gap: Gap) -> str:

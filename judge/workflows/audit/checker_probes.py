@@ -39,7 +39,7 @@ class CheckerProbes:
 
     def steps(self) -> Iterator[Step]:
         """On the smallest cases, whose evidence is easy to read."""
-        if isinstance(checker := self._accepted.oracle.check, Checker) and not checker.interacts:
+        if isinstance(checker := self._accepted.oracle.check, Checker) and not checker.drives:
             for case in sorted(self._cases, key=lambda case: size_of(case.input))[:_CASES]:
                 yield partial(self._probe, checker, case)
 
@@ -51,7 +51,8 @@ class CheckerProbes:
             self.count += 1
             try:
                 result = checker.check(case, output, program, runner)
-                verb, detail = "accepts" * result.accepts, result.message
+                is_rewarded = result.accepts and (not result.points or result.points.value != 0)
+                verb, detail = "accepts" * is_rewarded, result.message
             except BrokenProblem as error:
                 verb, detail = "crashes on", str(error)
             if verb:

@@ -21,7 +21,7 @@ class TimeLimits:
         self._judged, self._accepted = judged, accepted
         # The seconds of each one's slowest run, and whether all its runs have ended.
         self._too_slow = {
-            built: (self._slowest(built)[0], result.verdict is Verdict.AC)
+            built: (self._slowest(built)[0], result.passes_every_case)
             for built, result in judged.results.items()
             if _must_time_out(built)
         }

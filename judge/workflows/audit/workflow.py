@@ -15,7 +15,6 @@ from judge.model.errors import Interrupted, OutOfTime
 from judge.model.events import Event, Progress
 from judge.model.plan import Plan
 from judge.model.results import ProblemResult, SolverResult
-from judge.model.verdict import Verdict
 from judge.runtime.runner import Runner
 from judge.workflows.audit.accepted import AcceptedSolvers
 from judge.workflows.audit.additions import with_cases_added
@@ -45,6 +44,8 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     result = ProblemResult(plan, judged.builds.merged(judged.results.values()))
     if context.local.is_interrupted or not result.was_judged:
         return result
+    if plan.scoring and plan.scoring.objective:
+        context.diagnostics.notes.append("The audit is of all the cases, not of each subtask's.")
     if not (accepted := _accepted(judged)):
         context.diagnostics.warn("nothing was audited: that takes a solver that passes every case")
         return result
@@ -72,7 +73,7 @@ def _accepted(judged: Judged) -> list[BuiltSolver]:
     passing = (
         built
         for built, result in judged.results.items()
-        if result.verdict is Verdict.AC and not built.solver.expectation.may_fail
+        if result.passes_every_case and not built.solver.expectation.may_fail
     )
     return sorted(passing, key=lambda built: judged.results[built].total_cpu_ms)
 

@@ -47,7 +47,7 @@ class Rounds:
         self.measurements = {
             built: Measurements()
             for built, result in judged.results.items()
-            if result.verdict is Verdict.AC and not built.solver.expectation.may_fail
+            if result.passes_every_case and not built.solver.expectation.may_fail
         }
         self.failures: dict[BuiltSolver, CaseResult] = {}  # these solvers are no longer timed
         self.count = 0

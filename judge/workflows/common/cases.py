@@ -10,17 +10,23 @@ from judge.checking.checker import Check
 from judge.grading.oracle import Reference
 from judge.grading.result_cache import digest_of_case
 from judge.inputs.host import Host
+from judge.inputs.package_generators import run_generator
 from judge.inputs.validators import FunctionValidator, Validator
-from judge.model.errors import Interrupted
+from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.events import Progress
 from judge.model.plan import Plan
-from judge.model.problem import Blob, Case, Group, Groups, cases_in
+from judge.model.problem import Blob, Case, GeneratorCall, Group, Groups, cases_in
 from judge.runtime.runner import Runner
-from judge.storage.blobs import chunks, read_all, size_of
+from judge.storage.blobs import chunks, digest, read_all, size_of
 from judge.storage.cache import Key
 from judge.storage.files import display_path, new_folder, walk_files, write_chunks
 from judge.storage.text import clean, is_clean
-from judge.workflows.common.helpers import build_host, build_package_validator, with_description
+from judge.workflows.common.helpers import (
+    build_helpers,
+    build_host,
+    build_package_validator,
+    with_description,
+)
 from judge.workflows.common.reference import build_reference
 from judge.workflows.context import Context
 
@@ -56,7 +62,8 @@ class CasePreparer:
         return build_reference(self._plan, self._check, self._context)
 
     def prepare(self, asked: Groups) -> Generator[Progress, None, list[Case]]:
-        groups = [self._cleaned(group) for group in asked if not group.generation]
+        made = yield from self._made([group for group in asked if not group.generation])
+        groups = list(map(self._cleaned, made))
         host, validator = self._host, self._validator
         yield from self._validate(groups, validator)
         if validator and self._plan.problem.package:
@@ -70,7 +77,50 @@ class CasePreparer:
         if lacks_answers and (reference := self._reference):
             groups = [self._answered(group, reference) for group in groups]
             yield from self._run_jobs("answering")
+        self._compare_checksums(made, groups)
         return list(cases_in(groups))
+
+    def _made(self, groups: list[Group]) -> Generator[Progress, None, list[Group]]:
+        """With the inputs that a package leaves to its generators."""
+        plan, context = self._plan, self._context
+        if not (calls := [case.generator for case in cases_in(groups) if case.generator]):
+            return groups
+        yield Progress(f"{plan.problem.heading}: building the generators")
+        programs = build_helpers("generator", (call.program for call in calls), plan, context)
+        inputs: dict[GeneratorCall | None, Blob] = {}
+
+        def make(call: GeneratorCall, runner: Runner) -> None:
+            if isinstance(program := programs[call.program], BrokenProblem):
+                raise program
+            key = Key(f"input by {call.program.name}", call[1:], [program])
+            if not (blobs := context.cache.get_blobs(key)):
+                printed = run_generator(call, program, plan.helper_limits, runner)
+                blobs = [write_chunks(self._folder / os.urandom(12).hex(), chunks(printed))]
+                context.cache.put_blobs(key, blobs)
+            inputs[call] = blobs[0]
+
+        def made(case: Case) -> Case:
+            return case._replace(input=inputs.get(case.generator, case.input))
+
+        self._jobs += [partial(make, call) for call in dict.fromkeys(calls)]
+        yield from self._run_jobs("generating")
+        return [group._replace(cases=tuple(map(made, group.cases))) for group in groups]
+
+    def _compare_checksums(self, uncleaned: list[Group], answered: list[Group]) -> None:
+        differing = [
+            f"{case.name}.{suffix}"
+            for case, later in zip(cases_in(uncleaned), cases_in(answered), strict=False)
+            for suffix, content, stated in zip(
+                ("in", "out"), (case.input, later.answer), case.checksums, strict=True
+            )
+            if stated and digest(content or b"") != stated
+        ]
+        if differing:
+            more = f" and {len(differing) - 1:,} more" * bool(differing[1:])
+            cause = "so the real judge may have other cases"
+            self._context.diagnostics.warn(
+                f"hash.json does not match {differing[0]}{more}, {cause}"
+            )
 
     def _cleaned(self, group: Group) -> Group:
         def cleaned(content: Blob, case: Case) -> Blob:
@@ -114,7 +164,8 @@ class CasePreparer:
         names = [case.name for case in group.cases]
         key = Key(f"inputs of {group.name}", (group.generation, names), host.programs)
         stored = self._context.cache.get_blobs(key)
-        cases = tuple(map(Case, names, stored or self._new_files(key, len(names))))
+        pairs = zip(group.cases, stored or self._new_files(key, len(names)), strict=True)
+        cases = tuple(case._replace(input=content) for case, content in pairs)
         for batch in () if stored else self._batches(cases, _MAX_GENERATED_BATCH):
             self._jobs.append(partial(host.generate, group.generation, batch))
         return group._replace(cases=cases)
@@ -145,7 +196,7 @@ class CasePreparer:
         if not (cases := [case for case in group.cases if case.answer is None]):
             return group
         digests = list(map(digest_of_case, cases))
-        key = Key(f"answers of {group.name or 'the cases'}", digests, [reference.program])
+        key = Key(f"answers of {group.name or 'the cases'}", digests, reference.programs)
         stored = self._context.cache.get_blobs(key)
         pairs = zip(cases, stored or self._new_files(key, len(cases)), strict=True)
         answered = {case.name: case._replace(answer=answer) for case, answer in pairs}

@@ -9,7 +9,7 @@ from judge.inputs.spec.model import Spec, SpecError
 from judge.model.errors import NotApplicable
 from judge.model.limits import MB
 from judge.model.plan import Plan
-from judge.model.problem import cases_in, is_sample
+from judge.model.problem import is_sample, stored_cases
 from judge.runtime.runner import Runner
 from judge.storage.blobs import size_of
 from judge.storage.files import FileError
@@ -32,6 +32,8 @@ def infer_description(plan: Plan, context: Context, more_samples: Sequence[bytes
         if (content := read_clean(plan.statement)).startswith(b"%PDF") or b"\0" in content:
             raise FileError(plan.statement, "not text; paste the statement into a .txt file")
         statement = content.decode(errors="replace")
+        if plan.problem.expand_statement and plan.statement == plan.problem.statement:
+            statement = plan.problem.expand_statement(statement)
     samples = [*more_samples, *_samples(plan)] or markup.samples_in(statement)
     try:
         return inference.infer_spec(statement, samples, partial(_suits_reference, plan, context))
@@ -45,7 +47,7 @@ def infer_description(plan: Plan, context: Context, more_samples: Sequence[bytes
 
 def _suits_reference(plan: Plan, context: Context, spec: Spec) -> bool:
     """A reference that is given the wrong format tends to crash."""
-    if plan.reference is None or plan.checking.interactor:
+    if plan.reference is None or plan.checking.drives_the_solver:
         return True
     program = build_helper("reference", plan.reference, plan, context).program
     limits = plan.helper_limits._replace(seconds=_PROBE_SECONDS)
@@ -61,7 +63,7 @@ def _suits_reference(plan: Plan, context: Context, spec: Spec) -> bool:
 
 def _samples(plan: Plan) -> list[bytes]:
     """Samples, and then the smallest other cases. An earlier finding may itself be a guess."""
-    stored = cases_in(group for group in plan.groups if not group.generation)
+    stored = stored_cases(plan.groups)
     cases = [case for case in stored if not case.name.startswith(("fuzz-", "audit-", "audit/"))]
     cases.sort(key=lambda case: (not is_sample(case.name), size_of(case.input)))
     texts, size = [], 0

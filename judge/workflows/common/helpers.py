@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from judge.build.builder import Build, Kind
@@ -12,10 +13,20 @@ from judge.build.toolchain import MissingToolchain
 from judge.checking.checker import Check, Checker
 from judge.inputs.host import HOSTS, Host
 from judge.inputs.input_format import InputFormat
-from judge.inputs.validators import FunctionValidator, ProgramValidator, SpecValidator, Validator
+from judge.inputs.validators import (
+    KATTIS_VALID,
+    TESTLIB_VALID,
+    FunctionValidator,
+    ProgramValidator,
+    SpecValidator,
+    Validator,
+)
 from judge.model.building import BuildOptions
+from judge.model.checking import Protocol
 from judge.model.errors import BrokenProblem
 from judge.model.plan import Plan
+from judge.runtime.program import Program
+from judge.runtime.runner import Runner
 from judge.storage.files import display_path
 from judge.workflows.context import Context
 
@@ -55,10 +66,31 @@ def _testlib_flags(source: Path, plan: Plan) -> tuple[str, ...]:
 def build_helper(
     role: str, source: Path, plan: Plan, context: Context, kind: Kind = Kind.HELPER
 ) -> Build:
+    return context.local.call(lambda runner: _build(role, source, plan, context, kind, runner))
+
+
+def build_helpers(
+    role: str, sources: Iterable[Path], plan: Plan, context: Context
+) -> dict[Path, Program | BrokenProblem]:
+    """Side by side. Each gets its program, or the error that building it raised."""
+
+    def build(source: Path, runner: Runner) -> Program | BrokenProblem:
+        try:
+            return _build(role, source, plan, context, Kind.HELPER, runner).program
+        except BrokenProblem as error:
+            return error
+
+    distinct = list(dict.fromkeys(sources))
+    return dict(zip(distinct, context.local.map(build, distinct), strict=True))
+
+
+def _build(
+    role: str, source: Path, plan: Plan, context: Context, kind: Kind, runner: Runner
+) -> Build:
     name, sources = display_path(source), sources_of(role, source, plan)
     _log.debug("the %s is %s", role, name)
     try:
-        return context.local.call(lambda runner: context.builder.build(kind, sources, runner))
+        return context.builder.build(kind, sources, runner)
     except CompileError as error:
         raise BrokenProblem(f"the {role} {name} does not compile:\n{error}") from None
     except MissingToolchain as error:
@@ -76,7 +108,7 @@ def build_check(plan: Plan, context: Context) -> Check:
             program = build_helper(role, source, plan, context).program
             limits, interacts = plan.helper_limits, role == "interactor"
             name = display_path(source)
-            extras = chain, sought, checking.sees_submission
+            extras = chain, sought, checking.sees_submission, checking.max_passes
             chain = Checker(name, program, checking.protocol, limits, interacts, *extras)
     if chain is None:
         _log.debug("outputs are compared by %s, tolerance %s", *checking.comparison[:2])
@@ -109,13 +141,18 @@ def build_package_validator(plan: Plan, context: Context) -> Validator | None:
     members = {}
     for position, source in enumerate(plan.problem.input_validators):
         try:
-            program = build_helper("input validator", source, plan, context).program
+            is_script = source.suffix == ".ctd" and source.is_file()
+            kind = Kind.OWN_SCRIPT if is_script else Kind.HELPER
+            program = build_helper("input validator", source, plan, context, kind).program
+            if is_script:
+                program = program._replace(preload=("checktestdata.pyctd",), files=None)
             members[position] = display_path(source), program
         except BrokenProblem as error:
             if not isinstance(error.__cause__, MissingToolchain):
                 raise
             context.diagnostics.warn(str(error))
-    return ProgramValidator(members, plan.helper_limits, is_package=True) if members else None
+    code = KATTIS_VALID if plan.problem.checking.protocol is Protocol.KATTIS else TESTLIB_VALID
+    return ProgramValidator(members, plan.helper_limits, code) if members else None
 
 
 def build_format(plan: Plan, context: Context) -> InputFormat:

@@ -3,10 +3,13 @@
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from judge.checking.checker import Check
 from judge.grading.differential import compare_outputs
+from judge.grading.early_stop import EarlyStop
+from judge.grading.grader import CustomGrader
 from judge.grading.oracle import BuiltSolver
 from judge.grading.result_cache import ResultCache
 from judge.grading.tally import MAX_TIMEOUTS, Tally
@@ -19,8 +22,9 @@ from judge.model.problem import Case, Groups, Solver, cases_in, filter_cases, is
 from judge.model.results import CaseResult, SolverResult
 from judge.runtime.runner import Runner
 from judge.storage.cache import Cache
+from judge.storage.files import display_path
 from judge.workflows.common.cases import CasePreparer
-from judge.workflows.common.helpers import build_check
+from judge.workflows.common.helpers import build_check, build_helper
 from judge.workflows.common.solvers import BuildResults, build_solvers
 from judge.workflows.context import Context
 
@@ -53,6 +57,7 @@ def judge_cases(
         raise NotApplicable("no cases: a case is NAME.in with NAME.ans or NAME.out, or the like")
     builds = yield from build_solvers(plan, context)
     check = build_check(plan, context)
+    grader = _build_grader(plan, context)
     judging = _Judging(plan, builds.solvers, check, context, known, max_timeouts)
     try:
         with suppress(Interrupted):
@@ -63,14 +68,38 @@ def judge_cases(
     if isinstance(check, Comparison):
         _compare_unanswered(list(tallies.values()), cases, check)
     results = {}
-    for built, tally in tallies.items():
-        outcome = tally.conclude(has_all_cases=plan.has_all_cases)
+    for built, outcome in zip(
+        tallies, _conclusions(list(tallies.values()), plan, grader, context), strict=True
+    ):
         results[built] = _with_input_file(outcome, cases, context.cache)
         written = next(filter(None, (case.written_file for case in outcome.cases)), "")
         if written and plan.problem.forbids_file_writing:
             cause = "which the package does not allow (see allow_file_writing)"
             context.diagnostics.warn(f"{built.solver.name} writes {written}, {cause}")
     return Judged(plan, builds, cases, check, results)
+
+
+def _build_grader(plan: Plan, context: Context) -> CustomGrader | None:
+    if not (plan.scoring and (source := plan.scoring.grader)):
+        return None
+    program = build_helper("grader", source, plan, context).program
+    return CustomGrader(display_path(source), program, plan.helper_limits)
+
+
+def _conclusions(
+    tallies: list[Tally], plan: Plan, grader: CustomGrader | None, context: Context
+) -> list[SolverResult]:
+    conclude = partial(Tally.conclude, has_all_cases=plan.has_all_cases)
+    if grader is None:
+        return [conclude(tally, scoring=plan.scoring) for tally in tallies]
+    with suppress(Interrupted):
+        return context.local.map(
+            lambda tally, runner: conclude(
+                tally, scoring=plan.scoring, grader=partial(grader.grade, runner)
+            ),
+            tallies,
+        )
+    return list(map(conclude, tallies))
 
 
 class _Judging:
@@ -96,9 +125,10 @@ class _Judging:
             address = context.executor.address
             self._earlier = ResultCache(context.cache, names, check, self._capture, address)
         for built in solvers:
-            timeouts = _max_timeouts(built.solver, max_timeouts)
+            timeouts = _max_timeouts(built.solver, plan, max_timeouts)
+            early_stop = EarlyStop(plan.scoring.root) if plan.scoring and max_timeouts else None
             self.tallies[built] = Tally(
-                built.solver, built.setup, names, timeouts, options.fail_fast
+                built.solver, built.setup, names, timeouts, options.fail_fast, early_stop
             )
 
     def run(self) -> Iterator[Event]:
@@ -118,6 +148,11 @@ class _Judging:
                 yield preview
                 preview = None
             yield progress
+        resumed = [built for built, tally in self.tallies.items() if tally.resume()]
+        everything = range(len(self.cases))
+        yield from self._judge(
+            {built: self.tallies[built].missing(everything) for built in resumed}
+        )
 
     def remember(self) -> None:
         for built, tally in self.tallies.items():
@@ -197,9 +232,9 @@ def _grade(unit: _Unit, runner: Runner) -> CaseResult:
     return grade(unit.task, runner)
 
 
-def _max_timeouts(solver: Solver, asked: int | None) -> int | None:
-    """Rules for single groups can be checked only if a slow group does not end the run."""
-    has_scopes = any(rule.cases is not None for rule in solver.expectation.rules)
+def _max_timeouts(solver: Solver, plan: Plan, asked: int | None) -> int | None:
+    """Scores, and rules for single groups, need a slow group not to end the run."""
+    has_scopes = plan.scoring or any(rule.cases is not None for rule in solver.expectation.rules)
     return None if has_scopes and asked == MAX_TIMEOUTS else asked
 
 

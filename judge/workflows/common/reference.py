@@ -1,6 +1,6 @@
 """Build the reference, and refuse one that fails known cases: it would fail right solvers."""
 
-from judge.checking.checker import Check
+from judge.checking.checker import Check, Checker
 from judge.formats.case_files import find_cases
 from judge.formats.nearby_cases import cases_beside
 from judge.grading.oracle import Reference
@@ -20,10 +20,16 @@ from judge.workflows.context import Context
 
 
 def build_reference(plan: Plan, check: Check, context: Context) -> Reference | None:
-    if plan.reference is None or plan.checking.interactor:
+    """Where a package's checker follows its interactor, an answer is what that interactor
+    writes for the reference."""
+    is_checked_later = isinstance(check, Checker) and check.interacts and check.then
+    interactor = (
+        check if isinstance(check, Checker) and is_checked_later and plan.problem.package else None
+    )
+    if plan.reference is None or (plan.checking.drives_the_solver and not interactor):
         return None
     program = build_helper("reference", plan.reference, plan, context).program
-    reference = Reference(display_path(plan.reference), program, plan.helper_limits)
+    reference = Reference(display_path(plan.reference), program, plan.helper_limits, interactor)
     _require_right(reference, list(cases_in(plan.problem.groups, "sample")), check, context)
     return reference
 

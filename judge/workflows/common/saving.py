@@ -8,7 +8,7 @@ from judge.formats.registry import is_cph
 from judge.formats.workspace import package_of
 from judge.model.plan import Plan
 from judge.model.problem import Solver
-from judge.storage.files import written_atomically
+from judge.storage.files import is_unpacked, written_atomically
 
 
 def name_outside_a_workspace(plan: Plan, solver: Solver) -> Path | None:
@@ -21,15 +21,25 @@ def name_outside_a_workspace(plan: Plan, solver: Solver) -> Path | None:
 def folder_of_cases(plan: Plan) -> Path | None:
     """The folder of plain files that the cases were read from."""
     cases = plan.cases_path
-    is_plain = cases and cases.is_dir() and not is_cph(cases) and not package_of(cases)
+    is_plain = cases and cases.is_dir() and not is_cph(cases) and not _is_read_only(cases)
     return cases if is_plain else None
 
 
 def name_beside(solver: Solver, label: str, plan: Plan) -> Path | None:
     """The start of a path for an input that is no case. A workspace's solvers stay alone."""
     folders = [Path.cwd()] if plan.problem.folder else [solver.path.parent, Path.cwd()]
-    names = (folder / f"{solver.path.stem}-{label}" for folder in folders if not package_of(folder))
-    return None if _is_a_string(solver) else next(names, None)
+    folder = next((own for own in folders if not _is_read_only(own)), outside_packages())
+    return None if _is_a_string(solver) else folder / f"{solver.path.stem}-{label}"
+
+
+def outside_packages() -> Path:
+    """The current folder or, within a package, the one that holds that."""
+    package = package_of(Path.cwd())
+    return package.folder.parent if package else Path.cwd()
+
+
+def _is_read_only(folder: Path) -> bool:
+    return is_unpacked(folder) or package_of(folder) is not None
 
 
 def _is_a_string(solver: Solver) -> bool:

@@ -48,6 +48,8 @@ class BuildResults(NamedTuple):
 def build_solvers(plan: Plan, context: Context) -> Generator[Progress, None, BuildResults]:
     problem = plan.problem
     if not plan.solvers:
+        if problem.package and problem.time_rule is None:
+            raise NotApplicable("no solvers: the package lists none; name one beside it")
         folder = "submissions/accepted" if problem.package else f"solutions/{problem.name}"
         raise NotApplicable(f"no solvers: put one in {folder}/")
     if sandbox := context.builder.sandbox:

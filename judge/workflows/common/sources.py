@@ -6,25 +6,37 @@ from judge.inputs import generators
 from judge.inputs.described import SpecGenerator
 from judge.inputs.families import DescribedFamily, Family, GeneratedFamily
 from judge.inputs.input_format import InputFormat
+from judge.inputs.package_generators import PackageGenerator
 from judge.inputs.validators import SpecValidator
+from judge.model.errors import BrokenProblem, NotApplicable
 from judge.model.plan import Plan
-from judge.model.problem import cases_in
+from judge.model.problem import stored_cases
 from judge.storage.files import display_path
 from judge.storage.text import read_clean
 from judge.workflows.common import sizes
 from judge.workflows.common.description import infer_description
-from judge.workflows.common.helpers import build_helper, build_host
+from judge.workflows.common.helpers import build_helper, build_helpers, build_host
 from judge.workflows.common.schedule import Schedule, SpecSchedule
 from judge.workflows.context import Context
 
 
 def build_generators(
-    plan: Plan, input_format: InputFormat, context: Context
+    plan: Plan, input_format: InputFormat, context: Context, *, takes_one: bool = False
 ) -> tuple[list[generators.Generator], InputFormat]:
-    """With no generator of the user's, the format gains a description that is inferred."""
+    """With no generator of the user's, the format gains a description that is inferred.
+
+    A package's generators make few small inputs, so a description joins them where it can.
+    """
     found = list(own_generators(plan, input_format, context))
-    if not found or (input_format.spec and not plan.generator):
-        input_format = described(plan, input_format, context)
+    is_packaged = bool(found) and isinstance(found[0], PackageGenerator)
+    is_joined = is_packaged and input_format.validator is not None and not takes_one
+    if not found or is_joined or (input_format.spec and not plan.generator):
+        try:
+            input_format = described(plan, input_format, context)
+        except NotApplicable:
+            if is_joined:
+                return found, input_format
+            raise
         assert input_format.spec
         name = display_path(plan.spec) if plan.spec else "the inferred description"
         found.append(SpecGenerator(input_format.spec, name))
@@ -62,7 +74,7 @@ def described(plan: Plan, input_format: InputFormat, context: Context) -> InputF
         )
     assert plan.spec
     validator = SpecValidator(input_format.spec, display_path(plan.spec))
-    stored = cases_in(group for group in plan.groups if not group.generation)
+    stored = stored_cases(plan.groups)
     cases = (case._replace(input=read_clean(case.input)) for case in stored)
     context.local.map(lambda case, runner: validator.require_valid([case], runner), cases)
     return input_format
@@ -88,3 +100,13 @@ def own_generators(
         yield generators.FunctionGenerator(host)
     if host and "strategy" in names:
         yield generators.StrategyGenerator(host)
+    if not host and (calls := plan.problem.generators):
+        programs = build_helpers("generator", [call.program for call in calls], plan, context)
+        usable = {path: own for path, own in programs.items() if not isinstance(own, BrokenProblem)}
+        context.diagnostics.warn(*(str(programs[path]) for path in programs if path not in usable))
+        if calls := tuple(call for call in calls if call.program in usable):
+            if context.options.command != "gen":
+                count = f"{len(calls):,} command" + "s" * (len(calls) > 1)
+                note = f"Inputs come from the package's generators: {count}, with new seeds."
+                context.diagnostics.notes.append(note)
+            yield PackageGenerator(calls, usable, plan.helper_limits)

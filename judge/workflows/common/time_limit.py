@@ -28,7 +28,7 @@ def infer_time_limit(plan: Plan, context: Context) -> Generator[Event, None, tup
     rule, groups = plan.problem.time_rule, plan.problem.groups or plan.groups
     if rule is None or rule.is_stated or plan.overrides.seconds or not groups:
         return plan, {}
-    whole = plan._replace(solvers=rule.lower_bound_submissions, groups=groups)
+    whole = plan._replace(solvers=rule.lower_bound_submissions, groups=groups, scoring=None)
     measured = yield from _measure(whole, context)
     if context.local.is_interrupted:
         raise InterruptedEarly(_so_far(whole, plan.solvers, measured, context))

@@ -7,6 +7,7 @@ A seed fixes the batches and their inputs. Timing decides only how far the seque
 import operator
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from judge.inputs.described import SpecGenerator
 from judge.inputs.generators import Generator, Recipe, Sample
 from judge.inputs.host import Host
 from judge.inputs.input_format import MAX_PACK_BYTES, InputFormat
+from judge.inputs.package_generators import PackageGenerator
 from judge.model.errors import BrokenProblem, OutOfTime
 from judge.model.plan import Diagnostics
 from judge.reduce.passes import ShrinkSample
@@ -68,6 +70,7 @@ class FuzzCampaign:
     _texts_made: set[int] = field(default_factory=set)
     _seen: set[int] = field(default_factory=set)
     _batches: Iterator[int] = field(default_factory=count)
+    _spent: dict[Generator, float] = field(default_factory=lambda: defaultdict(float))
     _recipes_given: int = 0
     _started: float = field(default_factory=time.monotonic)
     _lock: threading.Lock = field(default_factory=threading.Lock)
@@ -126,6 +129,9 @@ class FuzzCampaign:
         """Batches grow from one input, so that a simple fault is found on a simple file."""
         number = next(self._batches)
         generator = self.generators[number % len(self.generators)]
+        if generator.is_heavy and 2 * self._spent[generator] > sum(self._spent.values()):
+            generator = self.generators[-1]
+        self._spent[generator] += 0.05 * generator.is_heavy  # so that another job takes another
         recipe, inputs = (
             Recipe(0),
             min(2 ** min(number, 9), 128 if self.input_format.max_tests > 1 else 64),
@@ -187,6 +193,8 @@ class FuzzCampaign:
                 if not has_other_sizes:
                     self._record_error(failed.error, _MAX_ERRORS)
                 return
+            with self._lock:
+                self._spent[generator] += time.monotonic() - started
             if schedule and not is_steered:
                 schedule.record(recipe, Cost(time.monotonic() - started, seconds, text_bytes))
 
@@ -238,7 +246,9 @@ class FuzzCampaign:
 
     def _count(self, generator: Generator, sample: Sample) -> None:
         with self._lock:
-            if not (sample.recipe.is_steered or isinstance(generator, SpecGenerator)):
+            if not (
+                sample.recipe.is_steered or isinstance(generator, SpecGenerator | PackageGenerator)
+            ):
                 self.samples_made += 1
                 self.first_sample = self.first_sample or (generator, sample)
                 if len(self._texts_made) < _MAX_TEXTS_COUNTED:

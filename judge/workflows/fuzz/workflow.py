@@ -67,6 +67,8 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     error = campaign.error
     if not campaign.distinct:
         error = error or campaign.last_dropped
+        if refusal := sources[-1].last_refusal:
+            error = error or BrokenProblem(f"no input came from {sources[-1].name}: {refusal}")
     if schedule and schedule.summary() and not all(target.reducer for target in targets):
         context.diagnostics.notes.append(schedule.summary())
     if ignores_seed:

@@ -39,6 +39,8 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     samples = context.local.call(
         lambda runner: list(generator.samples(recipes, input_format, runner))
     )
+    if not samples:
+        raise NotApplicable(f"no input came from {generator.name}: {generator.last_refusal}")
     return ProblemResult(plan, (), text=samples[0].text)
 
 

@@ -24,6 +24,9 @@ def apply_options(plan: Plan, options: Options) -> Plan:
     checker, interactor = map(program, (options.checker, options.interactor))
     checking = _checking(plan.checking, options, checker, interactor)
     groups = plan.groups
+    if (rule := plan.problem.settings.points) and rule.is_required and not checking.programs:
+        cause = "an objective needs a checker or an interactor, which gives the number"
+        raise JudgeError(f"{plan.problem.name}: {cause}")
     if checking.interactor:
         if options.against:
             raise JudgeError("an interactor decides alone: leave out --against")

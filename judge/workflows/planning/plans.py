@@ -10,15 +10,17 @@ from judge.formats.case_files import find_cases
 from judge.formats.misnamed import PROBLEM_SETTINGS, misnamed_files
 from judge.formats.registry import is_cph, is_package, read_problem
 from judge.formats.solver_files import FoundSolvers, find_solvers, isolated_bundles
+from judge.formats.subtasks import with_objective
 from judge.formats.workspace import CONFIG_NAME, ProblemSource, find_config, package_of
 from judge.model.errors import JudgeError
 from judge.model.options import Options
 from judge.model.plan import Diagnostics, Plan
 from judge.model.problem import Bundle, Groups, Problem, Solver, cases_in, grouped
-from judge.storage.files import FileError, display_path
+from judge.model.scoring import Objective
+from judge.storage.files import FileError, display_path, is_unpacked
 from judge.workflows.planning.compilers import with_flags, with_language
 from judge.workflows.planning.overrides import apply_options
-from judge.workflows.planning.selection import select_cases, select_solvers
+from judge.workflows.planning.selection import select_cases, select_solvers, with_expected_score
 from judge.workflows.planning.targets import resolve_targets
 
 _DEFAULT_SECONDS = 20
@@ -86,10 +88,22 @@ def _plan(
         # Warnings about cases that will not run are of no use.
         is_unused = has_other_cases and not is_package(source.folder)
         problem = _read(source, languages, Diagnostics() if is_unused else diagnostics, stems)
-    groups = problem.groups
+    if options.objective:
+        problem = with_objective(problem, Objective(options.objective))
+    groups, scoring = problem.groups, problem.scoring
     if has_other_cases:
         groups = _other_cases(problem, options, languages, stems, diagnostics)
+        objective = scoring and scoring.is_heuristic and scoring.objective
+        scoring = (
+            with_objective(problem._replace(groups=groups), objective).scoring
+            if objective
+            else None
+        )
     found = _solvers(problem, source, named, languages)
+    for pattern, score in problem.expected_scores.items() if not named.solvers else ():
+        if all(with_expected_score(each, {pattern: score}) == each for each in found.solvers):
+            diagnostics.warn(f"'{pattern}' in [expected_scores] matches no solver")
+    found.solvers = [with_expected_score(each, problem.expected_scores) for each in found.solvers]
     diagnostics.warn(*found.all_warnings(languages))
     on_disk = [solver for solver in found.solvers if solver.path not in options.bundles]
     on_disk = [solver for solver in on_disk if not solver.defect]
@@ -109,6 +123,7 @@ def _plan(
         has_all_cases=not (has_other_cases and source),
         limits=problem.limits,
         checking=problem.checking,
+        scoring=scoring,
         reference=problem.reference,
         bundles={**bundles, **problem.bundles, **options.bundles},
     )
@@ -144,7 +159,9 @@ def _read(
     if folder.exists():
         problem = read_problem(folder, languages, diagnostics, stems)
     if source.solutions is None:
-        return problem._replace(name=source.name or problem.name)
+        name = source.name or problem.name
+        is_archive = is_unpacked(folder) and name.lower().endswith((".zip", ".kpp"))
+        return problem._replace(name=name[:-4] if is_archive else name)
     return problem._replace(name=folder.name, folder=None if problem.package else folder)
 
 

@@ -1,12 +1,12 @@
 """Narrow plans to the solvers and cases that match patterns. A plan with no match becomes None."""
 
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 from judge.model.errors import JudgeError
 from judge.model.plan import Plan
-from judge.model.problem import Solver, filter_cases, group_of
+from judge.model.problem import Solver, filter_cases, group_of, matches_pattern
+from judge.model.verdict import Expectation, Rule, ScoreRange
 from judge.storage.schema import did_you_mean
 
 
@@ -30,12 +30,18 @@ def select_cases(plans: Sequence[Plan], patterns: Sequence[str]) -> list[Plan | 
         selected: set[str] = set()
         for pattern in patterns:
             # A case's own name means that case alone, even if it looks like a glob.
-            matches = [name for name in names if _matches(name, pattern)]
+            matches = [name for name in names if matches_pattern(name, pattern)]
             selected.update(matches := [pattern] if pattern in names else matches)
             unused -= {pattern} if matches else set()
         groups = filter_cases(plan.groups, selected.__contains__)
         has_all = plan.has_all_cases and len(selected) == len(names)
-        narrowed.append(plan._replace(groups=groups, has_all_cases=has_all) if groups else None)
+        plan = plan._replace(groups=groups, has_all_cases=has_all)
+        if (scoring := plan.scoring) and scoring.is_heuristic and not scoring.listed:
+            members = tuple(member for member in scoring.root.members if member.name in selected)
+            plan = plan._replace(
+                scoring=scoring._replace(root=scoring.root._replace(members=members))
+            )
+        narrowed.append(plan if groups else None)
     if unused:
         names = [name for plan in plans for name in plan.case_names()[:1000]]
         hint = did_you_mean(min(unused), {*names, *filter(None, map(group_of, names))})
@@ -45,8 +51,12 @@ def select_cases(plans: Sequence[Plan], patterns: Sequence[str]) -> list[Plan | 
 
 def _matches_solver(solver: Solver, pattern: str) -> bool:
     names = solver.name, solver.path.name, PurePath(solver.name).stem
-    return any(name == pattern or _matches(name, pattern) for name in names)
+    return any(matches_pattern(name, pattern) for name in names)
 
 
-def _matches(name: str, pattern: str) -> bool:
-    return name.startswith(pattern.rstrip("/") + "/") or fnmatchcase(name, pattern)
+def with_expected_score(solver: Solver, expected: Mapping[str, ScoreRange]) -> Solver:
+    """It may then fail in any way, unless its folder says how."""
+    if not (ranges := tuple(expected[key] for key in expected if _matches_solver(solver, key))):
+        return solver
+    own = solver.expectation if solver.expectation.may_fail else Expectation((Rule(),))
+    return solver._replace(expectation=own._replace(scores=ranges, is_partial=False))

@@ -10,7 +10,7 @@ from judge.formats.case_files import holds_cases
 from judge.formats.hand_ins import HandIns
 from judge.formats.layouts import role_of
 from judge.formats.nearby_cases import cases_beside
-from judge.formats.registry import is_package
+from judge.formats.registry import is_package, submissions_folder
 from judge.formats.solver_files import FoundSolvers, find_solvers, solver_at
 from judge.formats.workspace import ProblemSource, package_of, problem_dir_of, problem_dirs_in
 from judge.model.errors import JudgeError
@@ -199,7 +199,7 @@ def _no_problem_for(solver: Path) -> JudgeError:
 
 
 def _is_submitted(path: Path, package: ProblemSource) -> bool:
-    return path.exists() and path.is_relative_to(package.folder / "submissions")
+    return path.exists() and path.is_relative_to(submissions_folder(package.folder))
 
 
 def _current_workspace() -> Path:

@@ -1,11 +1,15 @@
 """Judge the cases, then narrow failing files of T tests down."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 
+from judge.grading.standings import with_standings
 from judge.grading.tally import MAX_TIMEOUTS
+from judge.model.errors import Interrupted
 from judge.model.events import Event
 from judge.model.plan import Plan
-from judge.model.results import ProblemResult
+from judge.model.results import ProblemResult, SolverResult
+from judge.model.scoring import Scoring, format_score
 from judge.workflows.common.judging import judge_cases
 from judge.workflows.common.time_limit import check_margins, infer_time_limit
 from judge.workflows.context import Context
@@ -24,4 +28,24 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         examples = yield from find_failing_tests(judged, context)
     pairs = judged.results.items()
     results = (result._replace(counterexample=examples.get(built)) for built, result in pairs)
-    return ProblemResult(plan, judged.builds.merged(results))
+    solvers, error = judged.builds.merged(results), ""
+    if plan.scoring and plan.scoring.objective:
+        solvers = with_standings(solvers, plan.scoring)
+        context.diagnostics.warn(*_short_of_full_marks(solvers, plan.scoring))
+    is_whole = plan.has_all_cases and set(plan.problem.submissions) <= set(plan.solvers)
+    if is_whole and plan.problem.validator_tests:
+        from judge.workflows.run.validator_tests import check_validators
+
+        with suppress(Interrupted):
+            error = check_validators(judged, context)
+    return ProblemResult(plan, solvers, error)
+
+
+def _short_of_full_marks(solvers: Sequence[SolverResult], scoring: Scoring) -> Iterator[str]:
+    """A Kattis checker accepts an output that earns only a part."""
+    for result in solvers:
+        expectation, total = result.solver.expectation, result.score and result.score.total
+        is_meant_to = not (expectation.may_fail or expectation.scores or scoring.is_heuristic)
+        if is_meant_to and result.passes_every_case and scoring.root.points not in (None, total):
+            scores = f"{format_score(total)} of {format_score(scoring.root.points)}"
+            yield f"{result.solver.name} is accepted on every case, but scores {scores}"

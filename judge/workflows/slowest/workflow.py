@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from judge.checking.checker import Checker
 from judge.inputs.described import SpecGenerator
 from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem, Interrupted, OutOfTime
@@ -42,10 +43,13 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     # A validator vouches for each input, so a description may cover one family and not the cases.
     may_be_narrow = input_format.spec and input_format.other_validator
     compared = plan._replace(groups=()) if may_be_narrow else plan
-    sources, input_format = build_generators(compared, input_format, context)
+    sources, input_format = build_generators(compared, input_format, context, takes_one=True)
     inputs = Inputs(family_of(sources[-1], input_format, plan))
-    # With no answer, only an interactor has something to do.
-    check = build_check(plan, context) if plan.checking.interactor else plan.checking.comparison
+    # With no answer, a checker has something to do only if the solver needs it to run.
+    checking = plan.checking
+    check = build_check(plan, context) if checking.drives_the_solver else checking.comparison
+    if isinstance(check, Checker) and check.interacts and plan.problem.package:
+        check = check._replace(then=None)
     local.keep_workers_for(len(builds.solvers) + 4)
     started = time.monotonic()
     deadline, share = (

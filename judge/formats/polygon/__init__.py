@@ -1,0 +1,1 @@
+"""Polygon packages, standard and full, read where they lie."""
