@@ -1,10 +1,11 @@
 import os
 import sys
+import tempfile
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.driver import Judge
+from tests.support.driver import Judge, call_api
 
 # Every setting is stated, since Hypothesis picks other defaults when CI is set.
 settings.register_profile(
@@ -47,6 +48,16 @@ def paused_coverage(request):
 def judge(tmp_path):
     """The real command, in an empty folder, with a cache of its own."""
     return Judge(tmp_path)
+
+
+@pytest.fixture
+def api(judge, monkeypatch):
+    """`judge`'s commands as calls in this process, which spares each the start of a Python."""
+    monkeypatch.chdir(judge.folder)
+    monkeypatch.setattr(tempfile, "tempdir", str(judge.scratch))
+    for name, value in judge.environment.items():
+        monkeypatch.setenv(name, value)
+    return call_api
 
 
 @pytest.fixture(params=[[], ["--cold"]], ids=["warm", "cold"])

@@ -84,6 +84,38 @@ LANGUAGES = {
             "OLE": "for (let i = 0; i < 5e6; i++) console.log(1)",
         },
     ),
+    "mcs": (
+        ".cs",
+        "using System;\nusing System.Linq;\nclass P { static int F(int n) => n == 0 ? 0 : F(n - 1) ^ n & 0;\n"
+        "static void Main() { %s } }",
+        {
+            "AC": "var n = Console.ReadLine().Split().Sum(int.Parse) + F(1000000);"
+            "Console.WriteLine(new System.Numerics.BigInteger(n));",
+            "RE": 'int.Parse("x");',
+            "MLE": "var a = new long[1 << 27]; for (int i = 0; i < a.Length; i += 99) a[i] = 1;",
+            "OLE": "for (int i = 0; i < 2e5; i++) Console.WriteLine(new string('1', 99));",
+        },
+    ),
+    "ruby": (
+        ".rb",
+        "def f(n) n == 0 ? 0 : f(n - 1) end\n%s",
+        {
+            "AC": "puts gets.split.sum(&:to_i) + f(300_000)",
+            "RE": "1 / 0",
+            "MLE": "a = Array.new(1000) { [1] * 2**17 }",
+            "OLE": "20_000_000.times { puts 1234567 }",
+        },
+    ),
+    "ghc": (
+        ".hs",
+        "main :: IO ()\nmain = do { return (); %s }",
+        {
+            "AC": "interact (show . sum . map (read :: String -> Int) . words)",
+            "RE": 'error "no"',
+            "MLE": "s <- getLine; print (length (reverse [1 .. 10 ^ 7 * length s]))",
+            "OLE": 'putStr (concat (replicate 20000000 "1\\n"))',
+        },
+    ),
 }
 
 
@@ -105,6 +137,37 @@ def test_each_verdict_in_awkward_paths(judge, tool):
     assert f"-CE my_test{suffix}" in outcome.solvers[f"-CE my_test{suffix}"]["detail"]
     assert len(list((judge.folder / folder).iterdir())) == len(bodies)
     assert judge.run(folder, "--cases", "t", "--solver", "*AC*").status == 0  # from the cache
+
+
+KOTLIN = """
+fun depth(n: Int): Int = if (n == 0) 0 else depth(n - 1) + 1
+fun main() {
+    when (readLine()) {
+        "AC" -> println(depth(1000000))
+        "RE" -> println(IntArray(1)[2])
+        "MLE" -> println(Array(1000) { LongArray(1 shl 17) }.size)
+        "OLE" -> repeat(200000) { println("1".repeat(99)) }
+    }
+}
+"""
+
+
+@needs("kotlinc")
+def test_each_verdict_in_kotlin(judge):
+    """From one program, since its compiler takes seconds."""
+    names = "AC", "MLE", "OLE", "RE", "WA"
+    judge.write({"A (1)/-my é.kt": KOTLIN, "A (1)/ce.kt": "this ) is no program"})
+    judge.write({f"t/{name}.in": name for name in names})
+    judge.write({f"t/{name}.ans": "1000000" for name in names})
+    solvers = judge.run("A (1)", "--cases", "t", *LIMITS).solvers
+    assert tuple(case["verdict"] for case in solvers["-my é.kt"]["cases"]) == names
+    assert solvers["ce.kt"]["verdict"] == "CE" and "ce.kt:1" in solvers["ce.kt"]["detail"]
+
+
+def test_a_users_own_row_for_a_language_that_is_now_built_in_inherits_nothing(judge):
+    row = "[languages.csharp]\nextensions = ['.cs']\nrun = ['python3', '{source}']"
+    judge.write({"judge.toml": row})
+    assert judge.one(ADD, name="a.cs").status == 0
 
 
 CPP = "#include <cstdio>\n#include <cstring>\n#include <thread>\n"
@@ -209,7 +272,7 @@ def test_a_workspace_overrides_and_adds_languages(judge):
             "'languages.cpp.flag' is not a known key; did you mean 'flags'?",
         ),
         ("[languages.cpp]\nflags = '-O2'", "must be a list of strings"),
-        ("[languages.ruby]\nextensions = ['.rb']", "'languages.ruby.run' is missing"),
+        ("[languages.lua]\nextensions = ['.lua']", "'languages.lua.run' is missing"),
         ("[languages.c]\nrun = ['{exe}']", "uses {exe}"),
         ("[languages.c]\ncrash = '('", "not a regular expression"),
     ],

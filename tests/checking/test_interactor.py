@@ -98,7 +98,7 @@ def test_an_interactor_that_trips_over_a_crashed_solver_does_not_excuse_it(judge
         ("input()\nexit(3)", "exit code 3"),
         ("input()\nimport time\ntime.sleep(30)", "asleep or blocked"),
         ("sum(range(10**10))", "over 1 s"),
-        ("exit(7)", "scores are not supported"),
+        ("exit(7)", "the problem has no scores"),
     ],
 )
 def test_a_broken_interactor_is_never_the_solvers_fault(judge, interactor, cause):

@@ -56,7 +56,7 @@ def test_cases_are_paired_and_in_natural_order_and_litter_is_ignored(judge):
     [
         ("cases/add/sample/2.ans", "cases/add/sample/2.ans is an answer with no input"),
         ("cases/add/sample/1.out", "cases/add/sample/1.out is ignored; 1.ans is used"),
-        ("solutions/add/a.kt", "solutions/add/a.kt is not judged"),
+        ("solutions/add/a.scala", "solutions/add/a.scala is not judged"),
         ("solutions/add/wrong_answers/a.py", "did you mean 'wrong_answer'?"),
     ],
 )

@@ -299,23 +299,26 @@ def test_only_the_new_version_counts_stderr(judge, settings, verdict):
     )
 
 
-@pytest.mark.parametrize("kind", ["multi-pass", "submit-answer"])
-def test_a_type_that_would_be_misjudged_is_refused_by_name(judge, kind):
-    outcome = run(judge, f"{NEW}type: {kind}")
-    assert (outcome.status, outcome.solvers) == (
-        2,
-        {},
-    ) and f"{kind} problems are not supported" in outcome.text
+@pytest.mark.parametrize(
+    ("settings", "files", "words"),
+    [
+        (NEW + "type: submit-answer", {}, "submit-answer problems are not supported"),
+        ("", {"domjudge-problem.ini": "special_compare = 'float'"}, "'special_compare' names"),
+    ],
+)
+def test_what_would_be_misjudged_is_refused_by_name(judge, settings, files, words):
+    outcome = run(judge, settings, files)
+    assert (outcome.status, outcome.solvers) == (2, {}) and words in outcome.text
 
 
 @pytest.mark.parametrize(
     ("settings", "files", "words"),
     [
-        ("type: scoring", {}, "scores are not supported"),
-        ("", {"input_validators/v.ctd": ""}, ".ctd validators are not supported"),
+        ("", {"graders/g.py": ""}, "no group has 'grading: custom'"),
+        ("limits: {time_limit: 2}", {".timelimit": "3"}, ".timelimit says 3 s, but the 2 s of"),
         ("", {"input_format_validators/v/v.viva": ""}, ".viva validators are not supported"),
         (NEW, {"static_validator/v.py": ""}, "static validators are not supported"),
-        (NEW, {"data/invalid_input/1.in": ""}, "not invalid_input"),
+        (NEW, {"data/invalid_answer/1.in": ""}, "not used: invalid_answer"),
         ("validator_flag: x", {}, "did you mean 'validator_flags'"),
         ("", {"output_validators/v.py": ""}, "'validation' is not custom"),
         ("", {"submissions/maybe/a.py": ""}, "maybe/a.py"),
@@ -350,7 +353,7 @@ def test_a_broken_package_is_refused_with_the_file_and_the_cause(judge, settings
 
 @pytest.mark.parametrize(
     ("name", "source", "language"),
-    [("a.py", "print 3", "python2"), ("a.py", "print(raw_input())", "python2"), ("a.py", "xrange = range\nxrange(1)", "python"), ("a.py", "#!/usr/bin/python2", "python2"), ("a.kt", "", "kotlin")],
+    [("a.py", "print 3", "python2"), ("a.py", "print(raw_input())", "python2"), ("a.py", "xrange = range\nxrange(1)", "python"), ("a.py", "#!/usr/bin/python2", "python2"), ("a.scala", "", "scala")],
 )  # fmt: skip
 def test_a_language_that_is_not_here_is_not_taken_for_another(judge, name, source, language):
     problem = read(judge, "", {f"submissions/accepted/{name}": source})
@@ -359,7 +362,7 @@ def test_a_language_that_is_not_here_is_not_taken_for_another(judge, name, sourc
 
 def test_a_contests_folder_is_all_its_packages_and_a_failure_can_be_repeated(judge):
     write(judge, STATED, {"submissions/accepted/add.py": "print(3)"})
-    judge.write({"q/problem.yaml": NEW + "type: multi-pass", "q/submissions/accepted/a.py": ""})
+    judge.write({"q/problem.yaml": NEW + "type: submit-answer", "q/submissions/accepted/a.py": ""})
     outcome = judge.run(".")
     assert [problem["name"] for problem in outcome.report["problems"]] == ["p", "q"]
     words = outcome.stdout.split("repeat\n")[1].splitlines()[0].split()

@@ -53,6 +53,18 @@ class Outcome:
         return {name: solver["verdict"] for name, solver in self.solvers.items()}
 
     @property
+    def scores(self):
+        return {name: solver.get("score") for name, solver in self.solvers.items()}
+
+    @property
+    def surprises(self):
+        """The detail of each solver that did not do as expected."""
+        return {name: one["detail"] for name, one in self.solvers.items() if not one["as_expected"]}
+
+    def groups(self, solver):
+        return {g["name"]: (g["verdict"], g["score"]) for g in self.solvers[solver]["groups"]}
+
+    @property
     def solver(self):
         (solver,) = self.solvers.values()
         return solver
@@ -137,6 +149,14 @@ class Judge:
         """Judge one solver on one case."""
         self.write({name: source, "t/1.in": stdin, "t/1.ans": answer})
         return self.run(f"./{name}", "--cases", "t", *words, **options)
+
+
+def call_api(command, *targets, **keywords):
+    import judge
+
+    report = getattr(judge, command)(*targets, **keywords)
+    status = 2 if not report._finished.was_judged else int(not report.ok)
+    return Outcome(status, str(report), "", json.loads(report.to_json()))
 
 
 def wait_until(condition, seconds=60):

@@ -24,7 +24,7 @@ from judge.runtime.runner import Runner
 from judge.storage.cache import Cache
 from judge.storage.files import display_path
 from judge.workflows.common.cases import CasePreparer
-from judge.workflows.common.helpers import build_check, build_helper
+from judge.workflows.common.helpers import build_check, build_helper, build_helpers
 from judge.workflows.common.solvers import BuildResults, build_solvers
 from judge.workflows.context import Context
 
@@ -56,6 +56,10 @@ def judge_cases(
     if plan.solvers and not plan.groups:
         raise NotApplicable("no cases: a case is NAME.in with NAME.ans or NAME.out, or the like")
     builds = yield from build_solvers(plan, context)
+    validators = (path for path in plan.problem.input_validators if path.suffix != ".ctd")
+    if (helpers := [*plan.checking.programs, *validators])[1:]:
+        yield Progress(f"{plan.problem.heading}: building the checker and the validators")
+        build_helpers("helper", helpers, plan, context)  # side by side, into the cache
     check = build_check(plan, context)
     grader = _build_grader(plan, context)
     judging = _Judging(plan, builds.solvers, check, context, known, max_timeouts)

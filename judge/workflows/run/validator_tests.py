@@ -25,10 +25,8 @@ def check_validators(judged: Judged, context: Context) -> str:
     has_all = run_count == len(plan.problem.input_validators) + plan.problem.unread_validators
 
     def faults(test: ValidatorTest, runner: Runner) -> Iterator[str]:
-        case, name = (
-            test.case,
-            display_path(test.output or test.case.origin or plan.problem.package),
-        )
+        case, file = test.case, test.output or test.case.origin
+        name = display_path(file) if file else case.name
         error = next(validator.errors([case], runner)) if validator else None
         if test.output is None:
             if not error and has_all:
