@@ -18,7 +18,7 @@ SYSTEM = (
 # What a solver could find there is no part of a toolchain, even where it lies inside one.
 ALWAYS_HIDDEN = (str(_PACKAGE / "scaffold"), "/usr/src", "/usr/local/src")
 NEVER_HIDDEN = {"/", *SYSTEM, "/usr/bin", "/usr/lib", "/usr/local", "/usr/local/bin"}
-_RUNTIMES_SETTINGS = ("/etc/java*", "/etc/python3*", "/etc/pypy*")
+_RUNTIMES_SETTINGS = ("/etc/java*", "/etc/python3*", "/etc/pypy*", "/etc/mono", "/var/lib/ghc")
 _OF_A_PYTHON = ("bin", "lib", "lib64", "pyvenv.cfg")
 _ASK_PYTHON = (
     "import site, sys; user = site.getusersitepackages() if site.ENABLE_USER_SITE else ''; "

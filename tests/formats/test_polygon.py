@@ -112,7 +112,7 @@ def test_named_files(judge, api):
 
 
 def test_an_interactors_output_for_the_main_solution_is_the_answer(judge, api):
-    interactor = "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\nopen(sys.argv[2], 'w').write(input())"
+    interactor = "import sys\nopen(sys.argv[3])\nprint(open(sys.argv[1]).read().strip(), flush=True)\nopen(sys.argv[2], 'w').write(input())"
     assets = '<interactor><source path="files/i.py"/></interactor>'
     write(judge, {"files/i.py": interactor}, {"wrong-answer": right_up_to(20)}, assets=assets)
     outcome = api("run", "p")

@@ -153,7 +153,7 @@ def test_verdicts_times_and_memory_match(judge, start):
     assert abs(one["memory_kib"] - other["memory_kib"]) < 2048 and 200 <= other["cpu_ms"] < 300
 
 
-@needs("javac", "rustc", "go", "node", "pypy3")
+@needs("javac", "rustc", "go", "node", "pypy3", "kotlinc", "mcs", "ruby", "ghc")
 def test_every_toolchain_works_inside(judge):
     sources = {
         "a.java": "class A { public static void main(String[] a) { System.out.println(3); } }",
@@ -161,6 +161,10 @@ def test_every_toolchain_works_inside(judge):
         "a.go": 'package main\nimport "os"\nfunc main() { os.Stdout.WriteString("3") }',
         "a.js": "console.log(3)",
         "a.pypy": "print(3)",
+        "a.kt": "fun main() = println(3)",
+        "a.cs": "class A { static void Main() { System.Console.Write(3); } }",
+        "a.rb": "puts 3",
+        "a.hs": "main = print 3",
     }
     judge.write(
         {f"s/{name}": source for name, source in sources.items()} | {"t/1.in": "", "t/1.ans": "3"}

@@ -191,7 +191,8 @@ class CasePreparer:
     def _answered(self, group: Group, reference: Reference) -> Group:
         def write_answer(case: Case, runner: Runner) -> None:
             assert isinstance(case.answer, Path)
-            write_chunks(case.answer, chunks(reference.run(case, runner).stdout))
+            run = reference.run(case._replace(answer=None), runner)
+            write_chunks(case.answer, chunks(run.stdout))
 
         if not (cases := [case for case in group.cases if case.answer is None]):
             return group
