@@ -13,6 +13,7 @@ from judge.executors.threads import ThreadExecutor
 from judge.model.errors import JudgeError
 from judge.model.options import Options
 from judge.model.plan import Diagnostics
+from judge.runtime.worker_pool import WorkerPool
 from judge.storage.cache import Cache, user_cache_folder
 from judge.storage.files import scratch_folder
 from judge.storage.memo import Memo
@@ -37,13 +38,13 @@ class JobSlots:
 
 @contextmanager
 def open_context(
-    options: Options, languages: Languages, slots: JobSlots, memo: Memo
+    options: Options, languages: Languages, slots: JobSlots, memo: Memo, pool: WorkerPool
 ) -> Iterator[Context]:
-    """`slots` and `memo` are the session's. Everything else is gone afterwards."""
+    """`slots`, `memo` and `pool` are the session's. Everything else is gone afterwards."""
     with ExitStack() as stack:
         scratch = stack.enter_context(scratch_folder())
         jobs = min(options.jobs or slots.count, slots.count)
-        local = stack.enter_context(closing(ThreadExecutor(jobs, scratch, slots)))
+        local = stack.enter_context(closing(ThreadExecutor(jobs, scratch, slots, pool)))
         cache = Cache(user_cache_folder(), scratch, reuse=not options.no_cache)
         sandbox = None
         if options.sandbox:

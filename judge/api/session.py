@@ -17,19 +17,21 @@ from judge.model.events import Event, Finished, Started
 from judge.model.options import Options
 from judge.model.results import ProblemResult
 from judge.reporting.files import report_files
+from judge.runtime.worker_pool import WorkerPool
 from judge.storage.cache import Cache
 from judge.storage.memo import Memo
 from judge.workflows.planning.archives import with_archives_unpacked
 from judge.workflows.planning.plans import load_languages, make_plans
 
 _TRIM_EVERY_SECONDS = 60
+_IDLE_WORKERS_PER_JOB = 8
 
 
 class Session:
     """Any number of threads may share one. Its keywords are the defaults of every call.
 
     At most `jobs` programs run at once, over all the calls. Toolchains and the sandbox are checked
-    once. No thread, process or work file outlives the call that made it.
+    once. Idle workers are kept for later calls, until it is closed.
     """
 
     def __init__(self, **defaults: Unpack[kw.SessionKeywords]) -> None:
@@ -37,6 +39,7 @@ class Session:
         self._defaults = defaults
         self._slots = JobSlots(jobs or available_cores())
         self._memo = Memo()
+        self._pool = WorkerPool(_IDLE_WORKERS_PER_JOB * self._slots.count)
         self._running: set[ThreadExecutor] = set()
         self._is_closed = False
         self._untrimmed: Cache | None = None
@@ -89,6 +92,8 @@ class Session:
         """Interrupt the calls that are under way, and refuse further ones."""
         self._is_closed = True
         self.interrupt()
+        if not self._running:  # else the last call to end does it
+            self._pool.close()
         self._trim_cache()
 
     def events(self, options: Options) -> Generator[Event, None, None]:
@@ -98,7 +103,11 @@ class Session:
         if options.seed is None:
             options = options._replace(seed=random.SystemRandom().randrange(10_000))
         with with_archives_unpacked(options) as unpacked:
-            yield from self._serve(options, unpacked)
+            try:
+                yield from self._serve(options, unpacked)
+            finally:
+                if self._is_closed and not self._running:
+                    self._pool.close()
 
     def _serve(self, options: Options, unpacked: Options) -> Generator[Event, None, None]:
         languages = load_languages(options)
@@ -107,7 +116,7 @@ class Session:
             names = " and ".join(CLUSTER_COMMANDS)
             raise JudgeError(f"--cluster is for {names}; {options.command} needs one machine")
         files = report_files(options.reports)
-        with open_context(unpacked, languages, self._slots, self._memo) as context:
+        with open_context(unpacked, languages, self._slots, self._memo, self._pool) as context:
             self._running.add(context.local)
             try:
                 if self._is_closed:  # since the check above

@@ -2,12 +2,14 @@
 
 import logging
 import os
+import sys
 from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.build.compiling import Compilation, CompileError
+from judge.build.drivers import SUPPORT
 from judge.build.languages import Language, Languages
 from judge.build.precompiled import PrecompiledHeaders
 from judge.build.sources import Sources, alone, neighbouring_classes
@@ -68,7 +70,7 @@ class Builder:
         self.sanitize = sanitize
         self.sandbox = sandbox
         self.cache = cache
-        self._memo = memo
+        self._memo, self._own_memo = memo, Memo()
         self._headers = PrecompiledHeaders(cache)
 
     def solver(self, source: Path, runner: Runner) -> Build:
@@ -103,10 +105,24 @@ class Builder:
         program, dependencies = compilation.program(self.cache, runner, cold=self.cold)
         if checks:
             program = program._replace(environment=program.environment + _SANITIZER_ENVIRONMENT)
+        if language.run in (("{binary}",), ("{source}",)) and not sandbox:
+            launcher = self._own_memo.get("launcher", lambda: self._launcher(runner))
+            program = program._replace(launcher=launcher)
         allowance = SANITIZER_ALLOWANCE if checks else Allowance()
         build = Build(program, toolchain, allowance, kind, sources, dependencies)
         self.builds[program.fingerprint] = build
         return build
+
+    def _launcher(self, runner: Runner) -> str:
+        """It more than halves what a quick program costs to start. With no C compiler there is
+        none, and a shell does its job."""
+        with suppress(CompileError, MissingToolchain):
+            if sys.platform == "linux":
+                row = Languages()["c"]._replace(flags=("-O1",), version=())
+                sources = Sources(SUPPORT / "launcher.c")
+                compilation = Compilation(sources, find_toolchain(row), None, self._headers)
+                return compilation.program(self.cache, runner, cold=True)[0].command[0]
+        return ""
 
     def _with_cpp23(self, language: Language) -> tuple[str, ...]:
         """Its flags, with C++23 in place of the default standard if the compiler has it."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.build.diagnostics import errors_first
-from judge.build.drivers import COMPILER_LIMITS, DEPFILE, Driver, driver_for
+from judge.build.drivers import COMPILER_LIMITS, DEPFILE, Driver, PythonDriver, driver_for
 from judge.build.includes import PRECOMPILED_SUFFIXES, is_system_file
 from judge.build.precompiled import Precompiled, PrecompiledHeaders
 from judge.build.sources import Sources
@@ -133,6 +133,12 @@ class Compilation(NamedTuple):
     def _run_compiler(
         self, driver: Driver, folder: Path, header: Precompiled, cache: Cache, runner: Runner
     ) -> Run:
+        if isinstance(driver, PythonDriver):
+            scanner = driver.scanner()._replace(sandbox=self._policy(folder, compiles=False))
+            run = runner.run(scanner, COMPILER_LIMITS, arguments=[str(driver.source)])
+            if run.succeeded:
+                write_chunks(folder / DEPFILE, [read_all(run.stdout)])
+            return run
         command = driver.command(driver.compile_command(), folder, header.flags)
         policy = self._policy(folder, compiles=True)
         policy = policy and policy._replace(readable=policy.readable + header.files)

@@ -15,7 +15,7 @@ from judge.build.includes import include_candidates
 from judge.build.java import file_and_main_class
 from judge.build.toolchain import MissingToolchain, Toolchain
 from judge.model.limits import Limits
-from judge.runtime.program import Program, fill
+from judge.runtime.program import SANDBOXED_BUILD, Program, fill
 from judge.storage.blobs import read_at
 from judge.storage.text import read_clean
 
@@ -108,11 +108,20 @@ class JavaDriver(Driver):
 class PythonDriver(Driver):
     def compile_command(self) -> tuple[str, ...]:
         python = self.toolchain.language.run[0]
-        return python, "-S", str(SUPPORT / "scan_python.py"), "{source}", "{depfile}"
+        return python, "-S", str(SUPPORT / "scan_python.py"), "{source}"
+
+    def scanner(self) -> Program:
+        """What `compile_command` starts. It prints what others write to the depfile."""
+        python, _, script, _ = self.compile_command()
+        if self.toolchain.can_be_warm:
+            modules = "ast", "importlib._bootstrap_external"
+            return Program((python, script), warm=True, preload=modules, imports=())
+        return Program((python, "-S", script))
 
     def dependencies(self, depfile: Path) -> list[str]:
         scan = marshal.loads(depfile.read_bytes())
-        return [*scan["dependencies"], *scan["bytecode"]]
+        files = *scan["dependencies"], *scan["bytecode"]
+        return [file for file in files if not file.startswith(SANDBOXED_BUILD)]
 
     def finish(self, program: Program, depfile: Path, *, cold: bool) -> Program:
         scan = marshal.loads(depfile.read_bytes())
@@ -125,7 +134,8 @@ class PythonDriver(Driver):
         # A neighbour called heapq.py would be imported, and run, in the standard module's place.
         neighbours = {name.partition(".")[0] for name in os.listdir(self.source.resolve().parent)}
         preload = scan["preload"] if neighbours.isdisjoint(sys.stdlib_module_names) else ()
-        return program._replace(warm=True, preload=tuple(preload))
+        imports = None if scan.get("imports") is None else tuple(scan["imports"])
+        return program._replace(warm=True, preload=tuple(preload), imports=imports)
 
 
 class ExecutableDriver(Driver):

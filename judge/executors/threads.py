@@ -10,10 +10,12 @@ from pathlib import Path
 from judge.executors.base import TICK_SECONDS, Executor, Outcome, Unit
 from judge.model.errors import Interrupted
 from judge.runtime.runner import Runner
+from judge.runtime.worker_handle import FILES_PER_WORKER
+from judge.runtime.worker_pool import WorkerPool
 
 _MAX_WORKERS_PER_JOB = 64
 # Descriptors: a job needs two workers for an interactive run, and more for a moment.
-_FILES_PER_WORKER, _SPARE_FILES_PER_JOB, _SPARE_FILES = 6, 20, 16
+_SPARE_FILES_PER_JOB, _SPARE_FILES = 20, 16
 
 
 def available_cores() -> int:
@@ -32,15 +34,21 @@ def _available_files() -> int:
 class ThreadExecutor(Executor):
     """Its threads mostly wait: the work happens in their runners' processes."""
 
-    def __init__(self, jobs: int, scratch: Path, slots: AbstractContextManager[None]) -> None:
+    def __init__(
+        self,
+        jobs: int,
+        scratch: Path,
+        slots: AbstractContextManager[None],
+        pool: WorkerPool | None = None,
+    ) -> None:
         """Each unit holds one of the `slots`, which several executors may share."""
-        files = _available_files()
-        self.jobs = max(1, min(jobs, files // (2 * _FILES_PER_WORKER + _SPARE_FILES_PER_JOB)))
-        fitting = (files // self.jobs - _SPARE_FILES_PER_JOB) // _FILES_PER_WORKER
+        files = _available_files() - FILES_PER_WORKER * (pool.capacity if pool else 0)
+        self.jobs = max(1, min(jobs, files // (2 * FILES_PER_WORKER + _SPARE_FILES_PER_JOB)))
+        fitting = (files // self.jobs - _SPARE_FILES_PER_JOB) // FILES_PER_WORKER
         self._max_workers = max(2, min(fitting, _MAX_WORKERS_PER_JOB))
         self.is_interrupted = False
         self._slots = slots
-        self._runners = [Runner(scratch) for _ in range(self.jobs)]
+        self._runners = [Runner(scratch, pool=pool) for _ in range(self.jobs)]
         self._threads: list[threading.Thread] = []
         self.keep_workers_for(1)
 
@@ -109,7 +117,8 @@ class ThreadExecutor(Executor):
             runner.interrupt()
 
     def close(self) -> None:
-        self.interrupt()
+        if any(thread.is_alive() for thread in self._threads):
+            self.interrupt()
         for thread in self._threads:
             if thread.ident:  # Ctrl-C may come before all have started
                 thread.join()

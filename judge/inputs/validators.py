@@ -71,11 +71,18 @@ class ProgramValidator(Validator):
 
     def __post_init__(self) -> None:
         self.programs = [program for _, program in self.members.values()]
+        self.batch_size = 16
 
     def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[ValidationError | None]:
-        for case in cases:
-            errors = (self._error(position, case, runner) for position in self.members)
-            yield next(filter(None, errors), None)
+        for start in range(0, len(cases), self.batch_size):
+            part = cases[start : start + self.batch_size]
+            with runner.expecting(case.input for case in part):
+                errors = [self._first_error(case, runner) for case in part]
+            yield from errors
+
+    def _first_error(self, case: Case, runner: Runner) -> ValidationError | None:
+        errors = (self._error(position, case, runner) for position in self.members)
+        return next(filter(None, errors), None)
 
     def _error(self, position: int, case: Case, runner: Runner) -> ValidationError | None:
         (name, program), settings = self.members[position], case.settings

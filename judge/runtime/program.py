@@ -12,6 +12,8 @@ from judge.model.limits import Limits
 from judge.model.problem import Blob
 from judge.storage.snapshot import Snapshot
 
+SANDBOXED_BUILD = "/judge-build"  # where a sandboxed program sees its build's folder
+
 
 class SandboxPolicy(NamedTuple):
     """What a sandboxed program gets, beside a scratch folder."""
@@ -37,6 +39,8 @@ class Program(NamedTuple):
     crash: str = ""  # a pattern for what it prints when it dies of an exception
     warm: bool = False  # `command` is a Python and a script, to be run as forks of that Python
     preload: tuple[str, ...] = ()  # standard modules that a warm worker imports ahead
+    imports: tuple[str, ...] | None = None  # all the modules that a Python script uses, if known
+    launcher: str = ""  # a small program to start it from, in place of a shell
     files: Path | None = None  # a file for its working folder, or a folder of them
     alias: tuple[str, str] = ("", "")  # the folder of its sources' copies, and the user's own
     sandbox: SandboxPolicy | None = None

@@ -1,11 +1,11 @@
-"""Run programs one at a time, keeping a worker ready for each of the last few."""
+"""Run programs one at a time or in batches, keeping a worker ready for each of the last few."""
 
 import logging
 import os
 import shlex
 import socket
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -16,13 +16,15 @@ from judge.model.problem import Blob
 from judge.runtime.program import Call, InteractiveRun, Program, Run, fill
 from judge.runtime.worker.linux import this_system
 from judge.runtime.worker_handle import WorkerDied, WorkerHandle
-from judge.runtime.worker_process import sizes
+from judge.runtime.worker_pool import WorkerPool
+from judge.runtime.worker_process import WorkerSpec, sizes
 from judge.storage.files import new_folder
 
 _log = logging.getLogger(__name__)
 
 # A warm run's memory is an estimate. Within this distance of the limit, a cold run decides.
 _WARM_MEMORY_ERROR_KIB = 4096
+_MAX_BATCH, _MAX_BATCHED_BYTES = 64, 4096  # inputs, and the size of each
 
 Outcome = TypeVar("Outcome")
 _Key = tuple[Program, Limits, str]  # the last is its role in an interactive run
@@ -32,11 +34,24 @@ class WorkerLost(JudgeError):
     """A run killed its worker twice, or could not be started on this machine."""
 
 
+class _Batch:
+    """Inputs that are about to be run, and the runs that were made ahead of their turn."""
+
+    def __init__(self, inputs: Iterable[Blob]) -> None:
+        small = (own for own in inputs if isinstance(own, bytes) and len(own) <= _MAX_BATCHED_BYTES)
+        self.inputs = list(dict.fromkeys(small))
+        self.places: dict[Blob, int] = {own: at for at, own in enumerate(self.inputs)}
+        self.ahead: dict[_Key, dict[int, Run]] = {}
+        self.reached: dict[_Key, int] = {}
+
+
 class Runner:
-    def __init__(self, scratch: Path, host: str = "") -> None:
+    def __init__(self, scratch: Path, host: str = "", pool: WorkerPool | None = None) -> None:
         self.host = host  # this machine's name, where there are several
         self.folder = new_folder(scratch)
         self._workers: dict[_Key, WorkerHandle] = {}  # the latest used is last
+        self._pool, self._owns_pool = pool or WorkerPool(4, self.folder), pool is None
+        self._batch = _Batch(())
         self.is_interrupted = False
         self._deadline: float | None = None
         self.max_workers = 4  # a solver warm and cold, an interactor and a checker
@@ -54,13 +69,43 @@ class Runner:
         def work(worker: WorkerHandle) -> Run:
             worker.start(call, stdin)
             self._wait(worker)
-            return worker.end()[0]
+            return worker.end()[0][0]
 
-        run = self._on_workers(work, (program, limits, ""))
+        key, place = (program, limits, ""), self._batch.places.get(stdin)
+        is_plain = not (arguments or files or program.files or any(program.named_files[:2]))
+        run = self._from_batch(call, key, place) if is_plain and place is not None else None
+        run = run or self._on_workers(work, key)
         _log_run(call, run)
         if _is_near_memory_limit(call, run):
             return self.run(program._replace(warm=False), limits, stdin, arguments, files)
         return run
+
+    @contextmanager
+    def expecting(self, inputs: Iterable[Blob]) -> Iterator[None]:
+        """Within this, a program that is run on one of the inputs goes on to the next ones, in
+        one request to its worker. Each is still a process of its own, and answers one call."""
+        outer, self._batch = self._batch, _Batch(inputs)
+        try:
+            yield
+        finally:
+            self._batch = outer
+
+    def _from_batch(self, call: Call, key: _Key, place: int) -> Run | None:
+        batch = self._batch
+        if batch.reached.get(key, 0) <= place < len(batch.inputs) - 1:
+
+            def work(worker: WorkerHandle) -> list[Run]:
+                worker.start_batch(call, batch.inputs[place : place + _MAX_BATCH])
+                self._wait(worker)
+                return worker.end()[0]
+
+            try:
+                runs = self._on_workers(work, key)
+            except WorkerLost:  # single runs will show which input is to blame
+                runs = []
+            batch.ahead[key] = dict(enumerate(runs, place))
+            batch.reached[key] = place + len(runs) if runs else len(batch.inputs)
+        return batch.ahead.get(key, {}).pop(place, None)
 
     def run_interactive(
         self, solver: Call, interactor: Call, accepts: int, pipe_bytes: int
@@ -78,8 +123,8 @@ class Runner:
                 for end in (*peers, *queries, *replies):
                     os.close(end)
             self._wait(first)
-            run, more = first.end()
-            return InteractiveRun(run, second.end()[0], *more)
+            (run,), more = first.end()
+            return InteractiveRun(run, second.end()[0][0], *more)
 
         solver_key = solver.program, solver.limits, "solver"
         interactor_key = interactor.program, interactor.limits, "interactor"
@@ -130,12 +175,15 @@ class Runner:
             worker.disconnect()
 
     def close(self) -> None:
-        self.interrupt()
+        self.is_interrupted = True
         self.close_workers()
+        if self._owns_pool:
+            self._pool.close()
 
     def close_workers(self) -> None:
+        """One that is still at work is ended, and the others go back to the pool."""
         while self._workers:
-            self._workers.popitem()[1].close()
+            self._pool.give_back(self._workers.popitem()[1])
 
     def _wait(self, worker: WorkerHandle) -> None:
         if self._deadline is not None and not worker.has_ended_by(self._deadline):
@@ -144,16 +192,17 @@ class Runner:
 
     def _on_workers(self, work: Callable[..., Outcome], *keys: _Key) -> Outcome:
         last_stderr_line = ""
-        for _ in range(2):
+        keys = tuple(map(_without_build, keys))
+        for attempt in range(2):
             for key in keys:
                 if key[0].unavailable_reason:
                     raise WorkerLost(key[0].unavailable_reason)
                 if key in self._workers and self._workers[key].needs_restart:
                     self._workers.pop(key).close()
-                worker = self._workers.pop(key, None) or WorkerHandle(*key, self.folder)
-                self._workers[key] = worker
-            while len(self._workers) > self.max_workers:
-                self._workers.pop(next(iter(self._workers))).close()
+                while key not in self._workers and len(self._workers) >= self.max_workers:
+                    self._pool.give_back(self._workers.pop(next(iter(self._workers))))
+                worker = self._workers.pop(key, None)
+                self._workers[key] = worker or self._pool.take(WorkerSpec.of(*key), attempt > 0)
             if self.is_interrupted:
                 raise Interrupted
             try:
@@ -164,6 +213,14 @@ class Runner:
                 last_stderr_line = "".join([self._workers.pop(key).close() for key in keys])
         cause = last_stderr_line or "does the program kill its parent?"
         raise WorkerLost(f"the judge's worker died twice on this run: {cause}")
+
+
+def _without_build(key: _Key) -> _Key:
+    """One worker serves a tool that is run on many builds, such as the scan of Python sources."""
+    program, policy = key[0], key[0].sandbox
+    if policy is None or policy.may_write or program.fingerprint:
+        return key
+    return program._replace(sandbox=policy._replace(folder="")), *key[1:]
 
 
 def _log_run(call: Call, run: Run) -> None:

@@ -1,4 +1,4 @@
-"""The judge's end of one worker process, which runs one program under one set of limits."""
+"""The judge's end of one worker process, which runs one program at a time."""
 
 import os
 import select
@@ -7,18 +7,20 @@ import socket
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 from judge.model.errors import JudgeError
-from judge.model.limits import Limits
 from judge.model.problem import Blob
-from judge.runtime.program import Call, Program, Run, Stop, fill
+from judge.runtime.program import SANDBOXED_BUILD, Call, Program, Run, Stop, fill
 from judge.runtime.worker.channel import receive, send, write_all
-from judge.runtime.worker_process import sizes, start_worker
-from judge.storage.blobs import chunks
+from judge.runtime.worker_process import WorkerSpec, sizes, start_worker
+from judge.storage.blobs import CHUNK_BYTES, chunks
 from judge.storage.files import make_accessible, new_folder, remove_tree
 from judge.storage.text import whole_characters
 
+FILES_PER_WORKER = 7
 _MAX_OUTPUT_IN_MEMORY = 256 * 1024
 _STDERR_END_BYTES = 8192
 _SHELL_CANNOT_EXECUTE = 126
@@ -29,55 +31,80 @@ class WorkerDied(Exception):
 
 
 class WorkerHandle:
-    def __init__(self, program: Program, limits: Limits, role: str, scratch: Path) -> None:
-        """`role` is "solver" or "interactor" in an interactive run, and empty otherwise."""
+    def __init__(self, spec: WorkerSpec, scratch: Path) -> None:
+        self.spec = spec
         self.needs_restart = False  # it must not be used again
         self._folder = new_folder(scratch)
-        self._limits = limits
-        self._alias = os.fsencode(program.alias[0]), os.fsencode(program.alias[1])
-        self._is_sandboxed = program.sandbox is not None
-        self._is_disconnected = False
+        self._limits = limits = spec.limits
+        self._is_sandboxed = spec.sandbox is not None
+        self._is_disconnected = self._is_busy = self._batch_was_run = False
+        self._program: Program | None = None
+        self._loaded: object = None  # what the worker knows of that
+        self._aliases: list[tuple[bytes, bytes]] = []
         self._given: set[str] = set()  # the names that were put into the working folder
-        self._files = self._stdin, self._stdout, self._stderr = tuple(
+        *self._files, code = (
             os.open(self._folder / name, os.O_RDWR | os.O_CREAT, 0o600)
-            for name in ("stdin", "stdout", "stderr")
+            for name in ("stdin", "stdout", "stderr", "batch", "code")
         )
+        self._stdin, self._stdout, self._stderr, self._batch = self._files
         # What is put here is in the program's working folder, or is copied there by the worker.
         self._files_folder = self._folder / ("files" if self._is_sandboxed else "work")
         self._files_folder.mkdir()
-        self._folder_mode = os.lstat(self._files_folder).st_mode
         working_folder, policy = str(self._files_folder), None
-        if program.sandbox:
+        if spec.sandbox:
             from judge.runtime.sandbox.bubblewrap import sandbox_uid
 
             os.fchmod(self._stdin, 0o644)
-            if program.sandbox.folder:
-                make_accessible(Path(program.sandbox.folder), for_writing=program.sandbox.may_write)
+            os.fchmod(code, 0o644)
+            (self._folder / "build").mkdir()
+            if spec.sandbox.may_write:
+                make_accessible(Path(spec.sandbox.folder), for_writing=True)
             working_folder = f"/tmp/work-{self._folder.name}"
-            policy = sandbox_uid(), program.sandbox.max_processes
+            policy = sandbox_uid(), spec.sandbox.max_processes
         self._channel, far_end = socket.socketpair()
-        with far_end:
-            descriptors = far_end.fileno(), self._stdout, self._stderr
-            self._process = start_worker(program, limits, self._folder, working_folder, descriptors)
+        with far_end, open(code, "rb", buffering=0):
+            descriptors = far_end.fileno(), *self._files, code
+            self._process = start_worker(spec, self._folder, working_folder, descriptors)
         outputs = limits.output_bytes, limits.stderr_bytes
-        command, names = fill(program.command, sizes(limits)), tuple(program.named_files)
         self._setup: object = (
-            (command, program.warm, program.preload, program.always_shuts_down, names),
+            spec.preload if spec.python else None,
+            tuple(spec.named_files),
             (limits.seconds, limits.wall_seconds, limits.memory_kib, *outputs),
             str(self._folder),
             working_folder,
-            role,
+            spec.role,
             policy,
         )
 
+    @property
+    def is_reusable(self) -> bool:
+        """For another program. One that relays or copies outputs has had them in its memory."""
+        has_ended = self.needs_restart or self._is_disconnected or self._is_busy
+        is_for_one = self.spec.role or (self.spec.sandbox and self.spec.sandbox.may_write)
+        return not (
+            has_ended or is_for_one or (self._is_sandboxed and self.spec.named_files.output)
+        )
+
     def start(self, call: Call, stdin: Blob) -> None:
-        self._write_stdin(stdin)
+        self._write(self._stdin, stdin)
         self.begin(call)
 
+    def start_batch(self, call: Call, inputs: Sequence[bytes]) -> None:
+        """The worker runs at least the first, and goes on for as long as all is quick and plain."""
+        self._write(self._batch, b"".join(inputs))
+        lengths = list(map(len, inputs))
+        self.begin(call, spans=list(zip(accumulate(lengths, initial=0), lengths, strict=False)))
+
     def begin(
-        self, call: Call, parameters: Sequence[float] = (), descriptors: Sequence[int] = ()
+        self,
+        call: Call,
+        parameters: Sequence[float] = (),
+        descriptors: Sequence[int] = (),
+        spans: Sequence[tuple[int, int] | None] = (None,),
     ) -> None:
         """`parameters` and `descriptors` are for its side of an interactive run."""
+        self._is_busy, self._batch_was_run = True, spans[0] is not None
+        news = None if call.program is self._program else self._load(call.program)
         folders = [folder for folder in (call.program.files, call.files) if folder]
         for path in folders:
             if path.is_dir():
@@ -87,10 +114,11 @@ class WorkerHandle:
         self._given = set(os.listdir(self._files_folder)) if folders else set()
         if folders and self._is_sandboxed:
             make_accessible(self._files_folder)
+        arguments = list(map(self._as_seen, call.arguments))
         try:
             if self._setup:
                 self._send_setup()
-            send(self._channel.fileno(), (list(call.arguments), bool(folders), *parameters))
+            send(self._channel.fileno(), (news, arguments, bool(folders), spans, *parameters))
             if descriptors:
                 socket.send_fds(self._channel, [b"."], descriptors)
         except ConnectionError:
@@ -101,28 +129,20 @@ class WorkerHandle:
         poller.register(self._channel, select.POLLIN)
         return bool(poller.poll(min(max(0.0, deadline - time.monotonic()), 10**6) * 1000))
 
-    def end(self) -> tuple[Run, list[bool]]:
-        """The run and, for the solver's side of an interactive run, that record's flags."""
+    def end(self) -> tuple[list[Run], list[bool]]:
+        """The runs and, for the solver's side of an interactive run, that record's flags."""
         try:
             reply = receive(self._channel.fileno())
         except (EOFError, ConnectionError):
             raise WorkerDied from None
         if isinstance(reply, str):
             raise JudgeError(f"cannot run a program in {self._folder.parent}: {reply}")
-        self.needs_restart, code, cpu, wall, memory_kib, *rest = reply
-        stdout_bytes, printed_instead, stderr_bytes, stopped, was_printing, *more = rest
-        kept_bytes = more.pop(0) if more else min(stdout_bytes, self._limits.output_bytes)
-        if code:
-            self._check_disk(code)
-        if not self._is_sandboxed:
-            written = self._renew_working_folder()
-        else:
-            written = "a file" if self.needs_restart and not self._given else ""
-        stdout = self._read_stdout(kept_bytes)
-        stderr, stderr_file = self._read_stderr(min(stderr_bytes, self._limits.stderr_bytes))
-        streams = stdout, stdout_bytes, stderr.replace(*self._alias), stderr_bytes
-        ending = Stop(stopped) if stopped else None, was_printing, written, printed_instead
-        return Run(code, cpu, wall, memory_kib, *streams, *ending, stderr_file), more
+        self.needs_restart, replies = reply
+        runs, offsets = [], [0, 0]
+        for leftover, undercount_kib, output, facts in replies:
+            runs.append(self._run(leftover, undercount_kib, output, facts, offsets))
+        self._is_busy = False
+        return runs, list(replies[-1][-1][9:])
 
     def disconnect(self) -> None:
         """Make the worker kill what it runs and exit. Safe from any thread."""
@@ -140,6 +160,55 @@ class WorkerHandle:
             os.close(descriptor)
         remove_tree(self._folder)
         return last_stderr_line
+
+    def _load(self, program: Program) -> object:
+        """Returns what the worker must be told, if anything."""
+        before, self._program = self._program, program
+        self._aliases = [(os.fsencode(program.alias[0]), os.fsencode(program.alias[1]))]
+        if (policy := program.sandbox) and not policy.may_write:
+            self._aliases.insert(0, (SANDBOXED_BUILD.encode(), os.fsencode(policy.folder)))
+            if before is None or before.sandbox != policy:
+                _empty(copy := self._folder / "build")
+                if policy.folder:
+                    shutil.copytree(policy.folder, copy, dirs_exist_ok=True)
+                make_accessible(copy)
+        command = tuple(map(self._as_seen, fill(program.command, sizes(self._limits))))
+        news = command, program.launcher, program.always_shuts_down, program.imports
+        known, self._loaded = self._loaded, (news, program.fingerprint)
+        return None if known == self._loaded else news
+
+    def _as_seen(self, word: str) -> str:
+        """A sandbox outlasts a program, so it shows a copy of each build in the same place."""
+        policy = self._program and self._program.sandbox
+        is_copied = policy and policy.folder and not policy.may_write
+        return word.replace(policy.folder, SANDBOXED_BUILD) if policy and is_copied else word
+
+    def _run(
+        self,
+        leftover: str | None,
+        undercount_kib: int,
+        output: tuple[int, bool],
+        facts: tuple[Any, ...],
+        offsets: list[int],
+    ) -> Run:
+        """`offsets` are those of its stdout and stderr in their files, and are moved on."""
+        code, cpu, wall, memory_kib, _, stderr_bytes, stopped, was_printing = facts[:8]
+        stdout_bytes, printed_instead = output
+        if code:
+            self._check_disk(code)
+        written = "" if leftover is None and not self._given else self._renew_folder(leftover)
+        kept_bytes = facts[8] if facts[8:] else min(stdout_bytes, self._limits.output_bytes)
+        stdout = self._read_stdout(offsets[0], kept_bytes)
+        stderr, stderr_file = b"", None
+        if stderr_bytes:
+            size = min(stderr_bytes, self._limits.stderr_bytes)
+            stderr, stderr_file = self._read_stderr(offsets[1], size)
+            for seen, own in self._aliases:
+                stderr = stderr.replace(seen, own)
+        offsets[:] = offsets[0] + kept_bytes, offsets[1] + stderr_bytes
+        usage = code, cpu, wall, memory_kib + undercount_kib
+        ending = Stop(stopped) if stopped else None, was_printing, written, printed_instead
+        return Run(*usage, stdout, stdout_bytes, stderr, stderr_bytes, *ending, stderr_file)
 
     def _send_setup(self) -> None:
         setup, self._setup = self._setup, None
@@ -165,37 +234,49 @@ class WorkerHandle:
         words = self._process.stderr.read() or b""
         return words.decode(errors="replace").strip().rpartition("\n")[2]
 
-    def _write_stdin(self, content: Blob) -> None:
+    def _write(self, file: int, content: Blob) -> None:
         """Give the program a copy, so that nothing it does can harm the user's file."""
         try:
-            os.lseek(self._stdin, 0, os.SEEK_SET)
+            os.lseek(file, 0, os.SEEK_SET)
             for chunk in chunks(content):
-                write_all(self._stdin, chunk)
-            os.ftruncate(self._stdin, os.lseek(self._stdin, 0, os.SEEK_CUR))
+                write_all(file, chunk)
+            os.ftruncate(file, os.lseek(file, 0, os.SEEK_CUR))
         except OSError as error:
             raise OSError(error.errno, error.strerror, error.filename or self._folder) from None
 
-    def _read_stdout(self, size: int) -> Blob:
+    def _read_stdout(self, offset: int, size: int) -> Blob:
         if size <= _MAX_OUTPUT_IN_MEMORY:
-            return os.pread(self._stdout, size, 0)
-        os.ftruncate(self._stdout, size)
-        return self._folder / "stdout"
+            return os.pread(self._stdout, size, offset)
+        return self._as_file(self._stdout, "stdout", offset, size)
 
-    def _read_stderr(self, size: int) -> tuple[bytes, Path | None]:
+    def _read_stderr(self, offset: int, size: int) -> tuple[bytes, Path | None]:
         """Its start and end and, if that is not all, its file."""
         if size <= 2 * _STDERR_END_BYTES:
-            return os.pread(self._stderr, size, 0) if size else b"", None
-        os.ftruncate(self._stderr, size)
-        offsets = 0, size - _STDERR_END_BYTES
-        ends = (os.pread(self._stderr, _STDERR_END_BYTES, offset) for offset in offsets)
-        return b"\n...\n".join(map(whole_characters, ends)), self._folder / "stderr"
+            return os.pread(self._stderr, size, offset), None
+        starts = offset, offset + size - _STDERR_END_BYTES
+        ends = (os.pread(self._stderr, _STDERR_END_BYTES, start) for start in starts)
+        text = b"\n...\n".join(map(whole_characters, ends))
+        # Only compilers' is read in full, and they do not run in batches.
+        return text, None if self._batch_was_run else self._as_file(self._stderr, "stderr", 0, size)
 
-    def _renew_working_folder(self) -> str:
-        """Returns the name of a file that the run wrote there, if there is one."""
+    def _as_file(self, file: int, name: str, offset: int, size: int) -> Path:
+        """The output of a batch is used later, so other runs must not write over it."""
+        if not self._batch_was_run:
+            os.ftruncate(file, size)
+            return self._folder / name
+        with open(path := self._folder / f"{name}-of-batch", "wb") as copy:
+            for start in range(offset, offset + size, CHUNK_BYTES):
+                copy.write(os.pread(file, min(CHUNK_BYTES, offset + size - start), start))
+        return path
+
+    def _renew_folder(self, leftover: str | None) -> str:
+        """Returns the name of a file that the run wrote in its working folder, if there is one."""
         folder, names = self._files_folder, []
-        with suppress(OSError):  # one that was left alone is as good as new, and far cheaper
-            if not (names := os.listdir(folder)) and os.lstat(folder).st_mode == self._folder_mode:
-                return ""
+        if self._is_sandboxed:  # the worker has renewed its own
+            _empty(folder)
+            return (leftover or "") * (not self._given)
+        with suppress(OSError):
+            names = os.listdir(folder)
         remove_tree(folder)
         if os.path.lexists(folder):  # what cannot be removed is moved aside
             os.rename(folder, new_folder(self._folder))
@@ -209,3 +290,9 @@ class WorkerHandle:
             raise JudgeError(f"{self._folder.parent}: no space left on device")
         if exit_code == _SHELL_CANNOT_EXECUTE and disk.f_flag & getattr(os, "ST_NOEXEC", 0):
             raise JudgeError(f"{self._folder.parent}: programs may not run here; set TMPDIR")
+
+
+def _empty(folder: Path) -> None:
+    """The folder itself stays, since a sandbox has it mounted."""
+    for path in list(folder.iterdir()):
+        remove_tree(path)

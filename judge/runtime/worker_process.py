@@ -7,10 +7,12 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
+from judge.model.building import NamedFiles
 from judge.model.limits import MB, Limits
 from judge.runtime.environment import base_environment
-from judge.runtime.program import Program, fill
+from judge.runtime.program import Program, SandboxPolicy, fill
 from judge.runtime.worker.server import LAUNCHER
 
 _RUNTIME_MB = 40  # about what a JVM or Node needs beside its heap
@@ -18,27 +20,61 @@ _RUNTIME_MB = 40  # about what a JVM or Node needs beside its heap
 _WITH_STACK_LIMIT = 'ulimit -S -s "$0" 2>/dev/null; exec "$@"'
 
 
+class WorkerSpec(NamedTuple):
+    """What is fixed when a worker starts. Programs that agree in it can take turns on one."""
+
+    python: str  # the interpreter of its warm runs, or empty
+    preload: tuple[str, ...]
+    home: str  # the script's folder, if some of those modules lie there
+    limits: Limits
+    environment: tuple[tuple[str, str], ...]
+    sandbox: SandboxPolicy | None
+    named_files: NamedFiles
+    role: str  # "solver" or "interactor" in an interactive run, and empty otherwise
+    cores: frozenset[int]
+
+    @staticmethod
+    def of(program: Program, limits: Limits, role: str) -> "WorkerSpec":
+        python, script = program.command[:2] if program.warm else ("", "")
+        preload, policy = tuple(sorted(set(program.preload))) * program.warm, program.sandbox
+        is_standard = all(name.partition(".")[0] in sys.stdlib_module_names for name in preload)
+        environment = base_environment()
+        if policy:
+            from judge.runtime.sandbox.bubblewrap import sandbox_environment
+
+            environment = sandbox_environment(environment)
+        environment |= {name: fill([text], sizes(limits))[0] for name, text in program.environment}
+        return WorkerSpec(
+            python=python,
+            preload=preload,
+            home="" if is_standard else os.path.dirname(script),
+            limits=limits,
+            environment=tuple(environment.items()),
+            sandbox=policy._replace(folder="") if policy and not policy.may_write else policy,
+            named_files=program.named_files,
+            role=role,
+            cores=frozenset(os.sched_getaffinity(0) if sys.platform == "linux" else ()),
+        )
+
+
 def start_worker(
-    program: Program, limits: Limits, folder: Path, working_folder: str, descriptors: Sequence[int]
+    spec: WorkerSpec, folder: Path, working_folder: str, descriptors: Sequence[int]
 ) -> subprocess.Popen[bytes]:
-    """`descriptors` are those of its channel, and of the files for stdout and stderr."""
-    environment = base_environment()
-    python = [program.command[0]] if program.warm else [sys.executable, "-I", "-S"]
+    """`descriptors` are those of its channel and its files."""
+    environment = dict(spec.environment) | {"TMPDIR": working_folder}
+    python = [spec.python] if spec.python else [sys.executable, "-I", "-S"]
     arguments = ["-c", LAUNCHER, os.path.dirname(__file__), " ".join(map(str, descriptors))]
     with ExitStack() as stack:
-        if program.sandbox:
+        if spec.sandbox:
             from judge.runtime.sandbox import bubblewrap, syscalls
 
             rules = stack.enter_context(open(folder / "filter", "w+b", buffering=0))
             os.pwrite(rules.fileno(), syscalls.syscall_filter(), 0)
             descriptors = [*descriptors, rules.fileno()]
-            inputs = [str(folder / "stdin"), str(folder / "files")]
-            python[0] = python[0] if program.warm else os.path.realpath(sys.executable)
-            python[:0] = bubblewrap.command_prefix(program.sandbox, inputs, rules.fileno())
-            environment = bubblewrap.sandbox_environment(environment, working_folder)
-        environment["TMPDIR"] = working_folder
-        environment |= {name: fill([text], sizes(limits))[0] for name, text in program.environment}
-        shell = ["/bin/sh", "-c", _WITH_STACK_LIMIT, str(_stack_bytes(limits) // 1024)]
+            python[0] = spec.python or os.path.realpath(sys.executable)
+            python[:0] = bubblewrap.command_prefix(spec.sandbox, folder, rules.fileno())
+            environment = {"HOME": working_folder} | environment
+        shell = ["/bin/sh", "-c", _WITH_STACK_LIMIT, str(_stack_bytes(spec.limits) // 1024)]
         # The worker's streams are of the kinds that a solver's will be, so the sys.stdin and
         # sys.stdout that its forks inherit are the ones that a fresh interpreter would make.
         return subprocess.Popen(

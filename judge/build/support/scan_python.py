@@ -1,4 +1,4 @@
-"""Check a Python program's syntax and find what it imports: `scan_python.py SOURCE REPORT`.
+"""Check a Python program's syntax and find what it imports: `scan_python.py SOURCE > REPORT`.
 
 It runs on the solver's own interpreter, which may be old, so its annotations are strings.
 """
@@ -101,7 +101,7 @@ def leading_imports(tree: ast.Module) -> "list[str]":
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             modules += [node.module] if node.module and not node.level else []
-        elif "attr='path'" in ast.dump(node) or "id='path'" in ast.dump(node):
+        elif any("path" in (getattr(n, "attr", ""), getattr(n, "id", "")) for n in ast.walk(node)):
             break
     return [module for module in modules if module.split(".")[0] in PRELOADABLE]
 
@@ -113,7 +113,7 @@ def is_pure(tree: ast.Module) -> bool:
         if isinstance(node, (ast.Import, ast.ImportFrom)):
             aliases = [alias.name for alias in node.names]
             modules = [node.module] if isinstance(node, ast.ImportFrom) else aliases
-            if not set(modules) <= {*PRELOADABLE, "sys", "time", "argparse"}:
+            if not set(modules) <= {*PRELOADABLE, "sys", "time", "argparse", "numpy"}:
                 return False
         elif isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
             names.add(getattr(node.value, "id", "") + ".")  # such as `sys.stdout = ...`
@@ -122,7 +122,17 @@ def is_pure(tree: ast.Module) -> bool:
     return bool(tree.body) and names.isdisjoint(["open", "__import__", "sys.", "random."])
 
 
-def scan(source: str) -> "dict[str, bool | list[str]]":
+def imported_packages(tree: ast.Module) -> "list[str]":
+    names: set[str] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            names.add(node.module or "")
+    return sorted({name.split(".")[0] for name in names})
+
+
+def scan(source: str) -> "dict[str, bool | list[str] | None]":
     text = read(source)
     compile(text, source, "exec")
     roots = [os.path.dirname(os.path.realpath(source))]
@@ -134,25 +144,29 @@ def scan(source: str) -> "dict[str, bool | list[str]]":
         tree, preload = ast.parse(""), []
     files = local_files(source, tree, roots)
     modules = [path for path in files if os.path.isfile(path)]
+    reads_more = any(sign in read(path) for path in [source, *modules] for sign in READS_MORE)
+    has_more = reads_more or modules or not tree.body or b"modules" in text or b"eval" in text
     return {
         "dependencies": files + data_files(tree),
         "bytecode": [bytecode.cache_from_source(path) for path in modules],
         "stale_bytecode": any(map(has_stale_bytecode, modules)),
         "preload": preload,
-        "reads_more": any(sign in read(path) for path in [source, *modules] for sign in READS_MORE),
+        "reads_more": reads_more,
+        "imports": None if has_more else imported_packages(tree),
         "is_pure": not modules and is_pure(tree),
     }
 
 
-def main(source: str, report: str) -> None:
+def main(source: str) -> None:
     try:
         facts = scan(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         import traceback
 
         sys.exit("".join(traceback.format_exception_only(type(error), error)).rstrip())
-    with open(report, "wb") as stream:
+    with open(1, "wb") as stream:
         stream.write(marshal.dumps(facts, 2))
+    os._exit(0)  # the interpreter's shutdown would take longer than the scan
 
 
 if __name__ == "__main__":

@@ -187,6 +187,8 @@ def _load(packed: bytes, resolve: Callable[[str], Any]) -> Any:
 
 
 def _without_files(outcome: object) -> object:
+    if type(outcome) is list:
+        return list(map(_without_files, outcome))
     if isinstance(outcome, CaseResult) and isinstance(file := outcome.full_output, Path):
         outcome = outcome._replace(full_output=read_all(file))
         remove_tree(file.parent)

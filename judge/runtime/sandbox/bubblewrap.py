@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from judge.model.limits import MB
-from judge.runtime.program import SandboxPolicy
+from judge.runtime.program import SANDBOXED_BUILD, SandboxPolicy
 
 SCRATCH_MB = 256
 _NAMESPACES = ("--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts")
@@ -30,8 +30,9 @@ def sandbox_uid() -> int:
     return 2**30 + secrets.randbelow(2**29) if is_root else 0
 
 
-def command_prefix(policy: SandboxPolicy, inputs: list[str], filter_file: int) -> list[str]:
-    """`inputs` are the worker's own files, which it may read."""
+def command_prefix(policy: SandboxPolicy, folder: Path, filter_file: int) -> list[str]:
+    """`folder` is the worker's, and has the files that it may read."""
+    inputs = [str(folder / name) for name in ("stdin", "files", "code")]
     words = [policy.bubblewrap, *_NAMESPACES, "--as-pid-1", "--new-session", "--cap-drop", "ALL"]
     as_root = "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"
     words += as_root if sandbox_uid() else ["--unshare-user"]
@@ -41,6 +42,7 @@ def command_prefix(policy: SandboxPolicy, inputs: list[str], filter_file: int) -
         words += ["--dev-bind", f"/dev/{name}", f"/dev/{name}"]
     for link, target in _LINKS.items():
         words += ["--symlink", target, link]
+    words += ["--ro-bind", str(folder / "build"), SANDBOXED_BUILD]
     return [*words, *_mounts(policy, inputs), "--remount-ro", "/", "--chdir", "/", "--"]
 
 
@@ -57,18 +59,18 @@ def explained(error: str) -> str:
     return error
 
 
-def sandbox_environment(environment: Mapping[str, str], home: str) -> dict[str, str]:
+def sandbox_environment(environment: Mapping[str, str]) -> dict[str, str]:
     kept = {name: environment[name] for name in _KEPT_VARIABLES if name in environment}
     user_packages = environment.get("PYTHONUSERBASE") or os.path.expanduser("~/.local")
-    return kept | {"HOME": home, "PYTHONUSERBASE": user_packages}
+    return kept | {"PYTHONUSERBASE": user_packages}
 
 
 def _mounts(policy: SandboxPolicy, inputs: list[str]) -> Iterator[str]:
     """Outer paths come first, so the innermost mount decides what a file is."""
     kinds = dict.fromkeys(policy.readable, "--ro-bind") | dict.fromkeys(policy.hidden, "")
     kinds |= dict.fromkeys(inputs, "--ro-bind")
-    if policy.folder:
-        kinds[policy.folder] = "--bind" if policy.may_write else "--ro-bind"
+    if policy.may_write:
+        kinds[policy.folder] = "--bind"
     made: dict[Path, str] = {}
     for name in sorted(filter(os.path.exists, kinds), key=lambda name: Path(name).parts):
         path, kind = Path(name), kinds[name]

@@ -6,24 +6,25 @@ The launcher imports this first, to see the interpreter before the rest of the w
 import os
 
 
-def resident_kib() -> int:
+def resident_kib(*, without_files: bool = False) -> int:
     """This process's resident size. Where the system does not say it is 0, as is the estimate."""
     try:
         with open("/proc/self/statm", "rb") as sizes:
-            return int(sizes.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") // 1024
+            _, pages, file_pages, *_ = map(int, sizes.read().split())
     except OSError:
         return 0
+    return (pages - file_pages * without_files) * os.sysconf("SC_PAGE_SIZE") // 1024
 
 
 BARE_KIB = resident_kib()
 
 
-def fork_undercount_kib(solver_kib: int) -> int:
-    """`solver_kib` is what loading the solver and its imports added to this process."""
+def fork_undercount_kib(imports_kib: int) -> int:
+    """`imports_kib` is what the solver's imports added to this process. It may be negative."""
     pid = os.fork()
     if pid == 0:
         # Map the parts of the interpreter that any solver does.
         exec("class A:\n def f(self): yield sorted({f'{n / 3}' for n in range(9)})\n[*A().f()]", {})
         os._exit(0)
     fork_kib = os.wait4(pid, 0)[2].ru_maxrss
-    return max(0, BARE_KIB + solver_kib - fork_kib) if BARE_KIB else 0
+    return BARE_KIB + imports_kib - fork_kib if BARE_KIB else 0

@@ -4,16 +4,23 @@ import fcntl
 import os
 import resource
 import sys
+import time
 
 from .portable import IGNORED_BY_PYTHON, SIGKILL, Descriptors, Portable, TreeSample, kill
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .launcher import Launcher
 
 _PR_SET_CHILD_SUBREAPER = 36
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 _PAGE_KIB = resource.getpagesize() // 1024
 
-# `ru_maxrss` survives exec, so programs start from a fork of a small shell. That fork kills its
-# parent, which makes it the worker's child. It then waits on descriptor 3 until the parent is
-# gone, because a living parent could reap it before we do.
+# `ru_maxrss` survives exec, so with no native launcher programs start from a fork of a small
+# shell. That fork kills its parent, which makes it the worker's child. It then waits on
+# descriptor 3 until the parent is gone, because a living parent could reap it before we do.
 _LAUNCH = '(kill -9 $$; read _ <&3; exec "$@" 3<&-); :'
 
 
@@ -24,11 +31,34 @@ class Linux(Portable):
     def __init__(self) -> None:
         super().__init__()
         self._death_pipe: tuple[int, ...] = ()
+        self._launcher: Launcher | None = None
+        self._children_file = -1
 
     def become_subreaper(self) -> None:
         import ctypes
 
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+        self._libc = ctypes.PyDLL(None)  # its calls keep the interpreter's lock, as a fork must
+        self._libc.prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+
+    def plain_fork(self) -> "Callable[[], int] | None":
+        def fork() -> int:
+            pid: int = plain()
+            if pid < 0:
+                raise OSError("the system refused to start a process")
+            return pid
+
+        plain = self._libc.fork
+        return fork if len(os.listdir("/proc/self/task")) == 1 else None
+
+    def use_launcher(self, path: str) -> None:
+        if path and self._launcher is None:
+            from .launcher import Launcher
+
+            try:
+                environment = _ENVIRONMENT | {b"PWD": os.fsencode(self._working_folder)}
+                self._launcher = Launcher(path, environment)
+            except OSError:
+                pass
 
     def keep_to_one_core(self) -> set[int]:
         cores = os.sched_getaffinity(0)
@@ -38,15 +68,24 @@ class Linux(Portable):
     def allow_cores(self, cores: set[int]) -> None:
         os.sched_setaffinity(0, cores)
 
-    def fork(self, streams: Descriptors, cpu_seconds: float) -> int:
+    def fork(self, streams: Descriptors, cpu_seconds: float, fork: "Callable[[], int]") -> int:
         self._open_death_pipe()
-        pid = super().fork(streams, cpu_seconds)
+        pid = Portable.fork(self, streams, cpu_seconds, fork)
         if pid:
             self._kill_on_worker_death(pid)
         return pid
 
-    def spawn(self, command: list[str], streams: Descriptors, cpu_seconds: float) -> int:
+    def spawn(
+        self, command: list[str], streams: Descriptors, cpu_seconds: float
+    ) -> tuple[int, float]:
         self._open_death_pipe()
+        if self._launcher:
+            started = time.monotonic()
+            if pid := self._launcher.spawn(command, self._working_folder, streams):
+                self._kill_on_worker_death(pid)
+                return pid, started
+            self._launcher.close()
+            self._launcher = None
         gate, gate_opener = os.pipe()
         shell = os.posix_spawn(
             "/bin/sh",
@@ -58,12 +97,12 @@ class Linux(Portable):
         )
         self._kill_on_worker_death(shell)
         os.waitpid(shell, 0)
-        children = _own_children()
+        children = self._children()
         os.close(gate)
         os.close(gate_opener)
         if not children:
             raise OSError("the system refused to start a process")
-        return children[0]
+        return children[0], time.monotonic()
 
     def exit_descriptors(self, pid: int) -> list[int]:
         try:
@@ -76,7 +115,7 @@ class Linux(Portable):
         sample = TreeSample()
         resident: dict[int, int] = {}
         # Parents come before their children, so a child reaped meanwhile is never counted twice.
-        tree = [(child, (b"", b"")) for child in _own_children()]
+        tree = [(child, (b"", b"")) for child in self._children()]
         for process, parent_size in tree:
             stat = _stat(f"/proc/{process}")
             if not stat or process in sample.cpu_by_process:
@@ -99,11 +138,20 @@ class Linux(Portable):
 
     def kill_rest(self, pid: int) -> list[resource.struct_rusage]:
         usages = []
-        while children := _own_children():  # each death hands us the next generation
+        while children := self._children():  # each death hands us the next generation
             for child in children:
                 kill(child)
             usages += [os.wait4(child, 0)[2] for child in children]
         return usages
+
+    def _children(self) -> list[int]:
+        """Without the launcher."""
+        if self._children_file < 0:
+            self._children_file = os.open("/proc/thread-self/children", os.O_RDONLY)
+        if not (listed := os.pread(self._children_file, 16384, 0)):
+            return []
+        launcher = self._launcher and self._launcher.pid
+        return [pid for pid in map(int, listed.rpartition(b" ")[0].split()) if pid != launcher]
 
     def _limit_orphan_cpu(self, cpu_seconds: float) -> None:
         """Not needed: the death pipe kills an orphan."""
@@ -139,10 +187,6 @@ def _read(path: str) -> bytes:
             os.close(descriptor)
     except OSError:
         return b""
-
-
-def _own_children() -> list[int]:
-    return list(map(int, _read("/proc/thread-self/children").rpartition(b" ")[0].split()))
 
 
 def _stat(folder: str) -> list[bytes]:

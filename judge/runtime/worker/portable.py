@@ -3,6 +3,11 @@
 import os
 import resource
 import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 # Numbers, because importing `signal` would add a megabyte to the worker.
 SIGKILL = 9
@@ -41,13 +46,33 @@ class Portable:
     def copy_files(self, files: str) -> None:
         """Copy this folder's content into the working folder, where the judge cannot."""
 
+    def copy_input(self, batch: int, offset: int, size: int, stdin: int) -> None:
+        os.pwrite(stdin, os.pread(batch, size, offset), 0)
+        os.ftruncate(stdin, size)
+
+    def use_launcher(self, path: str) -> None:
+        """Start programs from this native launcher, if there is one and the system can."""
+
+    def watch_folder(self, working_folder: str) -> None:
+        self._working_folder = working_folder
+        self._folder_mode = os.lstat(working_folder).st_mode
+
+    def leftover(self) -> str | None:
+        """None if a run left its working folder as it was, which is then as good as new.
+        Otherwise perhaps the name of a file that it wrote."""
+        try:
+            is_changed = os.lstat(self._working_folder).st_mode != self._folder_mode
+            return "" if is_changed or os.listdir(self._working_folder) else None
+        except OSError:
+            return ""
+
     def needs_restart(self) -> bool:
         """Whether a run left something behind that only a restart removes."""
         return False
 
-    def fork(self, streams: Descriptors, cpu_seconds: float) -> int:
+    def fork(self, streams: Descriptors, cpu_seconds: float, fork: "Callable[[], int]") -> int:
         """Fork a child that leads a new process group and has only these streams open."""
-        pid = os.fork()
+        pid = fork()
         if pid == 0:
             os.setpgid(0, 0)
             for target, descriptor in enumerate(streams):
@@ -56,10 +81,13 @@ class Portable:
             self._limit_orphan_cpu(cpu_seconds)
         return pid
 
-    def spawn(self, command: list[str], streams: Descriptors, cpu_seconds: float) -> int:
+    def spawn(
+        self, command: list[str], streams: Descriptors, cpu_seconds: float
+    ) -> tuple[int, float]:
+        """Returns the process, and when it started."""
         import signal
 
-        pid = self.fork(streams, cpu_seconds)
+        pid = self.fork(streams, cpu_seconds, os.fork)
         if pid == 0:
             try:
                 for number in IGNORED_BY_PYTHON:
@@ -67,7 +95,11 @@ class Portable:
                 os.execvp("/bin/sh", ["sh", "-c", 'exec "$@"', "sh", *command])
             finally:
                 os._exit(127)
-        return pid
+        return pid, time.monotonic()
+
+    def plain_fork(self) -> "Callable[[], int] | None":
+        """A fork that runs none of the hooks that Python modules have registered."""
+        return None
 
     def exit_descriptors(self, pid: int) -> list[int]:
         """Descriptors that become readable when the process ends. The caller closes them."""

@@ -3,10 +3,15 @@
 import ctypes
 import os
 import resource
+import stat
 import sys
 
 from .linux import Linux
 from .portable import SIGKILL, Descriptors
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 _PR_SET_DUMPABLE = 4
 _SIGINT, _SIG_DFL = 2, 0
@@ -24,15 +29,43 @@ class Sandboxed(Linux):
         _bound_processes(max_processes)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         # Its programs run as the same user, and could otherwise open its memory and descriptors.
-        self._prctl = ctypes.CDLL(None).prctl
+        self._libc = ctypes.PyDLL(None)
+        self._prctl = self._libc.prctl
         if self._prctl(_PR_SET_DUMPABLE, ctypes.c_ulong(0)):
             raise OSError("the worker cannot be shielded")
         self._dumpable = ctypes.c_ulong(1)
         self._handle = sys.modules["_signal"].signal
         self._on_interrupt = self._handle(_SIGINT, _SIG_DFL)  # a handler would let that one in
-        self._working_folder = working_folder
+        self._mounts = set(os.listdir("/tmp"))  # and the folders that lead to them
         os.mkdir(working_folder)
-        self._untouched = self._scratch_state()
+
+    def watch_folder(self, working_folder: str) -> None:
+        super().watch_folder(working_folder)
+        self._untouched, self._settings = self._scratch_state(), _own_settings()
+
+    def use_launcher(self, path: str) -> None:
+        """Not here, where a program could signal it."""
+
+    def copy_input(self, batch: int, offset: int, size: int, stdin: int) -> None:
+        """Not through our memory, which the forks of later programs inherit."""
+        os.lseek(stdin, 0, os.SEEK_SET)
+        if size:
+            os.sendfile(stdin, batch, offset, size)
+        os.ftruncate(stdin, size)
+
+    def leftover(self) -> str | None:
+        """It empties the scratch folder too. What it cannot remove takes a restart."""
+        if self._scratch_state() == self._untouched:
+            return None
+        names = []
+        try:
+            names = [name for name in os.listdir(self._working_folder) if name[0] != "."]
+            for name in set(os.listdir("/tmp")) - self._mounts:
+                _remove(f"/tmp/{name}")
+            os.mkdir(self._working_folder)
+        except (OSError, RecursionError):
+            pass
+        return min(names, default="")
 
     def copy_files(self, files: str) -> None:
         copy = ["cp", "-R", f"{files}/.", self._working_folder]
@@ -40,10 +73,10 @@ class Sandboxed(Linux):
             raise OSError("the case's files do not fit into the sandbox")
 
     def needs_restart(self) -> bool:
-        return self._scratch_state() != self._untouched
+        return self._scratch_state() != self._untouched or _own_settings() != self._settings
 
-    def fork(self, streams: Descriptors, cpu_seconds: float) -> int:
-        pid = super().fork(streams, cpu_seconds)
+    def fork(self, streams: Descriptors, cpu_seconds: float, fork: "Callable[[], int]") -> int:
+        pid = Linux.fork(self, streams, cpu_seconds, fork)
         if pid == 0:
             self._prctl(_PR_SET_DUMPABLE, self._dumpable)
             self._handle(_SIGINT, self._on_interrupt)
@@ -58,10 +91,28 @@ class Sandboxed(Linux):
 
     def _scratch_state(self) -> object:
         try:
-            disk, folder = os.statvfs("/tmp"), os.lstat(self._working_folder)
+            disk, top, folder = os.statvfs("/tmp"), os.lstat("/tmp"), os.lstat(self._working_folder)
+            attributes = os.listxattr("/tmp") + os.listxattr(self._working_folder)
         except OSError:
             return None
-        return disk.f_ffree, disk.f_bfree, folder.st_ino, folder.st_mode
+        return disk.f_ffree, disk.f_bfree, top.st_mode, folder.st_mode, attributes
+
+
+def _own_settings() -> object:
+    """Those that a program of the same user can change, and that later ones would inherit."""
+    with open("/proc/self/limits", "rb") as limits:
+        scheduling = os.getpriority(os.PRIO_PROCESS, 0), os.sched_getscheduler(0)
+        return limits.read(), scheduling, os.sched_getaffinity(0)
+
+
+def _remove(path: str) -> None:
+    if not stat.S_ISDIR(os.lstat(path).st_mode):
+        os.unlink(path)
+        return
+    os.chmod(path, stat.S_IRWXU)
+    for name in os.listdir(path):
+        _remove(f"{path}/{name}")
+    os.rmdir(path)
 
 
 def _bound_processes(maximum: int) -> None:

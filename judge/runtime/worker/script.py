@@ -3,16 +3,30 @@
 import _thread
 import atexit
 import gc
+import marshal
 import os
 import sys
 import time
 
+from .channel import write_all
+from .footprint import fork_undercount_kib, resident_kib
+from .portable import Portable
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import TracebackType
+    from typing import Any
 
 _PLAIN_TYPES = {dict, list, set, tuple, map, type(lambda: 0), type(len), type(os.environ.get)}
+_FUNCTION: "Any" = type(lambda: 0)  # `types` is not loaded
 _LAUNCHER_FRAMES = 1
+_MAX_HELD_CODE_BYTES = 32 * 1024  # more would stay in the memory of later scripts
+# These need nothing to be done for them after a fork, but that `random` gets a new seed.
+_SAFE_AFTER_FORK = {
+    *("__future__", "array", "bisect", "cmath", "collections", "copy", "dataclasses", "decimal"),
+    *("enum", "fractions", "functools", "heapq", "io", "itertools", "math", "operator", "os"),
+    *("random", "re", "statistics", "string", "sys", "time", "typing"),
+}
 _QUICK_SECONDS = 0.02  # a longer run gains little from a quick exit, and may have a large heap
 
 
@@ -20,37 +34,75 @@ class Script:
     """Made once in the worker. In each fork, the launcher calls `main` inside a `with`."""
 
     def __init__(
-        self, path: str, preload: list[str], own_modules: list[str], always_shuts_down: bool
+        self, preload: list[str], own_modules: list[str], file: int, name: str, *, is_private: bool
     ) -> None:
-        self._always_shuts_down = always_shuts_down
+        """`file`, with that `name`, is for compiled code. If that `is_private`, the worker never
+        holds it, so that no later script finds it in memory."""
+        self._preload, self._file, self._file_name = preload, file, name
+        self._is_private = is_private
+        self._undercount_kib: int | None = None
+        self.fork = os.fork
+        self.kept_alive: object = None  # freeing it in each fork would copy its pages
         # The worker's modules would hide a solver's of the same name. Only `resource` has to stay
         # until the fork, since os.wait4 imports it anew on every call.
         self._hidden_in_fork = {"resource"}.intersection(own_modules)
         for name in set(own_modules) - self._hidden_in_fork:
             del sys.modules[name]
+        self._has_hooks = not sys.modules.keys().isdisjoint(("threading", "random"))
+        self._namespace = vars(sys.modules["__main__"])
+
+    def load(
+        self, system: Portable, path: str, always_shuts_down: bool, imports: tuple[str, ...] | None
+    ) -> int:
+        """Make this the script of the next forks. Returns how much less memory they will show."""
+        self._always_shuts_down = always_shuts_down
         sys.argv[:] = [path]
         sys.orig_argv[1:] = [path]
         sys.path[0] = os.path.dirname(os.path.realpath(path))
-        with open(path, "rb") as source:
-            code = compile(source.read(), path, "exec", dont_inherit=True)
-        for name in preload:
+        if self._undercount_kib is None:
+            self._undercount_kib = self._prepare()
+            self._start_kib = resident_kib(without_files=True)
+        sys.path_importer_cache.pop(sys.path[0], None)  # the folder may have had other files
+        loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", path)
+        self._namespace.update(__file__=path, __loader__=loader)
+        compiling_kib = _compile_in_a_fork(path, self._file)
+        is_held = not self._is_private and os.fstat(self._file).st_size <= _MAX_HELD_CODE_BYTES
+        self._main = self._define_main() if is_held else None  # or each fork would free it
+        is_safe = self._has_hooks and imports is not None and _SAFE_AFTER_FORK.issuperset(imports)
+        self.fork = (is_safe and system.plain_fork()) or os.fork
+        is_random = self.fork is not os.fork and {"random", "statistics"}.intersection(
+            imports or ()
+        )
+        self._unseeded = sys.modules.get("random") if is_random else None
+        grown_kib = resident_kib(without_files=True) - self._start_kib
+        return max(0, self._undercount_kib + compiling_kib - grown_kib)
+
+    def _prepare(self) -> int:
+        before_kib = resident_kib()
+        for name in self._preload:
             try:  # noqa: SIM105 - contextlib is too heavy for the worker
                 __import__(name)
             except ImportError:
                 pass  # the solver's own import will report it
-        namespace = vars(sys.modules["__main__"])
-        loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", path)
-        namespace.update(__file__=path, __loader__=loader)
         if sys.version_info < (3, 15):
-            namespace["__cached__"] = None
-        # A function, since calling one costs a frame less than exec(); `types` is not loaded.
-        namespace["main"] = type(_interpreter_state)(code, namespace)  # type: ignore[misc]
-        self._main = namespace["main"]  # freeing it in each fork would copy its pages
-        self.kept_alive: object = None  # likewise
+            self._namespace["__cached__"] = None
         _hide_launcher_frames()
         _warm_up()
+        return fork_undercount_kib(resident_kib() - before_kib)
+
+    def _define_main(self) -> object:
+        """As a function, since calling one costs a frame less than exec()."""
+        file = os.open(self._file_name, os.O_RDONLY)
+        code = marshal.loads(os.read(file, os.fstat(file).st_size)[4:])
+        os.close(file)
+        main = self._namespace["main"] = _FUNCTION(code, self._namespace)
+        return main
 
     def __enter__(self) -> None:
+        if self._main is None:
+            self._define_main()
+        if self._unseeded:
+            self._unseeded.seed()
         gc.freeze()  # from here on, the collector lists only what the solver makes
         for name in self._hidden_in_fork:
             del sys.modules[name]
@@ -84,6 +136,26 @@ class Script:
             and "ctypes" not in sys.modules
             and not _has_finalizers()
         )
+
+
+def _compile_in_a_fork(path: str, file: int) -> int:
+    """Write its code to the file, after four bytes for the KiB that this took. Returns those."""
+    if (pid := os.fork()) == 0:
+        try:
+            os.close(2)  # nobody reads warnings
+            before_kib = resident_kib(without_files=True)
+            with open(path, "rb") as source:
+                code = compile(source.read(), path, "exec", dont_inherit=True)
+            kib = max(0, resident_kib(without_files=True) - before_kib)
+            os.lseek(file, 0, os.SEEK_SET)
+            write_all(file, content := kib.to_bytes(4) + marshal.dumps(code))
+            os.ftruncate(file, len(content))
+            os._exit(0)
+        finally:
+            os._exit(1)
+    if os.waitpid(pid, 0)[1]:
+        sys.exit(f"{path} can no longer be compiled")
+    return int.from_bytes(os.pread(file, 4, 0))
 
 
 def _has_finalizers() -> bool:

@@ -6,7 +6,6 @@ import sys
 import time
 
 from .channel import receive, send
-from .footprint import fork_undercount_kib, resident_kib
 from .linux import this_system
 from .portable import Portable, set_soft_limit
 from .script import Script
@@ -19,6 +18,8 @@ if TYPE_CHECKING:
     from .interactive import InteractorSide, SolverSide
 
 _MAX_SCRATCH_FILE_BYTES = 256 * 2**20
+# A batch ends once it has taken this long, or printed this much.
+_BATCH_SECONDS, BATCH_OUTPUT_BYTES = 0.04, 256 * 1024
 
 # The judge starts a worker with `python -c LAUNCHER FOLDER DESCRIPTORS`. `serve` returns only in
 # a fork that is to run a Python solver. The solver thus gets the real __main__, with none of our
@@ -36,11 +37,11 @@ with __import__("worker.server").server.serve():
 
 def serve() -> Script:
     passed = [int(word) for word in sys.argv[2].split()]
-    judge, *outputs = map(os.dup, passed)  # low numbers, which select() needs and a fork closes
+    judge, *files = map(os.dup, passed)  # low numbers, which select() needs and a fork closes
     for descriptor in passed:
         os.close(descriptor)
     try:
-        return _serve(judge, *outputs)
+        return _serve(judge, *files)
     except (EOFError, ConnectionError):
         pass
     except OSError as error:
@@ -48,9 +49,8 @@ def serve() -> Script:
     os._exit(0)
 
 
-def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
-    program, limits, folder, working_folder, role, sandbox = receive(judge)
-    command, warm, preload, always_shuts_down, file_names = program
+def _serve(judge: int, stdin: int, stdout: int, stderr: int, batch: int, code: int) -> Script:
+    preload, file_names, limits, folder, working_folder, role, sandbox = receive(judge)
     supervisor_for = _supervisor_kind(role)
     if sandbox:
         from .sandboxed import Sandboxed
@@ -61,45 +61,58 @@ def _serve(judge: int, stdout_file: int, stderr_file: int) -> Script:
         system = this_system()
         system.become_subreaper()
     cpu_limit, wall_limit, memory_limit, *output_limits = limits
-    # One byte more, so that a named output file can be seen to pass its limit.
-    set_soft_limit(resource.RLIMIT_FSIZE, max(max(output_limits) + 1, _MAX_SCRATCH_FILE_BYTES))
+    # More than the limit, so that a named output file can be seen to pass it.
+    largest_file = max(output_limits) + BATCH_OUTPUT_BYTES + 1
+    set_soft_limit(resource.RLIMIT_FSIZE, max(largest_file, _MAX_SCRATCH_FILE_BYTES))
     set_soft_limit(resource.RLIMIT_CORE, 0)
     os.environ["PWD"] = working_folder
-    files, named = (f"{folder}/stdin", stdout_file, stderr_file), None
+    system.watch_folder(working_folder)
+    files, named = (f"{folder}/stdin", stdout, stderr), None
     if file_names[0] or file_names[1]:
         from .named_files import NamedFiles
 
         files = (named := NamedFiles(file_names, files, output_limits[0])).files
-    own_modules = [name for name in sys.modules if name not in sys.argv[3]]
-    script, undercount_kib = None, 0
-    if warm:
-        before_kib = resident_kib()
-        script = Script(command[1], preload, own_modules, always_shuts_down)
+    script = None
+    if preload is not None:
+        own_modules = [name for name in sys.modules if name not in sys.argv[3]]
+        script = Script(preload, own_modules, code, f"{folder}/code", is_private=bool(sandbox))
         script.kept_alive = sys._getframe()  # with all that this function holds
-        undercount_kib = fork_undercount_kib(resident_kib() - before_kib)
-    limits = cpu_limit, wall_limit, memory_limit - undercount_kib, *output_limits
     while True:
-        arguments, has_files, *parameters = receive(judge)
+        program, arguments, has_files, spans, *parameters = receive(judge)
+        if program:
+            command, launcher, *habits = program
+            system.use_launcher(launcher)
+            undercount_kib = script.load(system, command[1], *habits) if script else 0
+            limits = cpu_limit, wall_limit, memory_limit - undercount_kib, *output_limits
         if has_files:
             system.copy_files(f"{folder}/files")
-        os.chdir(working_folder)
-        if named:
-            named.place_input()
-        supervisor = supervisor_for(system, judge, files, limits, *parameters)
         if script:
             sys.argv[1:] = [*command[2:], *arguments]
-            started = time.monotonic()
-            pid = system.fork(supervisor.streams, cpu_limit)
-            if pid == 0:
-                return script
-        else:
-            pid = system.spawn([*command, *arguments], supervisor.streams, cpu_limit)
-            started = time.monotonic()
-        monitor = Monitor(system, pid, started, limits)
-        code, cpu, wall, peak_kib, printed_bytes, *rest = supervisor.wait(monitor)
-        output = named.collect_output(printed_bytes) if named else (printed_bytes, False)
-        usage = code, cpu, wall, peak_kib + undercount_kib
-        send(judge, (system.needs_restart(), *usage, *output, *rest))
+        os.chdir(working_folder)
+        os.lseek(stdout, 0, os.SEEK_SET)
+        os.lseek(stderr, 0, os.SEEK_SET)
+        replies, printed, until = [], 0, time.monotonic() + _BATCH_SECONDS
+        for span in spans:  # each a place in the batch's file, or None if stdin is ready
+            if span:
+                system.copy_input(batch, span[0], span[1], stdin)
+            if named:
+                named.place_input()
+            supervisor = supervisor_for(system, judge, files, limits, *parameters)
+            if script:
+                started = time.monotonic()
+                if (pid := system.fork(supervisor.streams, cpu_limit, script.fork)) == 0:
+                    return script
+            else:
+                pid, started = system.spawn([*command, *arguments], supervisor.streams, cpu_limit)
+            facts = supervisor.wait(Monitor(system, pid, started, limits))
+            output = named.collect_output(facts[4]) if named else (facts[4], False)
+            leftover = system.leftover()
+            replies.append((leftover, undercount_kib, output, facts))
+            printed += facts[4] + facts[5]
+            has_failed = facts[0] or facts[6] or leftover is not None
+            if has_failed or printed > BATCH_OUTPUT_BYTES or time.monotonic() > until:
+                break
+        send(judge, (system.needs_restart(), replies))
 
 
 def _supervisor_kind(role: str) -> "Callable[..., Supervisor | SolverSide | InteractorSide]":

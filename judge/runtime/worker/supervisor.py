@@ -1,5 +1,6 @@
 """Monitor one run: collect its output, stop it at a limit, and measure it."""
 
+import errno
 import os
 import select
 import time
@@ -24,9 +25,10 @@ Facts = tuple[int, float, float, int, int, int, str, bool]
 class Output:
     """A pipe that empties into a file. A file alone would be cut by reopening /dev/stdout."""
 
+    can_splice = hasattr(os, "splice")
+
     def __init__(self, file: int, limit: int) -> None:
         self.reader, self.writer = os.pipe()
-        os.lseek(file, 0, os.SEEK_SET)
         self.size = 0
         self._file = file
         self._limit = limit
@@ -37,6 +39,19 @@ class Output:
 
     def collect(self) -> int:
         """Move one pipeful into the file, and return its size."""
+        # Spliced, it stays out of our memory, which the forks of later programs inherit.
+        if self.can_splice and (room := self._limit - self.size) > 0:
+            try:
+                size = os.splice(self.reader, self._file, room, flags=os.SPLICE_F_NONBLOCK)
+            except BlockingIOError:
+                return 0
+            except OSError as error:
+                if error.errno not in (errno.EINVAL, errno.ENOSYS, errno.EPERM):
+                    raise
+                Output.can_splice = False
+            else:
+                self.size += size
+                return size
         if not select.select((self.reader,), (), (), 0)[0]:
             return 0
         data = os.read(self.reader, _PIPE_BYTES)
@@ -45,10 +60,10 @@ class Output:
         return len(data)
 
     def close(self) -> None:
-        while self.collect() == _PIPE_BYTES and not self.is_over:
+        os.close(self.writer)
+        while self.collect() and self.size <= self._limit:
             pass
         os.close(self.reader)
-        os.close(self.writer)
 
 
 class Meter:

@@ -13,16 +13,16 @@ from judge.grading.grader import CustomGrader
 from judge.grading.oracle import BuiltSolver
 from judge.grading.result_cache import ResultCache
 from judge.grading.tally import MAX_TIMEOUTS, Tally
-from judge.grading.task import Capture, Task, grade
+from judge.grading.task import Capture, Task
 from judge.model.checking import Comparison
 from judge.model.errors import Interrupted, NotApplicable
 from judge.model.events import Event, Progress, Recheck, SamplesJudged
 from judge.model.plan import Plan
 from judge.model.problem import Case, Groups, Solver, cases_in, filter_cases, is_sample
 from judge.model.results import CaseResult, SolverResult
-from judge.runtime.runner import Runner
 from judge.storage.cache import Cache
 from judge.storage.files import display_path
+from judge.workflows.common.batches import Batches, grade_batch
 from judge.workflows.common.cases import CasePreparer
 from judge.workflows.common.helpers import build_check, build_helper, build_helpers
 from judge.workflows.common.solvers import BuildResults, build_solvers
@@ -40,14 +40,6 @@ class Judged(NamedTuple):
     cases: list[Case]
     check: Check
     results: Mapping[BuiltSolver, SolverResult]
-
-
-class _Unit(NamedTuple):
-    """A task, and the indexes of its solver and its case."""
-
-    solver: int
-    case: int
-    task: Task
 
 
 def judge_cases(
@@ -203,24 +195,19 @@ class _Judging:
         yield from self._judge({built: tallies[built].missing(indexes) for built in quickest_first})
 
     def _judge(self, todo: Mapping[BuiltSolver, Sequence[int]]) -> Iterator[Progress]:
-        check, capture = self._check, self._capture
-        units = (
-            _Unit(
-                number, at, Task(built.program, built.setup.limits, self.cases[at], check, capture)
+        def task(built: BuiltSolver) -> Task:
+            return Task(
+                built.program, built.setup.limits, Case("", b""), self._check, self._capture
             )
-            for number, (built, indexes) in enumerate(todo.items())
-            for at in indexes
-        )
-        tally_at, total = [self.tallies[built] for built in todo], sum(map(len, todo.values()))
-        if not total:
-            return
-        for done in self._context.executor.map_unordered(
-            _grade,
-            units,
-            lambda unit, result: tally_at[unit.solver].record(unit.case, result),
-            lambda unit: tally_at[unit.solver].wants(unit.case),
-        ):
-            yield Progress(f"{self._plan.problem.heading}: judging", done, total)
+
+        work = {self.tallies[built]: (task(built), own) for built, own in todo.items() if own}
+        batches = Batches(work, self.cases, self._context.local.jobs)
+        executor, stage = self._context.executor, f"{self._plan.problem.heading}: judging"
+        while batches:
+            for _ in executor.map_unordered(
+                grade_batch, batches, batches.record, batches.is_wanted
+            ):
+                yield Progress(stage, batches.done, batches.total)
 
     def _preview(self, indexes: list[int]) -> SamplesJudged:
         failures = {}
@@ -230,10 +217,6 @@ class _Judging:
             if found := next((r for r in results if not permits(r.verdict, r.name)), None):
                 failures[tally.solver] = found
         return SamplesJudged(self._plan, failures)
-
-
-def _grade(unit: _Unit, runner: Runner) -> CaseResult:
-    return grade(unit.task, runner)
 
 
 def _max_timeouts(solver: Solver, plan: Plan, asked: int | None) -> int | None:

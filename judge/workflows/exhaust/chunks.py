@@ -76,8 +76,14 @@ class ChunkRunner(NamedTuple):
         return key._replace(is_resumable=True)
 
     def run(self, unit: Unit, runner: Runner) -> list[ChunkResult]:
+        files = list(self.input_format.pack(unit[0].tests(), runner))
+        with runner.expecting(text for text, _ in files):
+            return self._run_files(unit, files, runner)
+
+    def _run_files(
+        self, unit: Unit, files: list[tuple[bytes, Tests]], runner: Runner
+    ) -> list[ChunkResult]:
         chunk, solvers = unit
-        files = list(self.input_format.pack(chunk.tests(), runner))
         answers, error = self._answers([text for text, _ in files], runner)
         results = {built: ChunkResult(hosts=frozenset({runner.host} - {""})) for built in solvers}
         starts = accumulate((len(tests) for _, tests in files), initial=chunk.first)
