@@ -67,7 +67,10 @@ def check_case_count(count: int, where: Path) -> None:
 
 
 def checked(path: Path) -> Path:
-    status = os.stat(path) if os.path.exists(path) else None
+    try:
+        status = os.stat(path)
+    except OSError:
+        status = None
     if status is None or not stat.S_ISREG(status.st_mode):
         raise FileError(path, "not a regular file (is it a broken link?)")
     if status.st_size > MAX_FILE_MB * MB:
@@ -138,13 +141,14 @@ def _all_files(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
 
 def _pair_within(folder: Path, names: list[str], solver_stems: Collection[str] | None) -> Pairing:
     """With None for `solver_stems`, the cases of every program count."""
-    roles = {
-        folder / name: role
-        for name in names
-        if (role := role_of(name))
-        if not ((name.endswith(".out") or "." not in name) and is_executable(folder / name))
-    }
-    others = [name for name in names if folder / name not in roles] if roles else names
+    roles: dict[Path, Role] = {}
+    others: list[str] = []
+    for name in names:
+        role, path = role_of(name), folder / name
+        if role and not ((name.endswith(".out") or "." not in name) and is_executable(path)):
+            roles[path] = role
+        else:
+            others.append(name)
     left_out = set() if solver_stems is None else _other_owners(folder, roles, others, solver_stems)
     pairing = pair_files({path: role for path, role in roles.items() if role.owner not in left_out})
     for name in filter(is_misnamed_case, others):

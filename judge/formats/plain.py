@@ -1,5 +1,6 @@
 """Read a problem's folder: its cases, and its problem.toml, reference and inputs.py if any."""
 
+import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from judge.model.checking import Checking, Comparison, Mode, Protocol
 from judge.model.limits import Allowance, Limits, Overrides
 from judge.model.plan import Diagnostics
 from judge.model.problem import Case, Generation, Group, Multitest, Problem, group_of, grouped
-from judge.storage.files import FileError, display_path, list_folder
+from judge.storage.files import FileError, display_path, is_ignored
 from judge.storage.schema import Table, read_toml
 
 _KEYS = (
@@ -114,7 +115,8 @@ def _generated(settings: Table, stored: list[Case]) -> Iterator[Group]:
 
 
 def _default_reference(folder: Path, languages: Languages) -> Path | None:
-    paths = (path for path in list_folder(folder) if path.stem == "reference" and path.suffix)
+    named = (folder / name for name in sorted(os.listdir(folder)) if name.startswith("reference."))
+    paths = (path for path in named if path.stem == "reference" and not is_ignored(path.name))
     found = list(filter(languages.of, paths))
     if len(found) > 1:
         names = " and ".join(path.name for path in found)

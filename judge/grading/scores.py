@@ -1,6 +1,5 @@
 """Work out a solver's score and verdict in each subtask, from its results on the cases."""
 
-import statistics
 from collections.abc import Callable, Mapping, Sequence
 
 from judge.model.errors import BrokenProblem
@@ -20,7 +19,7 @@ _AGGREGATE: dict[Aggregation, Callable[[list[float]], float]] = {
     Aggregation.SUM: sum,
     Aggregation.MIN: min,
     Aggregation.MAX: max,
-    Aggregation.AVG: statistics.fmean,
+    Aggregation.AVG: lambda scores: sum(scores) / len(scores),
 }
 
 Graded = tuple[Verdict, float]

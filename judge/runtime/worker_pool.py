@@ -15,6 +15,9 @@ from judge.storage.files import scratch_folder
 class WorkerPool:
     """Safe to share between threads. After a fork, the child starts with an empty one."""
 
+    _scratch: Path | None
+    _stack: ExitStack
+
     def __init__(self, capacity: int, scratch: Path | None = None) -> None:
         """With no `scratch`, it makes a folder of its own."""
         files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -49,8 +52,7 @@ class WorkerPool:
 
     def _reset(self) -> None:
         self._pid, self._lock = os.getpid(), threading.Lock()
-        self._scratch: Path | None = self._given_scratch
-        self._stack: ExitStack = ExitStack()
+        self._scratch, self._stack = self._given_scratch, ExitStack()
         self._idle: list[WorkerHandle] = []
         self._finalizer = weakref.finalize(self, _close, self._pid, self._idle, self._stack)
 

@@ -13,7 +13,7 @@ from judge.model.building import NamedFiles
 from judge.model.limits import MB, Limits
 from judge.runtime.environment import base_environment
 from judge.runtime.program import Program, SandboxPolicy, fill
-from judge.runtime.worker.server import LAUNCHER
+from judge.runtime.worker.server import FOR_THE_WORKER, LAUNCHER
 
 _RUNTIME_MB = 40  # about what a JVM or Node needs beside its heap
 # A stack limit takes effect at exec, so the worker cannot set the one that its forks need.
@@ -62,6 +62,8 @@ def start_worker(
 ) -> subprocess.Popen[bytes]:
     """`descriptors` are those of its channel and its files."""
     environment = dict(spec.environment) | {"TMPDIR": working_folder}
+    if spec.python:  # or each fork would look up the library functions that only forks call
+        environment.setdefault("LD_BIND_NOW", FOR_THE_WORKER)
     python = [spec.python] if spec.python else [sys.executable, "-I", "-S"]
     arguments = ["-c", LAUNCHER, os.path.dirname(__file__), " ".join(map(str, descriptors))]
     with ExitStack() as stack:

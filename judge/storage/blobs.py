@@ -30,7 +30,21 @@ def chunks(blob: Blob) -> Iterator[bytes]:
 
 
 def read_all(blob: Blob) -> bytes:
-    return blob if isinstance(blob, bytes) else blob.read_bytes()
+    if isinstance(blob, bytes):
+        return blob
+    with open(blob, "rb", buffering=0) as stream:
+        return stream.readall()
+
+
+def in_memory_if_small(blob: Blob, max_bytes: int) -> Blob:
+    if isinstance(blob, bytes):
+        return blob
+    file = os.open(blob, os.O_RDONLY)  # a file object would cost more than the reading
+    try:
+        start = os.read(file, max_bytes + 1)
+    finally:
+        os.close(file)
+    return start if len(start) <= max_bytes else blob
 
 
 def read_at(blob: Blob, offset: int, size: int) -> bytes:

@@ -126,12 +126,12 @@ class Cache:
 
     def trim(self, max_bytes: int = MAX_BYTES) -> None:
         """Drop the least recently used entries until the rest fit."""
-        with suppress(OSError):
-            entries = [(path.stat(), path) for path in self.folder.iterdir() if path.is_file()]
+        with suppress(OSError), os.scandir(self.folder) as listing:
+            entries = [(entry.stat(), entry.path) for entry in listing if entry.is_file()]
             for status, path in sorted(entries, key=lambda entry: -_last_use(entry[0])):
                 max_bytes -= max(status.st_size, 4096)
                 if max_bytes < 0:
-                    path.unlink()
+                    os.unlink(path)
 
     def _read(self, key: Key, load: Callable[[ZipFile], object]) -> Any:
         if not (key.is_tracked or key.is_resumable):

@@ -21,7 +21,7 @@ _WIDE_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, *_UTF32_MARKS
 def is_clean(content: Blob) -> bool:
     """Whether `clean` would leave it unchanged. This is much quicker than cleaning."""
     last = b""
-    for chunk in chunks(content):
+    for chunk in (content,) if isinstance(content, bytes) else chunks(content):
         if b"\r" in chunk or (not last and chunk.startswith((codecs.BOM_UTF8, *_WIDE_MARKS))):
             return False
         last = chunk

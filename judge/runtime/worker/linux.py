@@ -6,7 +6,7 @@ import resource
 import sys
 import time
 
-from .portable import IGNORED_BY_PYTHON, SIGKILL, Descriptors, Portable, TreeSample, kill
+from .portable import IGNORED_BY_PYTHON, REFUSED, SIGKILL, Descriptors, Portable, TreeSample, kill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ _LAUNCH = '(kill -9 $$; read _ <&3; exec "$@" 3<&-); :'
 class Linux(Portable):
     sample_seconds = 0.01
     exit_poll_seconds = sample_seconds
+    can_keep_spares = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,14 +42,11 @@ class Linux(Portable):
         self._libc.prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 
     def plain_fork(self) -> "Callable[[], int] | None":
-        def fork() -> int:
-            pid: int = plain()
-            if pid < 0:
-                raise OSError("the system refused to start a process")
-            return pid
+        return self._libc.fork if len(os.listdir("/proc/self/task")) == 1 else None
 
-        plain = self._libc.fork
-        return fork if len(os.listdir("/proc/self/task")) == 1 else None
+    def adopt(self, pid: int) -> None:
+        self.bystanders.remove(pid)
+        self._kill_on_worker_death(pid)
 
     def use_launcher(self, path: str) -> None:
         if path and self._launcher is None:
@@ -57,6 +55,7 @@ class Linux(Portable):
             try:
                 environment = _ENVIRONMENT | {b"PWD": os.fsencode(self._working_folder)}
                 self._launcher = Launcher(path, environment)
+                self.bystanders.add(self._launcher.pid)
             except OSError:
                 pass
 
@@ -84,6 +83,7 @@ class Linux(Portable):
             if pid := self._launcher.spawn(command, self._working_folder, streams):
                 self._kill_on_worker_death(pid)
                 return pid, started
+            self.bystanders.remove(self._launcher.pid)
             self._launcher.close()
             self._launcher = None
         gate, gate_opener = os.pipe()
@@ -101,7 +101,7 @@ class Linux(Portable):
         os.close(gate)
         os.close(gate_opener)
         if not children:
-            raise OSError("the system refused to start a process")
+            raise OSError(REFUSED)
         return children[0], time.monotonic()
 
     def exit_descriptors(self, pid: int) -> list[int]:
@@ -145,13 +145,11 @@ class Linux(Portable):
         return usages
 
     def _children(self) -> list[int]:
-        """Without the launcher."""
         if self._children_file < 0:
             self._children_file = os.open("/proc/thread-self/children", os.O_RDONLY)
         if not (listed := os.pread(self._children_file, 16384, 0)):
             return []
-        launcher = self._launcher and self._launcher.pid
-        return [pid for pid in map(int, listed.rpartition(b" ")[0].split()) if pid != launcher]
+        return list(set(map(int, listed.rpartition(b" ")[0].split())) - self.bystanders)
 
     def _limit_orphan_cpu(self, cpu_seconds: float) -> None:
         """Not needed: the death pipe kills an orphan."""

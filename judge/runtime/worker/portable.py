@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 # Numbers, because importing `signal` would add a megabyte to the worker.
 SIGKILL = 9
 IGNORED_BY_PYTHON = (13, 25)  # SIGPIPE and SIGXFSZ
+REFUSED = "the system refused to start a process"
 
 Descriptors = tuple[int, int, int]  # the descriptors that become stdin, stdout and stderr
 
@@ -29,9 +30,14 @@ class TreeSample:
 class Portable:
     sample_seconds = 0.05
     exit_poll_seconds = 0.001
+    can_keep_spares = False
 
     def __init__(self) -> None:
+        self.bystanders: set[int] = set()  # children that are no part of the current run
         self._last_seen: list[int] = []
+
+    def adopt(self, pid: int) -> None:
+        """Make this child the current run."""
 
     def become_subreaper(self) -> None:
         """Become the parent of any descendant that loses its own, where the system can."""
@@ -72,7 +78,8 @@ class Portable:
 
     def fork(self, streams: Descriptors, cpu_seconds: float, fork: "Callable[[], int]") -> int:
         """Fork a child that leads a new process group and has only these streams open."""
-        pid = fork()
+        if (pid := fork()) < 0:
+            raise OSError(REFUSED)
         if pid == 0:
             os.setpgid(0, 0)
             for target, descriptor in enumerate(streams):
@@ -98,7 +105,8 @@ class Portable:
         return pid, time.monotonic()
 
     def plain_fork(self) -> "Callable[[], int] | None":
-        """A fork that runs none of the hooks that Python modules have registered."""
+        """A fork that runs none of the hooks that Python modules have registered. It returns -1
+        if it fails."""
         return None
 
     def exit_descriptors(self, pid: int) -> list[int]:

@@ -18,6 +18,8 @@ _SIGINT, _SIG_DFL = 2, 0
 
 
 class Sandboxed(Linux):
+    can_keep_spares = False  # a program could signal them
+
     def __init__(self, user: int, max_processes: int, working_folder: str) -> None:
         super().__init__()
         if os.getpid() != 1:

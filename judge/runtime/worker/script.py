@@ -48,7 +48,6 @@ class Script:
         self._hidden_in_fork = {"resource"}.intersection(own_modules)
         for name in set(own_modules) - self._hidden_in_fork:
             del sys.modules[name]
-        self._has_hooks = not sys.modules.keys().isdisjoint(("threading", "random"))
         self._namespace = vars(sys.modules["__main__"])
 
     def load(
@@ -68,7 +67,7 @@ class Script:
         compiling_kib = _compile_in_a_fork(path, self._file)
         is_held = not self._is_private and os.fstat(self._file).st_size <= _MAX_HELD_CODE_BYTES
         self._main = self._define_main() if is_held else None  # or each fork would free it
-        is_safe = self._has_hooks and imports is not None and _SAFE_AFTER_FORK.issuperset(imports)
+        is_safe = imports is not None and _SAFE_AFTER_FORK.issuperset(imports)
         self.fork = (is_safe and system.plain_fork()) or os.fork
         is_random = self.fork is not os.fork and {"random", "statistics"}.intersection(
             imports or ()
@@ -88,6 +87,11 @@ class Script:
             self._namespace["__cached__"] = None
         _hide_launcher_frames()
         _warm_up()
+        self._untouched = count, *rest = _interpreter_state()
+        gc.freeze()
+        for _ in range(10):  # a part of the warm-up
+            self._can_exit_quickly()
+        self._untouched = count - len(self._hidden_in_fork), *rest
         return fork_undercount_kib(resident_kib() - before_kib)
 
     def _define_main(self) -> object:
@@ -104,9 +108,8 @@ class Script:
         if self._unseeded:
             self._unseeded.seed()
         gc.freeze()  # from here on, the collector lists only what the solver makes
-        for name in self._hidden_in_fork:
-            del sys.modules[name]
-        self._untouched = _interpreter_state()
+        if self._hidden_in_fork:
+            del sys.modules["resource"]
 
     def __exit__(
         self, kind: object, error: BaseException | None, traceback: "TracebackType | None"
@@ -174,7 +177,7 @@ def _warm_up() -> None:
     sys.stdin, sys.stdout = streams
 
 
-def _interpreter_state() -> tuple[object, ...]:
+def _interpreter_state() -> tuple[int, ...]:
     streams = getattr(sys, "stdout", None), getattr(sys, "stderr", None)
     return len(sys.modules), _thread._count(), atexit._ncallbacks(), *map(id, streams)
 

@@ -9,6 +9,7 @@ from .channel import receive, send
 from .linux import this_system
 from .portable import Portable, set_soft_limit
 from .script import Script
+from .spares import Spares
 from .supervisor import Monitor, Supervisor
 
 TYPE_CHECKING = False
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
 
 _MAX_SCRATCH_FILE_BYTES = 256 * 2**20
 # A batch ends once it has taken this long, or printed this much.
-_BATCH_SECONDS, BATCH_OUTPUT_BYTES = 0.04, 256 * 1024
+_BATCH_SECONDS, BATCH_OUTPUT_BYTES = 0.05, 256 * 1024
+FOR_THE_WORKER = "worker"  # the value of a variable that programs are not to see
 
 # The judge starts a worker with `python -c LAUNCHER FOLDER DESCRIPTORS`. `serve` returns only in
 # a fork that is to run a Python solver. The solver thus gets the real __main__, with none of our
@@ -66,13 +68,15 @@ def _serve(judge: int, stdin: int, stdout: int, stderr: int, batch: int, code: i
     set_soft_limit(resource.RLIMIT_FSIZE, max(largest_file, _MAX_SCRATCH_FILE_BYTES))
     set_soft_limit(resource.RLIMIT_CORE, 0)
     os.environ["PWD"] = working_folder
+    if os.environ.get("LD_BIND_NOW") == FOR_THE_WORKER:
+        del os.environ["LD_BIND_NOW"]
     system.watch_folder(working_folder)
     files, named = (f"{folder}/stdin", stdout, stderr), None
     if file_names[0] or file_names[1]:
         from .named_files import NamedFiles
 
         files = (named := NamedFiles(file_names, files, output_limits[0])).files
-    script = None
+    script, spares = None, Spares(system) if system.can_keep_spares else None
     if preload is not None:
         own_modules = [name for name in sys.modules if name not in sys.argv[3]]
         script = Script(preload, own_modules, code, f"{folder}/code", is_private=bool(sandbox))
@@ -91,18 +95,29 @@ def _serve(judge: int, stdin: int, stdout: int, stderr: int, batch: int, code: i
         os.chdir(working_folder)
         os.lseek(stdout, 0, os.SEEK_SET)
         os.lseek(stderr, 0, os.SEEK_SET)
-        replies, printed, until = [], 0, time.monotonic() + _BATCH_SECONDS
+        replies: list[object] = []
+        printed, began = 0, time.monotonic()
         for span in spans:  # each a place in the batch's file, or None if stdin is ready
             if span:
                 system.copy_input(batch, span[0], span[1], stdin)
             if named:
                 named.place_input()
-            supervisor = supervisor_for(system, judge, files, limits, *parameters)
-            if script:
-                started = time.monotonic()
+            if script and spares and replies and not spares.waiting:
+                fitting = int(_BATCH_SECONDS * len(replies) / (time.monotonic() - began))
+                count = max(1, min(fitting, len(spans) - len(replies), spares.capacity))
+                supervisors = [Supervisor(system, judge, files, limits) for _ in range(count)]
+                if spares.fork(supervisors, script.fork):
+                    return script
+            supervisor: Supervisor | SolverSide | InteractorSide
+            started = time.monotonic()
+            if spares and spares.waiting:
+                pid, supervisor = spares.start()
+            elif script:
+                supervisor = supervisor_for(system, judge, files, limits, *parameters)
                 if (pid := system.fork(supervisor.streams, cpu_limit, script.fork)) == 0:
                     return script
             else:
+                supervisor = supervisor_for(system, judge, files, limits, *parameters)
                 pid, started = system.spawn([*command, *arguments], supervisor.streams, cpu_limit)
             facts = supervisor.wait(Monitor(system, pid, started, limits))
             output = named.collect_output(facts[4]) if named else (facts[4], False)
@@ -110,8 +125,11 @@ def _serve(judge: int, stdin: int, stdout: int, stderr: int, batch: int, code: i
             replies.append((leftover, undercount_kib, output, facts))
             printed += facts[4] + facts[5]
             has_failed = facts[0] or facts[6] or leftover is not None
-            if has_failed or printed > BATCH_OUTPUT_BYTES or time.monotonic() > until:
+            seconds = _BATCH_SECONDS * (2 if spares and spares.waiting else 1)
+            if has_failed or printed > BATCH_OUTPUT_BYTES or time.monotonic() > began + seconds:
                 break
+        if spares:
+            spares.discard()
         send(judge, (system.needs_restart(), replies))
 
 

@@ -158,6 +158,12 @@ class Supervisor:
         stdout, stderr = self._outputs
         self.streams = os.open(files[0], os.O_RDONLY), stdout.writer, stderr.writer
 
+    def discard(self) -> None:
+        """In place of `wait`, for a program that was never started."""
+        os.close(self.streams[0])
+        for output in self._outputs:
+            output.close()
+
     def wait(self, monitor: Monitor) -> Facts:
         """Raises EOFError, after killing the program, if the judge goes away."""
         os.close(self.streams[0])

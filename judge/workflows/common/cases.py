@@ -17,7 +17,7 @@ from judge.model.events import Progress
 from judge.model.plan import Plan
 from judge.model.problem import Blob, Case, GeneratorCall, Group, Groups, cases_in
 from judge.runtime.runner import Runner
-from judge.storage.blobs import chunks, digest, read_all, size_of
+from judge.storage.blobs import chunks, digest, in_memory_if_small
 from judge.storage.cache import Key
 from judge.storage.files import display_path, new_folder, walk_files, write_chunks
 from judge.storage.text import clean, is_clean
@@ -126,7 +126,7 @@ class CasePreparer:
         def cleaned(content: Blob, case: Case) -> Blob:
             if self._context.local.is_interrupted:
                 raise Interrupted
-            loaded = read_all(content) if size_of(content) <= _MAX_IN_MEMORY else content
+            loaded = in_memory_if_small(content, _MAX_IN_MEMORY)
             if isinstance(loaded, Path):
                 files.append(loaded)
             if case.settings.is_verbatim or is_clean(loaded):
