@@ -71,8 +71,9 @@ class Sources(NamedTuple):
             (compiled, display_path(own)),
             (copies, f"{display_path(Path(own_dir))}/"),
         ):
-            nearby = "../.." + seen.removeprefix(str(folder.parent))  # from the compiler's folder
-            message = message.replace(seen, name).replace(nearby, name)
+            # Go gives the path from its working folder.
+            relative = r"(?:\.\./)+(?:[\w-]+/)*" + re.escape(seen.removeprefix(f"{folder.parent}/"))
+            message = name.join(re.split(relative, message.replace(seen, name)))
         return message
 
 
