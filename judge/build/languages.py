@@ -47,10 +47,9 @@ class Language(NamedTuple):
 
 class Languages:
     def __init__(self, config: Path | None = None) -> None:
-        self._rows: dict[str, Language] = {}
-        self._overlay(_built_in())
+        self._rows = dict(_built_in())
         if config:
-            self._overlay(read_toml(config))
+            _overlay(self._rows, read_toml(config))
 
     @property
     def ids(self) -> Collection[str]:
@@ -76,29 +75,32 @@ class Languages:
                     return _named_by_shebang(source, rows) or row
         return self._rows["executable"] if is_executable(source) else None
 
-    def _overlay(self, settings: Table) -> None:
-        settings.allow_only(["languages"])
-        for language_id, table in settings.table("languages").tables():
-            is_new = language_id not in self._rows
-            row = self._rows.pop(language_id, Language(language_id, language_id))
-            changes = _read_row(table)
-            if language_id in _REPLACEABLE and changes.keys() >= {"extensions", "run"}:
-                row = Language(language_id, language_id)
-            for key in changes.keys() & ("compile", "flags") if settings.path != _BUILT_IN else ():
-                changes[key] = with_full_paths(changes[key], settings.path and settings.path.parent)
-            if ("compile" if row.compile else "run") in changes:
-                changes.setdefault("version", ())  # another program may not know these arguments
-            row = row._replace(**changes)
-            if not row.run:
-                table.refuse("run", "is missing: a language needs a command to run")
-            if is_new and not row.extensions and settings.path != _BUILT_IN:
-                table.refuse("extensions", "is missing: a language needs one, such as '.lua'")
-            self._rows[language_id] = row
+
+def _overlay(rows: dict[str, Language], settings: Table) -> None:
+    settings.allow_only(["languages"])
+    for language_id, table in settings.table("languages").tables():
+        is_new = language_id not in rows
+        row = rows.pop(language_id, Language(language_id, language_id))
+        changes = _read_row(table)
+        if language_id in _REPLACEABLE and changes.keys() >= {"extensions", "run"}:
+            row = Language(language_id, language_id)
+        for key in changes.keys() & ("compile", "flags") if settings.path != _BUILT_IN else ():
+            changes[key] = with_full_paths(changes[key], settings.path and settings.path.parent)
+        if ("compile" if row.compile else "run") in changes:
+            changes.setdefault("version", ())  # another program may not know these arguments
+        row = row._replace(**changes)
+        if not row.run:
+            table.refuse("run", "is missing: a language needs a command to run")
+        if is_new and not row.extensions and settings.path != _BUILT_IN:
+            table.refuse("extensions", "is missing: a language needs one, such as '.lua'")
+        rows[language_id] = row
 
 
 @cache
-def _built_in() -> Table:
-    return read_toml(_BUILT_IN)
+def _built_in() -> dict[str, Language]:
+    rows: dict[str, Language] = {}
+    _overlay(rows, read_toml(_BUILT_IN))
+    return rows
 
 
 def _read_row(table: Table) -> dict[str, Any]:

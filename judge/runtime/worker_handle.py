@@ -16,7 +16,7 @@ from judge.model.problem import Blob
 from judge.runtime.program import SANDBOXED_BUILD, Call, Program, Run, Stop, fill
 from judge.runtime.worker.channel import receive, send, write_all
 from judge.runtime.worker_process import WorkerSpec, sizes, start_worker
-from judge.storage.blobs import CHUNK_BYTES, chunks
+from judge.storage.blobs import chunks
 from judge.storage.files import make_accessible, new_folder, remove_tree
 from judge.storage.text import whole_characters
 
@@ -141,6 +141,8 @@ class WorkerHandle:
         runs, offsets = [], [0, 0]
         for leftover, undercount_kib, output, facts in replies:
             runs.append(self._run(leftover, undercount_kib, output, facts, offsets))
+        if runs[1:] and isinstance(runs[-1].stdout, Path):  # it would not last until its turn
+            runs.pop()
         self._is_busy = False
         return runs, list(replies[-1][-1][9:])
 
@@ -170,7 +172,9 @@ class WorkerHandle:
             if before is None or before.sandbox != policy:
                 _empty(copy := self._folder / "build")
                 if policy.folder:
-                    shutil.copytree(policy.folder, copy, dirs_exist_ok=True)
+                    shutil.copytree(
+                        policy.folder, copy, copy_function=shutil.copy, dirs_exist_ok=True
+                    )
                 make_accessible(copy)
         command = tuple(map(self._as_seen, fill(program.command, sizes(self._limits))))
         news = command, program.launcher, program.always_shuts_down, program.imports
@@ -247,7 +251,7 @@ class WorkerHandle:
     def _read_stdout(self, offset: int, size: int) -> Blob:
         if size <= _MAX_OUTPUT_IN_MEMORY:
             return os.pread(self._stdout, size, offset)
-        return self._as_file(self._stdout, "stdout", offset, size)
+        return self._as_file(self._stdout, "stdout", size)
 
     def _read_stderr(self, offset: int, size: int) -> tuple[bytes, Path | None]:
         """Its start and end and, if that is not all, its file."""
@@ -257,17 +261,11 @@ class WorkerHandle:
         ends = (os.pread(self._stderr, _STDERR_END_BYTES, start) for start in starts)
         text = b"\n...\n".join(map(whole_characters, ends))
         # Only compilers' is read in full, and they do not run in batches.
-        return text, None if self._batch_was_run else self._as_file(self._stderr, "stderr", 0, size)
+        return text, None if self._batch_was_run else self._as_file(self._stderr, "stderr", size)
 
-    def _as_file(self, file: int, name: str, offset: int, size: int) -> Path:
-        """The output of a batch is used later, so other runs must not write over it."""
-        if not self._batch_was_run:
-            os.ftruncate(file, size)
-            return self._folder / name
-        with open(path := self._folder / f"{name}-of-batch", "wb") as copy:
-            for start in range(offset, offset + size, CHUNK_BYTES):
-                copy.write(os.pread(file, min(CHUNK_BYTES, offset + size - start), start))
-        return path
+    def _as_file(self, file: int, name: str, size: int) -> Path:
+        os.ftruncate(file, size)
+        return self._folder / name
 
     def _renew_folder(self, leftover: str | None) -> str:
         """Returns the name of a file that the run wrote in its working folder, if there is one."""

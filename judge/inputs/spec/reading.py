@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from judge.inputs.spec.expressions import evaluate
@@ -43,13 +44,11 @@ def read_tokens(spec: Spec, text: bytes) -> Instance:
 def typed(tokens: Instance, spec: Spec) -> Instance:
     """`spec` has the format that the tokens were read by, and perhaps other rules."""
     instance = Instance(spec)
-    for own, scope in zip(tokens.spec.scopes, spec.scopes, strict=True):
+    read, wanted = _layout(tokens.spec), _layout(spec)
+    for own, scope in zip(read.scopes, wanted.scopes, strict=True):
         instance.counts[scope] = tokens.counts[own]
-    columns = (
-        tokens.columns[field] for field in tokens.spec.fields if not field.name.startswith("|")
-    )
-    fields = (field for field in spec.fields if not field.name.startswith("|"))
-    for field, column in zip(fields, columns, strict=True):
+    columns = map(tokens.columns.__getitem__, read.named)
+    for field, column in zip(wanted.named, columns, strict=True):
         is_read = column and isinstance(column[0], int) and field.is_number and not field.words
         instance.columns[field] = column if is_read else _values(field, list(map(str, column)))
         if field.length:
@@ -104,16 +103,14 @@ def _short(value: Any) -> str:
     return text if len(text) < 40 else f"{text[:36]}..."
 
 
-class _Reader:
-    def __init__(self, spec: Spec, text: str) -> None:
-        self._spec = spec
-        self._tokens, self._at = text.split(), 0
-        self._instance = Instance(spec)
-        self._instance.columns = {field: [] for field in spec.fields}
-        self._instance.counts |= {scope: [] for scope in spec.scopes}
-        self._row: dict[Scope, int] = {}
-        self._counts = {field for scope in spec.scopes for field in scope.count.fields}
-        self._parts = {scope: self._parts_of(scope) for scope in (spec.root, *spec.scopes)}
+class _Layout:
+    """What a reader needs of a description. It takes longer to find than a small input to read."""
+
+    def __init__(self, spec: Spec) -> None:
+        self.fields, self.scopes = spec.fields, spec.scopes
+        self.named = [field for field in self.fields if not field.name.startswith("|")]
+        self.counts = {field for scope in self.scopes for field in scope.count.fields}
+        self.parts = {scope: self._parts_of(scope) for scope in (spec.root, *self.scopes)}
 
     @staticmethod
     def _parts_of(scope: Scope) -> tuple[list[Any], list[Any], bool]:
@@ -121,6 +118,20 @@ class _Reader:
         items = [item for item in scope.items if item != NEWLINE]
         written = [item for item in items if not (isinstance(item, Field) and item.is_hidden)]
         return items, written, not scope.children
+
+
+_layout = lru_cache(maxsize=8)(_Layout)
+
+
+class _Reader:
+    def __init__(self, spec: Spec, text: str) -> None:
+        self._spec, layout = spec, _layout(spec)
+        self._tokens, self._at = text.split(), 0
+        self._instance = Instance(spec)
+        self._instance.columns = {field: [] for field in layout.fields}
+        self._instance.counts |= {scope: [] for scope in layout.scopes}
+        self._row: dict[Scope, int] = {}
+        self._counts, self._parts = layout.counts, layout.parts
 
     def read(self) -> Instance:
         self._read_rows(self._spec.root, 1)

@@ -65,6 +65,9 @@ class Sandboxed(Linux):
             for name in set(os.listdir("/tmp")) - self._mounts:
                 _remove(f"/tmp/{name}")
             os.mkdir(self._working_folder)
+            os.chdir(
+                self._working_folder
+            )  # the old one counts as a file for as long as we are in it
         except (OSError, RecursionError):
             pass
         return min(names, default="")

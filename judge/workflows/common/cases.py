@@ -131,8 +131,10 @@ class CasePreparer:
                 files.append(loaded)
             if case.settings.is_verbatim or is_clean(loaded):
                 return loaded
-            copy = self._folder / os.urandom(12).hex()
-            return write_chunks(copy, clean(content, f"the case {case.name}"))
+            parts = clean(content, f"the case {case.name}")
+            if isinstance(loaded, bytes):
+                return b"".join(parts)
+            return write_chunks(self._folder / os.urandom(12).hex(), parts)
 
         cases: list[Case] = []
         files: list[Path] = []
