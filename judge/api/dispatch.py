@@ -16,7 +16,7 @@ from judge.workflows.planning.plans import Planned
 _log = logging.getLogger(__name__)
 
 Execute = Callable[[Plan, Context], Generator[Event, None, ProblemResult]]
-CLUSTER_COMMANDS = ("run", "exhaust")
+CLUSTER_COMMANDS = ("run", "fuzz", "exhaust", "audit")
 
 
 def execute_plans(planned: Planned, context: Context) -> Iterator[Event]:

@@ -113,7 +113,7 @@ class Session:
         languages = load_languages(options)
         planned = make_plans(unpacked, languages)
         if options.cluster is not None and options.command not in CLUSTER_COMMANDS:
-            names = " and ".join(CLUSTER_COMMANDS)
+            names = f"{', '.join(CLUSTER_COMMANDS[:-1])} and {CLUSTER_COMMANDS[-1]}"
             raise JudgeError(f"--cluster is for {names}; {options.command} needs one machine")
         files = report_files(options.reports)
         with open_context(unpacked, languages, self._slots, self._memo, self._pool) as context:

@@ -235,7 +235,11 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("-j", "--jobs", type=_whole(1, MAX_JOBS), metavar="N", help=purpose)
     add("--cold", action="store_true", help="start a fresh Python for every run")
     add("--sandbox", action="store_true", help="confine solvers and compilers with bubblewrap")
-    add("--cluster", metavar="ADDRESS", help="for run and exhaust: a Dask scheduler's, HOST:PORT")
+    add(
+        "--cluster",
+        metavar="ADDRESS",
+        help="a Dask scheduler's HOST:PORT; not for bench or slowest",
+    )
     add("--no-cache", action="store_true", help="reuse nothing of earlier runs but builds")
     add("-v", "--verbose", action="store_true", help="log commands, cache hits and choices")
 

@@ -15,6 +15,10 @@ TICK_SECONDS = 0.1
 class Executor(ABC):
     address = ""  # a cluster's
 
+    def can_send(self, value: object) -> bool:
+        """Whether other machines would do the units that need this."""
+        return False
+
     @abstractmethod
     def map_unordered(
         self,

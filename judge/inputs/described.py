@@ -46,5 +46,7 @@ class SpecGenerator(Generator):
             self._refused += error is not None
             if error is None:
                 yield sample
-            elif self._refused > _MAX_REFUSED and not self._has_passed:
+                continue
+            self.last_refusal = str(error)
+            if self._refused > _MAX_REFUSED and not self._has_passed:
                 raise BrokenProblem(f"every input from {self.name} is {error}")

@@ -8,7 +8,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from functools import partial
+from functools import lru_cache, partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -149,7 +149,7 @@ class ProgramGenerator(Generator):
         self, source: Path, program: Program, arguments: Sequence[str], limits: Limits
     ) -> None:
         self._template = arguments
-        self.name = display_path(source)
+        self.name, self._file_name = display_path(source), source.name
         self._program = program
         self._limits = limits
 
@@ -186,19 +186,8 @@ class ScriptGenerator(ProgramGenerator):
 
     can_be_steered = True
 
-    def __init__(
-        self, source: Path, program: Program, arguments: Sequence[str], limits: Limits
-    ) -> None:
-        words = program.command
-        at = next(at for at in range(1, len(words)) if Path(words[at]).name == source.name)
-        command = *words[:at], str(HOSTS / "generator_host.py"), *words[at:]
-        preload = "_judge_choices", *program.preload
-        if re.search(rb"(?m)^(import|from) [^#\n]*\bnumpy\b", Path(words[at]).read_bytes()):
-            preload += ("numpy.random",)  # importing it takes far longer than an input does
-        hosted = program._replace(command=command, preload=preload)
-        super().__init__(source, hosted, arguments, limits)
-
     def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
+        hosted = _hosted(self._program, self._file_name)
         while recipes:
             calls = [
                 (self._arguments(recipe), recipe.seed, recipe.pattern, recipe.replay)
@@ -206,7 +195,7 @@ class ScriptGenerator(ProgramGenerator):
             ]
             separator = os.urandom(16).hex().encode()
             file = write_chunks(runner.folder / "choices", [marshal.dumps((separator, calls), 2)])
-            run = runner.run(self._program, self._limits, arguments=[str(file)])
+            run = runner.run(hosted, self._limits, arguments=[str(file)])
             texts = read_all(run.stdout).split(separator)
             outputs = zip_longest(texts, list(unmarshal_all(file))[1:], fillvalue=b"")
             samples = [
@@ -216,3 +205,15 @@ class ScriptGenerator(ProgramGenerator):
             recipes = recipes[len(samples) :]
             has_succeeded = self._require_success(run, samples[-1].recipe, texts[-1])
             yield samples if has_succeeded else samples[:-1]
+
+
+@lru_cache(maxsize=16)
+def _hosted(program: Program, file_name: str) -> Program:
+    """This is worked out where it runs, since a cluster's worker has paths of its own."""
+    words = program.command
+    at = next(at for at in range(1, len(words)) if Path(words[at]).name == file_name)
+    command = *words[:at], str(HOSTS / "generator_host.py"), *words[at:]
+    preload = "_judge_choices", *program.preload
+    if re.search(rb"(?m)^(import|from) [^#\n]*\bnumpy\b", Path(words[at]).read_bytes()):
+        preload += ("numpy.random",)  # importing it takes far longer than an input does
+    return program._replace(command=command, preload=preload)

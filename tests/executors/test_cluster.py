@@ -208,9 +208,88 @@ def test_a_scheduler_that_dies_or_is_not_there_is_an_error(judge, own_cluster):
     assert outcome.status == 2 and outcome.stderr.endswith("no Dask scheduler answers there\n")
 
 
-def test_fuzz_says_that_it_takes_no_cluster(judge):
+def test_bench_says_that_it_takes_no_cluster(judge):
     judge.workspace()
-    assert "for run and exhaust" in judge("fuzz", "--cluster=127.0.0.1:1").stderr
+    assert "for run, fuzz, exhaust and audit" in judge("bench", "--cluster=127.0.0.1:1").stderr
+
+
+GENERATOR = "import random\nprint(random.randint(1, 10**6), random.randint(1, 10**6))\n"
+FUZZ = "fuzz", "a.py", "--against=brute.py", "--gen=gen.py", "--seed=5", "--no-save"
+
+
+def test_fuzzing_finds_and_shrinks_the_same_inputs_as_locally(judge, cluster):
+    log = cluster.folder / "inputs"
+    source = f"import os\na, b = map(int, input().split())\nopen({str(log)!r} + os.uname()[1], 'a').write(f'{{a}} {{b}}\\n')\nprint(a + b + (a > 970_000))"
+    judge.write({"a.py": source, "brute.py": ADD, "gen.py": GENERATOR})
+    local = judge(*FUZZ, "-j1")
+    here = Path(f"{log}{socket.gethostname()}").read_text().splitlines()
+    here = here[: next(at for at, line in enumerate(here) if int(line.split()[0]) > 970_000) + 1]
+    remote = judge(*FUZZ, cluster.option)
+    there = {line for name in remote.solver["hosts"] for line in Path(f"{log}{name}").read_text().splitlines()}  # fmt: skip
+    assert (
+        len(here) > 3 and there >= set(here[:3]) and {*remote.solver["hosts"]} <= {"north", "south"}
+    )
+    assert remote.status == local.status == 1 and "Run on" in remote.text
+    assert remote.solver["counterexample"]["input"] == local.solver["counterexample"]["input"]
+
+
+def test_fuzzing_on_a_description_and_on_functions(judge, cluster):
+    slip = EACH % "a += a > 2 and b > 4"
+    judge.write({"cases/add/reference.py": EACH % "", "solutions/add/a.py": slip})
+    judge.write(
+        {
+            "solutions/add/right.py": EACH % "",
+            "cases/add/problem.toml": "[multitest]\nmax_tests = 50",
+            "cases/add/inputs.py": "def generate(rng): return f'1\\n{rng.randint(0, 9)} {rng.randint(0, 9)}'",
+        }
+    )
+    outcome = judge("fuzz", "--time=3", "--no-save", cluster.option)
+    wrong, right = outcome.report["problems"][0]["solvers"]
+    assert (wrong["counterexample"]["input"], right["verdict"]) == ("1\n3 5\n", "AC")
+    assert 50 < right["inputs"] <= 100 and right["hosts"]
+    judge.write({"b.py": "a, b = map(int, input().split())\nprint(a + b + (a > 2 and b > 4))"})
+    judge.write({"brute.py": ADD, "s.txt": "a b\n0 <= a, b <= 1000\n"})
+    solver = judge("fuzz", "b.py", "--against=brute.py", "--spec=s.txt", cluster.option).solver
+    assert solver["counterexample"]["input"] == "3 5\n" and solver["hosts"]
+
+
+def test_a_worker_that_dies_on_the_failing_input_loses_no_finding(judge, cluster):
+    (doomed,) = cluster.add_workers("fated", hidden=cluster.hidden)
+    mark = cluster.folder / "rare"
+    # It is wrong on one input, the first that this worker gets.
+    source = f"""import os, time
+text = input()
+if os.uname()[1] == 'fated' and not os.path.exists({str(mark)!r}):
+    open({str(mark)!r}, 'w').write(text)
+    time.sleep(20)
+print(sum(map(int, text.split())) + (os.path.exists({str(mark)!r}) and open({str(mark)!r}).read() == text))
+"""
+    judge.write({"a.py": source, "brute.py": ADD, "gen.py": GENERATOR})
+    report = judge.root / "r.json"
+    process = judge.start(*FUZZ, "--time=40", "--time-limit=30", cluster.option, "--json", report)
+    text = wait_until(lambda: mark.exists() and mark.read_text())
+    cluster.kill(doomed)
+    assert judge.finish(process, report).solver["counterexample"]["input"] == f"{text}\n"
+
+
+def test_a_search_that_cannot_be_sent_runs_here_and_says_so(judge, cluster):
+    judge.write({"a.py": "print(open(__file__).read())", "brute.py": ADD, "gen.py": GENERATOR})
+    outcome = judge(*FUZZ, cluster.option)
+    assert outcome.solver["verdict"] == "WA" and "not on the cluster" in outcome.text
+
+
+def test_an_audit_proves_the_same_gaps_as_locally(judge, cluster):
+    source = "a, b = map(int, input().split())\nprint(a - b if a > b else 0)\n"
+    judge.write({"a.py": source, "t/1.in": "1 5", "t/1.ans": "0", "s.txt": "a b\n0 <= a, b <= 9\n"})
+
+    def slips(*more):
+        outcome = judge("audit", "a.py", "--cases=t", "--spec=s.txt", "--time=20", *more)
+        assert "not on the cluster" not in outcome.text
+        audit = outcome.report["problems"][0]["audit"]
+        return audit["mutants_proved"], sorted(gap["summary"] for gap in audit["gaps"])
+
+    remote = slips(cluster.option)
+    assert remote == slips() and remote[0] > 0
 
 
 def test_another_version_of_dask_is_named(judge, cluster):

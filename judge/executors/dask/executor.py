@@ -49,6 +49,11 @@ class DaskExecutor(Executor):
         self._threads = 1
         self._counted_at = self._had_workers_at = 0.0
 
+    def can_send(self, value: object) -> bool:
+        with suppress(NotPortable):
+            return bool(self._packer.pack(value))
+        return False
+
     def map_unordered(
         self,
         work: Callable[[Unit, Runner], Outcome],

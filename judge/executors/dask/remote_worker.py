@@ -86,6 +86,7 @@ class RemoteWorker:
         programs: set[str] = set()
         function = _load(work, resolve)
         common, outcomes, seconds = set(programs), [], 0.0
+        until = time.monotonic() + _MAX_CHUNK_SECONDS
         for packed in units:
             if self._is_interrupted:
                 raise Interrupted
@@ -94,7 +95,8 @@ class RemoteWorker:
             runner.max_workers = min(len(programs) + 3, _MAX_WORKERS_PER_THREAD)
             started = time.monotonic()
             outcomes.append(_without_files(function(unit, runner)))
-            if (seconds := seconds + time.monotonic() - started) > _MAX_CHUNK_SECONDS:
+            seconds += time.monotonic() - started
+            if time.monotonic() > until:
                 break
         return ChunkOutcome(outcomes, seconds)
 

@@ -55,7 +55,8 @@ class _Pickler(pickle.Pickler):
         self._substitute = substitute
 
     def persistent_id(self, value: object) -> str | None:
-        if isinstance(value, Program | _Key):
+        # A program with no command only stands for a fingerprint.
+        if isinstance(value, _Key) or (isinstance(value, Program) and value.command):
             key = str(self._substitute(value) if isinstance(value, Program) else value)
             self.keys.add(key)
             return key
@@ -99,7 +100,8 @@ class Packer:
                 self._add(folder, digest_of_values(folder), read_tree(folder, with_ignored=True))
             settings = settings._replace(files=self._keys[folder])
         answer = None if case.answer is None else self._content(case.answer)
-        return case.name, self._content(case.input), answer, case.origin, settings
+        sent: Any = self._content(case.input), answer
+        return case._replace(input=sent[0], answer=sent[1], settings=settings, generator=None)[:]
 
     def _content(self, blob: Blob, *, inline: bool = True) -> bytes | _Key:
         if blob not in self._keys:

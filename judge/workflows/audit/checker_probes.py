@@ -12,7 +12,7 @@ from judge.model.problem import Case
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all, size_of
 from judge.workflows.audit.accepted import AcceptedSolvers
-from judge.workflows.audit.corpus import Step
+from judge.workflows.common.cluster import Step
 
 _CASES = 6
 

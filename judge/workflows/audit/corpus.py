@@ -1,10 +1,10 @@
 """A corpus of legal inputs with their answers, to try mutants on and to take new cases from."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import count
+from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
@@ -18,14 +18,14 @@ from judge.model.problem import Case
 from judge.runtime.runner import Runner
 from judge.storage.blobs import size_of
 from judge.workflows.audit.accepted import AcceptedSolvers
+from judge.workflows.audit.batches import AnsweredBatch, Batch, files_of
+from judge.workflows.common.cluster import Step
 from judge.workflows.common.schedule import Cost, Schedule
 from judge.workflows.common.sizes import SizeSchedule
 
 _MAX_ENTRIES, _MAX_BYTES, _MAX_REPEATS = 5000, 64 * MB, 500
 _BATCH = 16
 _SMALL_SIZES = 6, 40
-
-Step = Callable[[Runner], None]
 
 
 class Entry(NamedTuple):
@@ -42,28 +42,33 @@ class Entry(NamedTuple):
 class Corpus:
     """Safe to share between threads."""
 
-    def __init__(self, accepted: AcceptedSolvers, input_format: InputFormat, rng: Random) -> None:
+    def __init__(
+        self,
+        sources: Mapping[Generator, Schedule | None],
+        accepted: AcceptedSolvers,
+        input_format: InputFormat,
+        rng: Random,
+    ) -> None:
         self.entries: list[Entry] = []
         self.input_format = input_format
         self.features = Features(input_format.spec) if input_format.spec else None
         self.last_dropped: BrokenProblem | None = None
-        self._accepted, self._rng = accepted, rng
+        self._sources, self._accepted, self._rng = sources, accepted, rng
         self._seen: set[int] = set()
         self._bytes = self._repeats = 0
 
     def features_of(self, text: bytes) -> frozenset[Feature]:
         return self.features.of(text) if self.features else frozenset()
 
-    def random_steps(self, sources: Sequence[tuple[Generator, Schedule | None]]) -> Iterator[Step]:
+    def random_batches(self) -> Iterator[Batch]:
         """As in fuzzing. They end when it is full, or if the inputs keep repeating."""
-        for number in count():
+        for generator, schedule in cycle(self._sources.items()):
             is_full = len(self.entries) >= _MAX_ENTRIES or self._bytes > _MAX_BYTES
             if is_full or self._repeats > _MAX_REPEATS:
                 return
-            generator, schedule = sources[number % len(sources)]
             recipe, inputs = schedule.next_batch() if schedule else (Recipe(0), _BATCH)
             recipes = [recipe._replace(seed=self._rng.getrandbits(31)) for _ in range(inputs)]
-            yield partial(self._add_batch, generator, recipes, schedule)
+            yield Batch(generator, recipes, self.input_format, self._accepted.oracle)
 
     def small_shapes(self) -> Iterator[Step]:
         """Of the description."""
@@ -94,28 +99,28 @@ class Corpus:
             with suppress(BrokenProblem):
                 self._add(made.text, runner)
 
-    def _add_batch(
-        self, generator: Generator, recipes: list[Recipe], schedule: Schedule | None, runner: Runner
-    ) -> None:
-        started, recipe, rules = time.monotonic(), recipes[0], self.input_format
+    def add_batch(self, batch: Batch, done: AnsweredBatch | None, runner: Runner) -> None:
+        """What a cluster has not `done` is done here, so its errors are seen again."""
+        generator, recipe, schedule = (
+            batch.generator,
+            batch.recipes[0],
+            self._sources[batch.generator],
+        )
+        started = time.monotonic() - (done.seconds if done else 0)
         try:
-            samples = list(generator.samples(recipes, rules, runner))
+            files = done.files if done else files_of(batch, runner)
         except BrokenProblem as error:
             if isinstance(schedule, SizeSchedule) and (
                 schedule.is_too_small(recipe) or schedule.is_too_large(recipe, str(error))
             ):
                 return
             raise
-        self._repeats += not samples
-        files = [(sample.text, [sample]) for sample in samples]
-        if rules.max_tests > 1 and samples:  # a file of many tests catches more in one run
-            parts = rules.split([sample.text for sample in samples], runner)
-            packed = rules.pack([test for part in parts for test in part], runner)
-            files = files[:1] + [(text, samples) for text, _ in packed]
+        self._repeats += not files
         seconds = 0.0
         for text, own in files:
             try:
-                seconds = max(seconds, self._add(text, runner, generator, own))
+                known = done.cases.get(text) if done else None
+                seconds = max(seconds, self._add(text, runner, generator, own, known))
             except BrokenProblem as error:
                 if error.is_limit and schedule and schedule.is_too_large(recipe, str(error)):
                     return
@@ -129,6 +134,7 @@ class Corpus:
         runner: Runner,
         generator: Generator | None = None,
         samples: Sequence[Sample] = (),
+        known: Case | None = None,
     ) -> float:
         """Returns the CPU time that its answer took."""
         if hash(text) in self._seen:
@@ -136,7 +142,7 @@ class Corpus:
             return 0
         self._seen.add(hash(text))
         try:
-            case = self._accepted.answered(text, runner)
+            case = known or self._accepted.answered(text, runner)
         except BrokenProblem as error:
             self.last_dropped = error
             raise

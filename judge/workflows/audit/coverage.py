@@ -11,7 +11,8 @@ from judge.model.problem import Case
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all, read_at
 from judge.workflows.audit.accepted import AcceptedSolvers
-from judge.workflows.audit.corpus import Corpus, Entry, Step
+from judge.workflows.audit.corpus import Corpus, Entry
+from judge.workflows.common.cluster import Step
 
 _SPECIAL_ANSWER = re.compile(rb"(?m)^(-1|0|[A-Za-z]{2,12})$")
 _MAX_SPECIAL_ANSWERS, _TIMES_SEEN, _ANSWER_BYTES = 6, 3, 2**20

@@ -1,6 +1,5 @@
 """The programs that the cases ought to catch: mutants, and solvers that may be wrong."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
@@ -17,12 +16,10 @@ from judge.model.verdict import Verdict
 from judge.mutation.mutants import MAX_SOURCE_BYTES, Mutant, mutants_of
 from judge.mutation.syntax import DIALECTS
 from judge.runtime.runner import Runner
-from judge.storage.blobs import size_of
+from judge.storage.blobs import digest_of_values, size_of
 from judge.storage.text import read_clean
 from judge.workflows.common.judging import Judged
 from judge.workflows.context import Context
-
-_LEAST_SECONDS, _SLOWDOWN = 0.25, 5
 
 
 @dataclass(eq=False)
@@ -31,9 +28,11 @@ class Suspect:
     case_seconds: Sequence[float]  # the original's
     mutant: Mutant | None = None
     built: BuiltSolver | None = None  # once a mutant is
+    promised: BuiltSolver | None = None  # a mutant that only a cluster's workers have built
     outcomes: dict[int, bool] = field(default_factory=dict)  # whether a case catches it, by index
     hangs: int = 0
     position: int = 0  # in the corpus
+    witnesses_tried: int = 0
     spent: float = 0.0  # seconds
     gap: Gap | None = None
     is_cleared: bool = False  # there is nothing more to try it on
@@ -51,28 +50,34 @@ class Suspect:
     def has_run_every_case(self) -> bool:
         return len(self.outcomes) == len(self.case_seconds)
 
-    def hurried(self, seconds: float) -> BuiltSolver:
-        """For a run that should take so long. Many mutants never end, and each limit costs a
-        worker, so they get one of a few short limits."""
-        assert self.built
-        limits = self.built.setup.limits
-        ample = max(1, _SLOWDOWN * max(seconds, min(self.case_seconds)) / _LEAST_SECONDS)
-        short = min(limits.seconds, _LEAST_SECONDS * 4 ** math.ceil(math.log(ample, 4)))
-        setup = self.built.setup._replace(limits=limits._replace(seconds=short))
-        return self.built._replace(setup=setup)
+    def expected_seconds(self, case_seconds: float) -> float:
+        return max(case_seconds, min(self.case_seconds))
+
+    def promise(self, context: Context) -> BuiltSolver:
+        """For a cluster, whose workers build it."""
+        if self.mutant and not self.promised:
+            original = context.builder.builds[self.original.program.fingerprint]
+            fingerprint = digest_of_values(original.program.fingerprint, self.mutant.source)
+            program = original.program._replace(fingerprint=fingerprint, command=("",))
+            build = original._replace(program=program, sources=self._sources(context))
+            context.builder.builds[fingerprint] = build
+            self.promised = self.original._replace(program=program)
+        return self.promised or self.original
 
     def build(self, context: Context, runner: Runner) -> bool:
         """Returns whether the mutant compiles."""
-        assert self.mutant
-        sources, bundle = _bundled(self.original, context)
-        files = dict(bundle.files) | {bundle.sources[0]: self.mutant.source}
-        sources = sources._replace(bundle=bundle._replace(files=tuple(files.items())))
         try:
-            program = context.builder.build(Kind.SOLVER, sources, runner).program
+            program = context.builder.build(Kind.SOLVER, self._sources(context), runner).program
         except CompileError:
             return False
         self.built = self.original._replace(program=program)
         return True
+
+    def _sources(self, context: Context) -> Sources:
+        assert self.mutant
+        sources, bundle = _bundled(self.original, context)
+        files = dict(bundle.files) | {bundle.sources[0]: self.mutant.source}
+        return sources._replace(bundle=bundle._replace(files=tuple(files.items())))
 
 
 def solvers_as_suspects(judged: Judged, trusted: BuiltSolver) -> Iterator[Suspect]:

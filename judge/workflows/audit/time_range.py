@@ -10,7 +10,7 @@ from judge.model.limits import Allowance
 from judge.model.results import CaseResult
 from judge.model.verdict import Verdict
 from judge.runtime.runner import Runner
-from judge.workflows.audit.corpus import Step
+from judge.workflows.common.cluster import Step
 from judge.workflows.common.judging import Judged
 
 _LONGER = Allowance(time_multiplier=3)

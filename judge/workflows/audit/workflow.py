@@ -2,7 +2,8 @@
 
 import operator
 import time
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain, takewhile
@@ -18,13 +19,16 @@ from judge.model.results import ProblemResult, SolverResult
 from judge.runtime.runner import Runner
 from judge.workflows.audit.accepted import AcceptedSolvers
 from judge.workflows.audit.additions import with_cases_added
+from judge.workflows.audit.batches import AnsweredBatch, Batch, answer_batch
 from judge.workflows.audit.checker_probes import CheckerProbes
-from judge.workflows.audit.corpus import Corpus, Step
+from judge.workflows.audit.corpus import Corpus
 from judge.workflows.audit.coverage import Coverage
 from judge.workflows.audit.proofs import Proofs
 from judge.workflows.audit.suspects import Suspect, mutants_as_suspects, solvers_as_suspects
 from judge.workflows.audit.time_range import TimeLimits
+from judge.workflows.audit.turns import take_turn
 from judge.workflows.audit.worth import smallest_set, worth_of
+from judge.workflows.common.cluster import Step, uses_cluster, with_local_steps
 from judge.workflows.common.helpers import build_format, build_host
 from judge.workflows.common.judging import Judged, judge_cases
 from judge.workflows.common.oracle import build_oracle, for_described_inputs
@@ -105,8 +109,8 @@ class _Auditing:
             if isinstance(last, SpecGenerator)
             else schedule_for(last, plan, True, rules, self._seed)
         )
-        self._sources = [(source, schedule if source is last else None) for source in sources]
-        self.corpus = Corpus(accepted, rules, self._rng)
+        schedules = {source: schedule if source is last else None for source in sources}
+        self.corpus = Corpus(schedules, accepted, rules, self._rng)
         self.coverage = Coverage(judged.cases, self.corpus, accepted)
         self._probes = CheckerProbes(judged.cases, accepted)
         self._limits = TimeLimits(judged, solvers)
@@ -114,6 +118,8 @@ class _Auditing:
         self._suspects = [*solvers_as_suspects(judged, solvers[0]), *self._mutants]
         tools = self.corpus, accepted, build_host(None, plan, context), context
         self._proofs = Proofs(self._suspects, judged.cases, *tools)
+        needs = list(judged.results), sources, rules, accepted.oracle
+        self._is_remote = uses_cluster(needs, context)
         context.local.keep_workers_for(len(solvers) + 8)
 
     def run(self) -> Iterator[Progress]:
@@ -122,7 +128,7 @@ class _Auditing:
         checks = chain(self._probes.steps(), coverage.reading_steps())
         yield from self._stage("reading the cases", checks, 0.3)
         yield from self._stage("timing the slow solvers", self._limits.steps(), 0.35)
-        yield from self._stage("generating", corpus.random_steps(self._sources), 0.15)
+        yield from self._progress("generating", self._generate(self._share(0.15)))
         if self._is_described:
             yield from self._stage("generating", corpus.small_shapes(), 0.1)
             large = corpus.large_shapes(lambda: bool(coverage.unreached()))
@@ -130,7 +136,7 @@ class _Auditing:
         yield from self._stage("checking bounds and shapes", coverage.witness_steps(), 0.4)
         # Cheap inputs come first, yet all sizes are mixed.
         corpus.entries.sort(key=lambda entry: entry.case.reference_cost[0] * self._rng.random())
-        yield from self._stage("trying mutants", self._proofs.steps(), 1)
+        yield from self._progress("trying mutants", self._try_suspects(self._share(1)))
 
     def findings(self) -> Audit:
         cases, suspects = self._judged.cases, self._suspects
@@ -170,20 +176,70 @@ class _Auditing:
         if audit.gaps and corpus.input_format.may_be_illegal:
             yield "the description is inferred: check that the inputs below are legal"
 
-    def _stage(self, doing: str, steps: Iterable[Step], share: float) -> Iterator[Progress]:
-        now = time.monotonic()
-        until = now + share * (self._started + self._seconds - now)
+    def _generate(self, until: float) -> Iterator[int]:
+        add, batches = self.corpus.add_batch, self.corpus.random_batches()
+        if not self._is_remote:
+            return self._take_steps((partial(add, batch, None) for batch in batches), until)
+        steps: deque[Step] = deque()
 
-        def timed(step: Step, runner: Runner) -> None:
-            with suppress(OutOfTime), runner.until(until + _OVERRUN_SECONDS):
-                step(runner)
+        def record(batch: Batch, done: AnsweredBatch | None) -> None:
+            steps.append(partial(add, batch, done))
 
-        due = (
-            partial(timed, step) for step in takewhile(lambda _: time.monotonic() < until, steps)
+        due = takewhile(lambda _: time.monotonic() < until, batches)
+        search = partial(self._context.executor.map_unordered, answer_batch, due, record)
+        return self._on_cluster(search, steps, lambda: False, until)
+
+    def _try_suspects(self, until: float) -> Iterator[int]:
+        proofs = self._proofs
+        if not self._is_remote:
+            return self._take_steps(proofs.steps(), until)
+
+        def search() -> Iterator[int]:
+            due = takewhile(lambda _: time.monotonic() < until, proofs)
+            return self._context.executor.map_unordered(take_turn, due, proofs.record)
+
+        return self._on_cluster(search, proofs.to_prove, lambda: proofs.has_work, until)
+
+    def _on_cluster(
+        self,
+        search: Callable[[], Iterator[int]],
+        steps: deque[Step],
+        has_work: Callable[[], bool],
+        until: float,
+    ) -> Iterator[int]:
+        def is_late() -> bool:
+            return time.monotonic() > until + _OVERRUN_SECONDS
+
+        return with_local_steps(
+            search,
+            lambda: partial(_timed, steps.popleft(), until) if steps and not is_late() else None,
+            lambda: has_work() and time.monotonic() < until,
+            is_late,
+            self._context,
         )
-        for _ in self._context.local.map_unordered(operator.call, due):
+
+    def _stage(self, doing: str, steps: Iterable[Step], share: float) -> Iterator[Progress]:
+        return self._progress(doing, self._take_steps(steps, self._share(share)))
+
+    def _share(self, share: float) -> float:
+        """When a stage that begins now must end."""
+        now = time.monotonic()
+        return now + share * (self._started + self._seconds - now)
+
+    def _take_steps(self, steps: Iterable[Step], until: float) -> Iterator[int]:
+        due = takewhile(lambda _: time.monotonic() < until, steps)
+        timed = (partial(_timed, step, until) for step in due)
+        return self._context.local.map_unordered(operator.call, timed)
+
+    def _progress(self, doing: str, ticks: Iterator[int]) -> Iterator[Progress]:
+        for _ in ticks:
             done = min(time.monotonic() - self._started, self._seconds)
             yield Progress(f"{self._judged.plan.problem.heading}: {doing}", done, self._seconds)
+
+
+def _timed(step: Step, until: float, runner: Runner) -> None:
+    with suppress(OutOfTime), runner.until(until + _OVERRUN_SECONDS):
+        step(runner)
 
 
 def _counts(mutants: Sequence[Suspect], not_compiling: int) -> MutantCounts:

@@ -8,26 +8,28 @@ import operator
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
-from typing import NamedTuple
 
 from judge.executors.threads import ThreadExecutor
+from judge.grading.oracle import Oracle
 from judge.inputs.described import SpecGenerator
 from judge.inputs.generators import Generator, Recipe, Sample
 from judge.inputs.host import Host
-from judge.inputs.input_format import MAX_PACK_BYTES, InputFormat
+from judge.inputs.input_format import InputFormat
 from judge.inputs.package_generators import PackageGenerator
 from judge.model.errors import BrokenProblem, OutOfTime
 from judge.model.plan import Diagnostics
 from judge.reduce.passes import ShrinkSample
 from judge.runtime.runner import Runner
+from judge.workflows.common.cluster import Step, idle
 from judge.workflows.common.schedule import Cost, Schedule
 from judge.workflows.common.sizes import SizeSchedule
-from judge.workflows.fuzz.reductions import OVERRUN_SECONDS, Reductions, Step
+from judge.workflows.fuzz.batches import Batch, Broke, Generated, Ran, Report, run_batch
+from judge.workflows.fuzz.reductions import OVERRUN_SECONDS, Reductions
 from judge.workflows.fuzz.target import FuzzTarget
 
 _MAX_REMEMBERED = 2_000_000
@@ -37,15 +39,6 @@ _PLAIN_BEFORE_STEERING = 3
 _SAME_INPUTS_TO_GIVE_UP, _SECONDS_TO_GIVE_UP = 20, 2
 # After the reference has failed, the solvers still get some other inputs.
 _INPUTS_AFTER_AN_ERROR, _MAX_ERRORS = 50, 5
-
-
-class _File(NamedTuple):
-    """An input to run, with its tests and the samples that they came from."""
-
-    text: bytes
-    tests: Sequence[bytes]
-    samples: Sequence[Sample]
-    generator: Generator
 
 
 @dataclass
@@ -65,10 +58,10 @@ class FuzzCampaign:
     samples_made: int = 0  # from plain seeds
     first_sample: tuple[Generator, Sample] | None = None
     error: BrokenProblem | None = None  # the first of the problem's own programs
+    seen: set[int] = field(default_factory=set)
     _errors: int = 0
     _distinct_at_error: int = 0
     _texts_made: set[int] = field(default_factory=set)
-    _seen: set[int] = field(default_factory=set)
     _batches: Iterator[int] = field(default_factory=count)
     _spent: dict[Generator, float] = field(default_factory=lambda: defaultdict(float))
     _recipes_given: int = 0
@@ -78,6 +71,14 @@ class FuzzCampaign:
     @property
     def input_format(self) -> InputFormat:
         return self.reductions.input_format
+
+    @property
+    def oracle(self) -> Oracle:
+        return self.reductions.oracle
+
+    @property
+    def has_yet_to_begin(self) -> bool:
+        return bool(self.targets) and not self._recipes_given
 
     @property
     def generator_is_constant(self) -> bool:
@@ -103,13 +104,17 @@ class FuzzCampaign:
     def __next__(self) -> Step:
         if reduction := self._take_reduction():
             return reduction
-        if self._is_searching() or (self.targets and not self._recipes_given):
-            return self._next_batch()
-        if self.reductions.under_way:  # afterwards, its solver may be searched again
-            return lambda _: time.sleep(0.02)
+        # The first batch may take its time, so that even a short search runs one input.
+        if self.has_yet_to_begin:
+            return partial(self._search, self.next_batch(), None)
+        if self.is_searching():
+            until = self.reductions.deadline + OVERRUN_SECONDS
+            return partial(self._search, self.next_batch(), until)
+        if self.reductions.is_busy:  # afterwards, its solver may be searched again
+            return idle
         raise StopIteration
 
-    def _is_searching(self) -> bool:
+    def is_searching(self) -> bool:
         now = time.monotonic()
         is_futile = (
             self.generator_is_constant
@@ -122,10 +127,10 @@ class FuzzCampaign:
         has_work = any(target.is_searching for target in self.targets)
         return has_work and now < self.reductions.deadline and not (is_futile or is_broken)
 
-    def _take_reduction(self) -> Step | None:
-        return self.reductions.take(is_searching=self._is_searching())
+    def wanted_bytes(self, is_trusted: bool) -> list[float]:
+        return [target.wanted_bytes(is_trusted) for target in self.targets]
 
-    def _next_batch(self) -> Step:
+    def next_batch(self) -> Batch:
         """Batches grow from one input, so that a simple fault is found on a simple file."""
         number = next(self._batches)
         generator = self.generators[number % len(self.generators)]
@@ -147,56 +152,74 @@ class FuzzCampaign:
             and number // len(self.generators) % _STEERED_EVERY == _STEERED_EVERY - 1
             and len(self._texts_made) >= _PLAIN_BEFORE_STEERING
         )
-        # The first batch may take its time, so that even a short search runs one input.
-        until = self.reductions.deadline + OVERRUN_SECONDS if number else None
-        return partial(self._search, generator, recipes, is_steered, until)
+        solvers = [target.solver for target in self.targets]
+        steering = self.hypothesis if is_steered else None
+        return Batch(generator, recipes, self.input_format, solvers, steering)
 
-    def _search(
-        self,
-        generator: Generator,
-        recipes: list[Recipe],
-        is_steered: bool,
-        until: float | None,
-        runner: Runner,
-    ) -> None:
-        recipe, schedule = recipes[0], self.schedules.get(generator)
-        started, seconds, text_bytes = time.monotonic(), 0.0, 0
-        with suppress(OutOfTime), runner.until(until):
-            if is_steered:
-                patterns = self.hypothesis.call("patterns", runner, recipes[0].seed, len(recipes))
-                pairs = zip(recipes, patterns, strict=False)
-                recipes = [recipe._replace(pattern=pattern) for recipe, pattern in pairs]
-            try:
-                for file in self._files(generator, recipes, runner):
-                    try:
-                        seconds = max(seconds, self._run(file, is_steered, runner))
-                        text_bytes = max(text_bytes, len(file.text))
-                    except BrokenProblem as error:
-                        # A brute force need not cope with extremes that it never meets.
-                        if is_steered or self._is_excused(error, generator, recipe):
-                            if is_steered or error.is_limit:
-                                return
-                        else:
-                            self._record_error(error, 1)
-                    # Reducing here, and not after the batch, keeps the rest of the batch.
-                    while reduction := self._take_reduction():
-                        paused = time.monotonic()
+    def record(self, batch: Batch, reports: Iterable[Report], clock: Callable[[], float]) -> bool:
+        """`clock` says how long the batch has taken. Returns whether the rest is worth running."""
+        generator, recipe = batch.generator, batch.recipes[0]
+        schedule, seconds, text_bytes = self.schedules.get(generator), 0.0, 0
+        for report in reports:
+            if isinstance(report, Generated):
+                self._count(generator, report)
+            elif isinstance(report, Ran):
+                self._record_file(batch, report)
+                seconds = max(seconds, report.reference_seconds)
+                text_bytes = max(text_bytes, report.text_bytes)
+            elif not self._survives(batch, report):
+                return False
+        with self._lock:
+            self._spent[generator] += clock()
+        if schedule and not batch.steering:
+            schedule.record(recipe, Cost(clock(), seconds, text_bytes))
+        return True
+
+    def end(self, error: BrokenProblem) -> None:
+        self._record_error(error, _MAX_ERRORS)
+
+    def _take_reduction(self) -> Step | None:
+        return self.reductions.take(is_searching=self.is_searching())
+
+    def _search(self, batch: Batch, until: float | None, runner: Runner) -> None:
+        started = time.monotonic()
+
+        def with_reductions(reports: Iterator[Report]) -> Iterator[Report]:
+            """Reducing here, and not after the batch, keeps the rest of the batch."""
+            nonlocal started
+            for report in reports:
+                yield report
+                if isinstance(report, Generated):
+                    continue
+                while reduction := self._take_reduction():
+                    paused = time.monotonic()
+                    with runner.expecting(()):
                         reduction(runner)
-                        started += time.monotonic() - paused
-                    if not self._is_searching():
-                        break
-            except _GeneratorFailed as failed:  # or the validator, which ends the search
-                has_other_sizes = isinstance(schedule, SizeSchedule) and (
-                    schedule.is_too_small(recipe)
-                    or schedule.is_too_large(recipe, str(failed.error))
-                )
-                if not has_other_sizes:
-                    self._record_error(failed.error, _MAX_ERRORS)
-                return
-            with self._lock:
-                self._spent[generator] += time.monotonic() - started
-            if schedule and not is_steered:
-                schedule.record(recipe, Cost(time.monotonic() - started, seconds, text_bytes))
+                    started += time.monotonic() - paused
+                if not self.is_searching():
+                    return
+
+        reports = run_batch(batch, self, runner)
+        with suppress(OutOfTime), runner.until(until), closing(reports):
+            self.record(batch, with_reductions(reports), lambda: time.monotonic() - started)
+
+    def _survives(self, batch: Batch, broke: Broke) -> bool:
+        """Returns whether the batch goes on."""
+        error, recipe = broke.error, batch.recipes[0]
+        if broke.ends_the_batch:
+            schedule = self.schedules.get(batch.generator)
+            has_other_sizes = isinstance(schedule, SizeSchedule) and (
+                schedule.is_too_small(recipe) or schedule.is_too_large(recipe, str(error))
+            )
+            if not has_other_sizes:
+                self.end(error)
+            return False
+        if batch.steering:  # a brute force need not cope with extremes that it never meets
+            return False
+        if self._is_excused(error, batch.generator, recipe):
+            return not error.is_limit
+        self._record_error(error, 1)
+        return True
 
     def _is_excused(self, error: BrokenProblem, generator: Generator, recipe: Recipe) -> bool:
         """Whether the reference's failure may be due to an input that is too large, or illegal."""
@@ -211,79 +234,37 @@ class FuzzCampaign:
                 self.dropped, self.last_dropped = self.dropped + 1, error
         return is_excused
 
-    def _files(
-        self, generator: Generator, recipes: list[Recipe], runner: Runner
-    ) -> Iterator[_File]:
-        """Files with tests that have not been run yet."""
-        gathered: list[Sample] = []
-        try:
-            for sample in generator.samples(recipes, self.input_format, runner):
-                self._count(generator, sample)
-                gathered.append(sample)
-                is_full = sum(len(member.text) for member in gathered) > MAX_PACK_BYTES
-                has_ended = not self._is_searching()
-                if self.input_format.max_tests == 1 or is_full or has_ended:
-                    yield from self._packed(generator, gathered, runner)
-                    gathered = []
-                if has_ended:
-                    return
-            yield from self._packed(generator, gathered, runner) if gathered else ()
-        except BrokenProblem as error:
-            raise _GeneratorFailed(error) from None
-
-    def _packed(
-        self, generator: Generator, samples: list[Sample], runner: Runner
-    ) -> Iterator[_File]:
-        parts = self.input_format.split([sample.text for sample in samples], runner)
-        # A sample stays whole, since a test that repeats may be what leaks state.
-        unseen = (part for part in parts if not self._seen.issuperset(map(hash, part)))
-        fresh = [test for part in unseen for test in part]
-        if fresh and self.input_format.max_tests == 1:
-            yield _File(samples[0].text, fresh, samples, generator)
+    def _count(self, generator: Generator, made: Generated) -> None:
+        if made.recipe.is_steered or isinstance(generator, SpecGenerator | PackageGenerator):
             return
-        for text, tests in self.input_format.pack(fresh, runner):
-            yield _File(text, tests, samples, generator)
-
-    def _count(self, generator: Generator, sample: Sample) -> None:
         with self._lock:
-            if not (
-                sample.recipe.is_steered or isinstance(generator, SpecGenerator | PackageGenerator)
-            ):
-                self.samples_made += 1
-                self.first_sample = self.first_sample or (generator, sample)
-                if len(self._texts_made) < _MAX_TEXTS_COUNTED:
-                    self._texts_made.add(hash(sample.text))
+            self.samples_made += 1
+            if self.first_sample is None and made.text is not None:
+                self.first_sample = generator, Sample(made.text, made.recipe)
+            if len(self._texts_made) < _MAX_TEXTS_COUNTED:
+                self._texts_made.add(made.digest)
 
-    def _run(self, file: _File, is_steered: bool, runner: Runner) -> float:
-        """Returns the reference's CPU time."""
-        is_trusted = not is_steered or self.input_format.validator is not None
-        targets = [target for target in self.targets if target.wants(file.text, is_trusted)]
-        if not targets:
-            return 0
-        oracle = self.reductions.oracle
-        case = oracle.case(file.text, runner)
-        trials = oracle.trials([target.solver for target in targets], case, runner)
-        shrink = ShrinkSample(file.generator, file.samples, self.hypothesis, self.diagnostics)
+    def _record_file(self, batch: Batch, ran: Ran) -> None:
+        if not ran.solvers:
+            return
         with self._lock:
-            fresh = set(map(hash, file.tests)) - self._seen
+            fresh = set(ran.tests) - self.seen
             self.distinct += len(fresh)
-            if len(self._seen) < _MAX_REMEMBERED:
-                self._seen |= fresh
-            for target, trial in zip(targets, trials, strict=True):
+            if len(self.seen) < _MAX_REMEMBERED:
+                self.seen |= fresh
+            for at in ran.solvers:
+                target = self.targets[at]
                 target.inputs += len(fresh)
-                target.max_bytes = max(target.max_bytes, *map(len, file.tests))
-                if trial.is_failure:
+                target.max_bytes = max(target.max_bytes, ran.test_bytes)
+                target.hosts.add(ran.host)
+                if trial := ran.failures.get(at):
                     target.failures += bool(fresh) or not target.failures
-                    self.reductions.add(target, trial, shrink, is_steered=is_steered)
-        return case.reference_cost[0]
+                    tools = self.hypothesis, self.diagnostics
+                    shrink = ShrinkSample(batch.generator, ran.samples, *tools)
+                    self.reductions.add(target, trial, shrink, is_steered=bool(batch.steering))
 
     def _record_error(self, error: BrokenProblem, weight: int) -> None:
         with self._lock:
             self._errors += weight
             if self.error is None:
                 self.error, self._distinct_at_error = error, self.distinct
-
-
-class _GeneratorFailed(Exception):
-    def __init__(self, error: BrokenProblem) -> None:
-        self.error = error

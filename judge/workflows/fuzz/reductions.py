@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -14,12 +14,11 @@ from judge.model.events import FailureFound
 from judge.reduce.passes import remove_tests
 from judge.reduce.reducer import Pass, Reducer
 from judge.runtime.runner import Runner
+from judge.workflows.common.cluster import Step
 from judge.workflows.fuzz.target import FuzzTarget
 
 OVERRUN_SECONDS = 1  # for the runs that are under way when the time ends
 _GRACE_SECONDS = 3  # for cutting down and confirming a failure that comes just then
-
-Step = Callable[[Runner], None]
 
 
 class Reductions:
@@ -43,6 +42,11 @@ class Reductions:
         self._queue: deque[Step] = deque()
         self._shared: set[tuple[FuzzTarget, int]] = set()
         self._lock = threading.Lock()
+
+    @property
+    def is_busy(self) -> bool:
+        with self._lock:
+            return bool(self.under_way or self._queue)
 
     def add(self, target: FuzzTarget, trial: Trial, shrink: Pass, *, is_steered: bool) -> bool:
         """Record a failure. Returns whether it is the solver's most conclusive, and is queued."""

@@ -1,7 +1,7 @@
 """One solver's part in a fuzzing campaign."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from judge.grading.oracle import BuiltSolver, Trial
 from judge.grading.tally import MAX_TIMEOUTS
@@ -20,6 +20,7 @@ class FuzzTarget:
     inputs: int = 0
     failures: int = 0
     max_bytes: int = 0
+    hosts: set[str] = field(default_factory=set)
     reducer: Reducer | None = None
     is_reducing: bool = False
     _strength: tuple[bool, ...] = ()  # of its failure: it is not a limit, and the input is legal
@@ -28,23 +29,26 @@ class FuzzTarget:
 
     @property
     def counts(self) -> SearchCounts:
-        return SearchCounts(self.inputs, self.failures, max_bytes=self.max_bytes)
+        hosts = tuple(sorted(self.hosts - {""}))
+        return SearchCounts(self.inputs, self.failures, hosts, self.max_bytes)
 
     @property
     def is_searching(self) -> bool:
         return self._strength != _CONCLUSIVE or self._takes_smaller_inputs
 
-    def wants(self, text: bytes, is_trusted: bool) -> bool:
+    def wanted_bytes(self, is_trusted: bool) -> float:
+        """The size that an input must be below to be worth a run."""
         if self.reducer and self._strength == _CONCLUSIVE:
-            return self._takes_smaller_inputs and len(text) < len(self.reducer.best.input)
-        is_affordable = self._limits_broken < MAX_TIMEOUTS or len(text) < self._limit_bytes
-        return is_affordable and (True, is_trusted) > self._strength
+            return len(self.reducer.best.input) if self._takes_smaller_inputs else 0
+        if (True, is_trusted) <= self._strength:
+            return 0
+        return math.inf if self._limits_broken < MAX_TIMEOUTS else self._limit_bytes
 
     def could_gain_from(self, text: bytes, is_trusted: bool) -> bool:
         """Whether another solver's counterexample is worth a run."""
         is_as_legal = self.reducer is None or is_trusted or not self.reducer.is_trusted
         is_smaller = self.reducer and len(text) < len(self.reducer.best.input)
-        return is_as_legal and bool(is_smaller or self.wants(text, is_trusted))
+        return is_as_legal and bool(is_smaller or len(text) < self.wanted_bytes(is_trusted))
 
     def record_failure(self, trial: Trial, is_trusted: bool) -> bool:
         """Returns whether it is the most conclusive so far, and so needs a new reducer."""

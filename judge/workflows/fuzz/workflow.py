@@ -12,6 +12,7 @@ from judge.model.plan import Plan
 from judge.model.results import ProblemResult
 from judge.model.search import Fuzzing
 from judge.storage.text import first_lines
+from judge.workflows.common.cluster import uses_cluster
 from judge.workflows.common.findings import Findings
 from judge.workflows.common.helpers import build_format, build_host
 from judge.workflows.common.oracle import build_oracle, for_described_inputs
@@ -22,6 +23,7 @@ from judge.workflows.common.time_limit import infer_time_limit
 from judge.workflows.context import Context
 from judge.workflows.fuzz.campaign import FuzzCampaign
 from judge.workflows.fuzz.reductions import Reductions
+from judge.workflows.fuzz.remote import RemoteCampaign
 from judge.workflows.fuzz.target import FuzzTarget
 
 _log = logging.getLogger(__name__)
@@ -47,9 +49,10 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     schedule = schedule_for(sources[-1], plan, oracle.checks_answers, input_format, seed)
     tools = reductions, {sources[-1]: schedule} if schedule else {}, hypothesis, context.diagnostics
     campaign = FuzzCampaign(targets, sources, *tools, seed)
+    is_remote = uses_cluster((builds.solvers, sources, input_format, oracle, hypothesis), context)
     ignores_seed = False
     with suppress(Interrupted):
-        for _ in campaign.run(local):
+        for _ in RemoteCampaign(campaign).run(context) if is_remote else campaign.run(local):
             yield from _news(reductions)
             elapsed = time.monotonic() - started
             doing = "fuzzing" if any(target.is_searching for target in targets) else "shrinking"
