@@ -8,7 +8,9 @@ from tests.benchmarks import (
     classroom,
     description,
     edit_loop,
+    exhaust,
     inference,
+    programs,
     ranking,
     scale,
     slips,
@@ -18,6 +20,9 @@ from tests.benchmarks import (
 
 PARTS = {
     "throughput": throughput.measure,
+    "fuzz": throughput.measure_fuzz,
+    "programs": programs.measure,
+    "exhaust": exhaust.measure,
     "edit-loop": edit_loop.measure,
     "cpp-edit": edit_loop.measure_cpp,
     "ranking": ranking.measure,

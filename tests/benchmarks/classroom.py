@@ -1,8 +1,10 @@
 """300 solvers on 100 cases, and what the sandbox and a cluster add to a run."""
 
+import statistics
 import time
 
 from tests.benchmarks.harness import JUDGE, cost, playground, side_by_side, write_sums
+from tests.benchmarks.throughput import GENERATOR, fuzz_rate
 from tests.support.browser import CHROMIUM, browser_page
 from tests.support.cluster import local_cluster
 from tests.support.driver import ADD
@@ -44,6 +46,12 @@ def measure_sandbox():
             print(
                 f"  {count:,} tiny cases: {plain:.2f} s, in the sandbox {confined:.2f} s, {confined / plain:.2f}x"
             )
+        (folder / "a.py").write_text("open('scratch', 'w').close()\n" + ADD)
+        command = [JUDGE, "run", "a.py", "--cases=200", "-j2", "--no-cache"]
+        plain, confined = side_by_side(folder, 5, command, [*command, "--sandbox"])
+        print(
+            f"  200 with a scratch file: {plain:.2f} s, in the sandbox {confined:.2f} s, {confined / plain:.2f}x"
+        )
 
 
 def measure_cluster():
@@ -61,3 +69,18 @@ def measure_cluster():
             print(
                 f"  {solver} on {count:,} cases: {local:.2f} s, on the cluster {remote:.2f} s, {remote / local:.2f}x"
             )
+        (folder / "gen.py").write_text(GENERATOR)
+        (folder / "brute.py").write_text(ADD)
+        command = [JUDGE, "fuzz", "tiny.py", "--against=brute.py", "--gen=gen.py", "-j2"]
+        command += ["--time=20", "--no-cache", "--json=r.json"]
+        turns = [
+            [
+                fuzz_rate([*command, *more], folder)
+                for more in ([], [f"--cluster={cluster.address}"])
+            ]
+            for _ in range(3)
+        ]
+        local, remote = map(statistics.median, zip(*turns, strict=True))
+        print(
+            f"  fuzz inputs a second: {local:.0f}, on the cluster {remote:.0f}, {local / remote:.2f}x the time"
+        )

@@ -6,11 +6,14 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 JUDGE = str(Path(sys.executable).with_name("judge"))
+
+BARE = [sys.executable, "-S", str(Path(__file__).with_name("bare.py"))]
 
 
 @dataclass
@@ -29,7 +32,7 @@ def playground():
 def cost(command, folder, status=0):
     """Every command sees the same Python, and a cache in the folder."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")} | {
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "PATH": f"{clean_python(folder)}{os.pathsep}{os.environ['PATH']}",
         "XDG_CACHE_HOME": str(folder / "cache"),
     }
     with tempfile.TemporaryFile("w+") as output:
@@ -50,6 +53,21 @@ def side_by_side(folder, rounds, *commands):
     """Each command's median seconds, over rounds in which they take turns."""
     times = [[cost(command, folder).seconds for command in commands] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def with_hooks(folder):
+    """Words that put first on a command's PATH a python3 whose .pth file imports modules."""
+    venv.create(folder / "hooked", symlinks=True)
+    (packages,) = (folder / "hooked/lib").glob("*/site-packages")
+    (packages / "hooks.pth").write_text("import logging, random\n")
+    return ["env", f"PATH={folder}/hooked/bin{os.pathsep}{os.environ['PATH']}"]
+
+
+def clean_python(folder):
+    """The folder of a python3 with no packages, and so no hooks."""
+    if not (own := folder / ".python").exists():
+        venv.create(own, symlinks=True)
+    return own / "bin"
 
 
 def write_sums(folder, count):

@@ -1,4 +1,4 @@
-"""Whole commands beside oj and a shell loop: two jobs each, one Python, and no result cache."""
+"""Whole commands beside oj, a shell loop and a bare loop: two jobs each, one Python, and no result cache."""
 
 import json
 import re
@@ -8,7 +8,15 @@ import sys
 import time
 from pathlib import Path
 
-from tests.benchmarks.harness import JUDGE, cost, playground, side_by_side, write_sums
+from tests.benchmarks.harness import (
+    BARE,
+    JUDGE,
+    cost,
+    playground,
+    side_by_side,
+    with_hooks,
+    write_sums,
+)
 from tests.support.driver import ADD, ADD_C
 
 OJ = str(Path(sys.executable).with_name("oj"))
@@ -25,15 +33,22 @@ done; wait
 def measure():
     with playground() as folder:
         prepare(folder)
-        for name, source, command in [("Python", "a.py", "python3 a.py"), ("C", "a.c", "./a.out")]:
-            ours, oj, loop = side_by_side(
+        hooks = with_hooks(folder)
+        for name, source, command, starts in [
+            ("C", "a.c", "./a.out", [[]]),
+            ("Python", "a.py", "python3 a.py", [[], hooks]),
+        ]:
+            oj, loop, bare, *ours = side_by_side(
                 folder,
                 ROUNDS,
-                judge_run(source, "t"),
                 oj_test(command, "t"),
                 ["sh", "-c", LOOP, command],
+                [*BARE, command.split()[-1], "t"],
+                *([*start, *judge_run(source, "t")] for start in starts),
             )
-            report(f"{CASES:,} tiny cases, {name}", ours, oj, f"; shell loop {loop:.2f} s")
+            for seconds, how in zip(ours, ["", ", with hooks"], strict=False):
+                more = f"; shell loop {loop:.2f} s; bare loop {bare:.2f} s, {seconds / bare:.1f}x"
+                report(f"{CASES:,} tiny cases, {name}{how}", seconds, oj, more)
         tenth, whole = side_by_side(
             folder, ROUNDS, judge_run("a.py", "tenth"), judge_run("a.py", "t")
         )
@@ -41,7 +56,6 @@ def measure():
         report("--help", *side_by_side(folder, 15, [JUDGE, "--help"], [OJ, "--help"]))
         samples = judge_run("a.py", "three"), oj_test("python3 a.py", "three")
         report("one solver, three samples", *side_by_side(folder, 15, *samples))
-        fuzz_rates(folder)
 
 
 def prepare(folder):
@@ -69,7 +83,19 @@ def report(work, ours, oj, more=""):
     print(f"  {work}: judge {ours:.2f} s, oj {oj:.2f} s, {oj / ours:.1f}x{more}")
 
 
-def fuzz_rates(folder):
+def measure_fuzz():
+    with playground() as folder:
+        prepare(folder)
+        fuzz_rates(folder, with_hooks(folder))
+
+
+def fuzz_rate(command, folder):
+    seconds = cost(command, folder).seconds
+    (solver,) = json.loads((folder / "r.json").read_text())["problems"][0]["solvers"]
+    return solver["inputs"] / seconds
+
+
+def fuzz_rates(folder, hooks):
     ours = [JUDGE, "fuzz", "a.py", "--against=brute.py", "--gen=gen.py", "-j2", "--no-cache"]
     ours += [f"--time={FUZZ_SECONDS}", "--json=r.json"]
     # oj goes on until it finds a failure, so it is stopped from outside.
@@ -92,11 +118,9 @@ def fuzz_rates(folder):
     ]
     rates = []
     for _ in range(ROUNDS):
-        seconds = cost(ours, folder).seconds
-        (solver,) = json.loads((folder / "r.json").read_text())["problems"][0]["solvers"]
         oj = cost(theirs, folder, status=None)
-        rates.append(
-            (solver["inputs"] / seconds, len(re.findall("generate input", oj.output)) / oj.seconds)
-        )
-    ours, oj = (statistics.median(column) for column in zip(*rates, strict=True))
-    print(f"  distinct fuzz inputs a second: judge {ours:.0f}, oj {oj:.0f}, {ours / oj:.1f}x")
+        oj_rate = len(re.findall("generate input", oj.output)) / oj.seconds
+        rates.append((oj_rate, fuzz_rate(ours, folder), fuzz_rate([*hooks, *ours], folder)))
+    oj, *medians = (statistics.median(column) for column in zip(*rates, strict=True))
+    for rate, how in zip(medians, ["", ", with hooks"], strict=True):
+        print(f"  distinct inputs a second{how}: judge {rate:.0f}, oj {oj:.0f}, {rate / oj:.1f}x")
