@@ -119,6 +119,8 @@ class Compilation(NamedTuple):
             raise CompileError(message) from None
         with self.headers.lent(driver, folder, self.sandbox, runner) as header:
             run = self._run_compiler(driver, folder, header, cache, runner)
+        if self.sandbox:
+            _remove_links_out_of(folder)
         if not run.succeeded:
             raise self._error(run, folder, driver.compiled_source(folder))
         is_listed = sources.bundle or driver.copy_name() or (folder / DEPFILE).exists()
@@ -172,6 +174,14 @@ def _may_lack_a_cache(stderr: bytes, cache: Cache) -> bool:
     folders = os.environ.get("GOCACHE", ""), *map(str, cache.folder.parents)
     free = shutil.disk_usage(next(filter(os.path.isdir, folders))).free
     return free < 64 * MB or bool(_CACHE_TROUBLE.search(stderr))
+
+
+def _remove_links_out_of(folder: Path) -> None:
+    """Or a sandboxed build could have the judge read or write a file that it cannot reach."""
+    for parent, folders, files in os.walk(folder):
+        for path in (os.path.join(parent, name) for name in folders + files):
+            if os.path.islink(path) and not os.path.realpath(path).startswith(f"{folder}/"):
+                os.unlink(path)
 
 
 def _contains_own_path(folder: Path) -> bool:

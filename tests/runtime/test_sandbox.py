@@ -253,3 +253,20 @@ def test_a_submission_cannot_bring_programs_that_would_be_trusted(judge):
     judge.write({"s/two/input_validators/v.py": touch})
     outcome = judge.run("s/one", "s/two", "--cases=t", "--sandbox")
     assert outcome.verdicts == {"a.py": "AC", "b.py": "AC"} and not mark.exists()
+
+
+def test_a_build_gains_nothing_by_a_link_to_a_hidden_file(judge):
+    secret = judge.root / "secret"
+    secret.write_text("3\n")
+    steps = f"ln -s {secret} {{build}}/stolen; ln -s {secret} {{build}}/.manifest"
+    row = f"""
+        [languages.linked]
+        extensions = [".ln"]
+        copy_as = "main.ln"
+        compile = ["sh", "-c", "{steps}"]
+        run = ["sh", "-c", "cat {{build}}/stolen || echo none"]
+    """
+    judge.write({"judge.toml": row})
+    for _ in ("built", "from the cache"):
+        assert judge.one("any", "--sandbox", name="a.ln").case["output"] == "none\n"
+    assert secret.read_text() == "3\n"
