@@ -114,7 +114,7 @@ class PythonDriver(Driver):
         """What `compile_command` starts. It prints what others write to the depfile."""
         python, _, script, _ = self.compile_command()
         if self.toolchain.can_be_warm:
-            modules = "ast", "importlib._bootstrap_external"
+            modules = "ast", "functools", "importlib._bootstrap_external"
             return Program((python, script), warm=True, preload=modules, imports=())
         return Program((python, "-S", script))
 
@@ -135,7 +135,10 @@ class PythonDriver(Driver):
         neighbours = {name.partition(".")[0] for name in os.listdir(self.source.resolve().parent)}
         preload = scan["preload"] if neighbours.isdisjoint(sys.stdlib_module_names) else ()
         imports = None if scan.get("imports") is None else tuple(scan["imports"])
-        return program._replace(warm=True, preload=tuple(preload), imports=imports)
+        compiled = (program.command[1], scan["code"]) if scan.get("code") else ("", b"")
+        return program._replace(
+            warm=True, preload=tuple(preload), imports=imports, compiled=compiled
+        )
 
 
 class ExecutableDriver(Driver):

@@ -40,6 +40,7 @@ class Program(NamedTuple):
     warm: bool = False  # `command` is a Python and a script, to be run as forks of that Python
     preload: tuple[str, ...] = ()  # standard modules that a warm worker imports ahead
     imports: tuple[str, ...] | None = None  # all the modules that a Python script uses, if known
+    compiled: tuple[str, bytes] = ("", b"")  # a Python script's path, and its marshalled code
     launcher: str = ""  # a small program to start it from, in place of a shell
     files: Path | None = None  # a file for its working folder, or a folder of them
     alias: tuple[str, str] = ("", "")  # the folder of its sources' copies, and the user's own

@@ -17,10 +17,10 @@ from judge.runtime.program import SANDBOXED_BUILD, Call, Program, Run, Stop, fil
 from judge.runtime.worker.channel import receive, send, write_all
 from judge.runtime.worker_process import WorkerSpec, sizes, start_worker
 from judge.storage.blobs import chunks
-from judge.storage.files import make_accessible, new_folder, remove_tree
+from judge.storage.files import copy_accessible, make_accessible, new_folder, remove_tree
 from judge.storage.text import whole_characters
 
-FILES_PER_WORKER = 7
+FILES_PER_WORKER = 8
 _MAX_OUTPUT_IN_MEMORY = 256 * 1024
 _STDERR_END_BYTES = 8192
 _SHELL_CANNOT_EXECUTE = 126
@@ -42,11 +42,11 @@ class WorkerHandle:
         self._loaded: object = None  # what the worker knows of that
         self._aliases: list[tuple[bytes, bytes]] = []
         self._given: set[str] = set()  # the names that were put into the working folder
-        *self._files, code = (
+        self._files = [
             os.open(self._folder / name, os.O_RDWR | os.O_CREAT, 0o600)
             for name in ("stdin", "stdout", "stderr", "batch", "code")
-        )
-        self._stdin, self._stdout, self._stderr, self._batch = self._files
+        ]
+        self._stdin, self._stdout, self._stderr, self._batch, self._code = self._files
         # What is put here is in the program's working folder, or is copied there by the worker.
         self._files_folder = self._folder / ("files" if self._is_sandboxed else "work")
         self._files_folder.mkdir()
@@ -55,15 +55,16 @@ class WorkerHandle:
             from judge.runtime.sandbox.bubblewrap import sandbox_uid
 
             os.fchmod(self._stdin, 0o644)
-            os.fchmod(code, 0o644)
+            os.fchmod(self._code, 0o644)
             (self._folder / "build").mkdir()
+            make_accessible(self._folder / "build")
             if spec.sandbox.may_write:
                 make_accessible(Path(spec.sandbox.folder), for_writing=True)
             working_folder = f"/tmp/work-{self._folder.name}"
             policy = sandbox_uid(), spec.sandbox.max_processes
         self._channel, far_end = socket.socketpair()
-        with far_end, open(code, "rb", buffering=0):
-            descriptors = far_end.fileno(), *self._files, code
+        with far_end:
+            descriptors = far_end.fileno(), *self._files
             self._process = start_worker(spec, self._folder, working_folder, descriptors)
         outputs = limits.output_bytes, limits.stderr_bytes
         self._setup: object = (
@@ -172,14 +173,16 @@ class WorkerHandle:
             if before is None or before.sandbox != policy:
                 _empty(copy := self._folder / "build")
                 if policy.folder:
-                    shutil.copytree(
-                        policy.folder, copy, copy_function=shutil.copy, dirs_exist_ok=True
-                    )
-                make_accessible(copy)
+                    copy_accessible(policy.folder, copy)
         command = tuple(map(self._as_seen, fill(program.command, sizes(self._limits))))
-        news = command, program.launcher, program.always_shuts_down, program.imports
+        is_compiled = program.warm and program.compiled[0] == program.command[1]
+        news = command, program.launcher, program.always_shuts_down, program.imports, is_compiled
         known, self._loaded = self._loaded, (news, program.fingerprint)
-        return None if known == self._loaded else news
+        if known == self._loaded:
+            return None
+        if is_compiled:
+            self._write(self._code, program.compiled[1])
+        return news
 
     def _as_seen(self, word: str) -> str:
         """A sandbox outlasts a program, so it shows a copy of each build in the same place."""

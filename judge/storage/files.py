@@ -104,6 +104,9 @@ def remove_tree(folder: Path) -> None:
         folder.unlink()
         return
     with suppress(OSError, RecursionError):
+        shutil.rmtree(folder)
+        return
+    with suppress(OSError, RecursionError):
         folder.chmod(stat.S_IRWXU)
         for parent, names, _ in os.walk(folder):
             for inner in (Path(parent, name) for name in names):
@@ -117,6 +120,21 @@ def make_accessible(folder: Path, *, for_writing: bool = False) -> None:
     for path in (folder, *folder.rglob("*")):
         if not path.is_symlink():
             path.chmod(0o777 if for_writing else 0o755)
+
+
+def copy_accessible(source: str | Path, target: str | Path) -> None:
+    """Copy a folder's content for any user to run. A link stays a link."""
+    with os.scandir(source) as entries:
+        for entry in entries:
+            copy = os.path.join(target, entry.name)
+            if entry.is_symlink():
+                os.symlink(os.readlink(entry), copy)
+            elif entry.is_dir():
+                os.mkdir(copy)
+                os.chmod(copy, 0o755)
+                copy_accessible(entry.path, copy)
+            elif entry.is_file():
+                os.chmod(shutil.copyfile(entry.path, copy), 0o755)
 
 
 def is_executable(path: Path) -> bool:

@@ -4,6 +4,7 @@ It runs on the solver's own interpreter, which may be old, so its annotations ar
 """
 
 import ast
+import functools
 import importlib._bootstrap_external as bytecode  # importlib.util takes longer than the scan
 import marshal
 import os
@@ -20,7 +21,8 @@ PRELOADABLE = (
 READS_MORE = [b"sys.path", b"importlib", b"runpy", b"__file__", b"__import__", b"exec(", b"ctypes"]
 READS_MORE += [b"subprocess", b"system(", b"popen(", b"execv", b"execl", b"spawn", b"argv[0]"]
 
-
+# A worker compiles a longer source itself, to count the memory that this takes.
+MAX_PRECOMPILED_BYTES = 4096
 WRITES = ("w", "wb", "a", "ab", "x", "O_WRONLY", "O_CREAT")
 
 
@@ -29,10 +31,15 @@ def read(path: str) -> bytes:
         return stream.read()
 
 
+@functools.lru_cache(None)
+def nodes_of(tree: ast.AST) -> "list[ast.AST]":
+    return list(ast.walk(tree))
+
+
 def candidate_files(tree: ast.AST, importer: str, roots: "list[str]") -> "list[str]":
     """Every file that would answer one of these imports, if it existed."""
     files = []
-    for node in ast.walk(tree):
+    for node in nodes_of(tree):
         if isinstance(node, ast.Import):
             folders, modules = roots, [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
@@ -63,7 +70,7 @@ def local_files(source: str, tree: ast.AST, roots: "list[str]") -> "list[str]":
 def data_files(tree: ast.AST) -> "list[str]":
     """The files that it names by full paths, other than to write to them."""
     names, written = [], set()
-    for node in ast.walk(tree):
+    for node in nodes_of(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             names.append(node.value)
         elif isinstance(node, ast.Call) and any(map(WRITES.__contains__, words_in(node))):
@@ -109,7 +116,7 @@ def leading_imports(tree: ast.Module) -> "list[str]":
 def is_pure(tree: ast.Module) -> bool:
     """Whether it can only compute and print, so that a run leaves nothing behind for the next."""
     names = set()
-    for node in ast.walk(tree):
+    for node in nodes_of(tree):
         if isinstance(node, (ast.Import, ast.ImportFrom)):
             aliases = [alias.name for alias in node.names]
             modules = [node.module] if isinstance(node, ast.ImportFrom) else aliases
@@ -124,7 +131,7 @@ def is_pure(tree: ast.Module) -> bool:
 
 def imported_packages(tree: ast.Module) -> "list[str]":
     names: set[str] = set()
-    for node in ast.walk(tree):
+    for node in nodes_of(tree):
         if isinstance(node, ast.Import):
             names.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -132,9 +139,9 @@ def imported_packages(tree: ast.Module) -> "list[str]":
     return sorted({name.split(".")[0] for name in names})
 
 
-def scan(source: str) -> "dict[str, bool | list[str] | None]":
+def scan(source: str) -> "dict[str, bool | bytes | list[str] | None]":
     text = read(source)
-    compile(text, source, "exec")
+    code = compile(text, source, "exec")
     roots = [os.path.dirname(os.path.realpath(source))]
     roots += filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     try:
@@ -154,6 +161,7 @@ def scan(source: str) -> "dict[str, bool | list[str] | None]":
         "reads_more": reads_more,
         "imports": None if has_more else imported_packages(tree),
         "is_pure": not modules and is_pure(tree),
+        "code": marshal.dumps(code) if len(text) <= MAX_PRECOMPILED_BYTES else None,
     }
 
 

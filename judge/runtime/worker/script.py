@@ -1,5 +1,6 @@
 """Run a Python solver in a fork of the worker, just as `python solver.py` would."""
 
+import _imp
 import _thread
 import atexit
 import gc
@@ -51,10 +52,15 @@ class Script:
         self._namespace = vars(sys.modules["__main__"])
 
     def load(
-        self, system: Portable, path: str, always_shuts_down: bool, imports: tuple[str, ...] | None
+        self,
+        system: Portable,
+        path: str,
+        always_shuts_down: bool,
+        imports: tuple[str, ...] | None,
+        is_compiled: bool,
     ) -> int:
         """Make this the script of the next forks. Returns how much less memory they will show."""
-        self._always_shuts_down = always_shuts_down
+        self._path, self._always_shuts_down = path, always_shuts_down
         sys.argv[:] = [path]
         sys.orig_argv[1:] = [path]
         sys.path[0] = os.path.dirname(os.path.realpath(path))
@@ -64,7 +70,7 @@ class Script:
         sys.path_importer_cache.pop(sys.path[0], None)  # the folder may have had other files
         loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", path)
         self._namespace.update(__file__=path, __loader__=loader)
-        compiling_kib = _compile_in_a_fork(path, self._file)
+        compiling_kib = 0 if is_compiled else _compile_in_a_fork(path, self._file)
         is_held = not self._is_private and os.fstat(self._file).st_size <= _MAX_HELD_CODE_BYTES
         self._main = self._define_main() if is_held else None  # or each fork would free it
         is_safe = imports is not None and _SAFE_AFTER_FORK.issuperset(imports)
@@ -97,8 +103,10 @@ class Script:
     def _define_main(self) -> object:
         """As a function, since calling one costs a frame less than exec()."""
         file = os.open(self._file_name, os.O_RDONLY)
-        code = marshal.loads(os.read(file, os.fstat(file).st_size)[4:])
+        code = marshal.loads(os.read(file, os.fstat(file).st_size))
         os.close(file)
+        # It may have been compiled at another path.
+        _imp._fix_co_filename(code, self._path)  # type: ignore[attr-defined]
         main = self._namespace["main"] = _FUNCTION(code, self._namespace)
         return main
 
@@ -142,7 +150,7 @@ class Script:
 
 
 def _compile_in_a_fork(path: str, file: int) -> int:
-    """Write its code to the file, after four bytes for the KiB that this took. Returns those."""
+    """Write its code to the file, and then four bytes for the KiB that this took. Returns those."""
     if (pid := os.fork()) == 0:
         try:
             os.close(2)  # nobody reads warnings
@@ -151,14 +159,14 @@ def _compile_in_a_fork(path: str, file: int) -> int:
                 code = compile(source.read(), path, "exec", dont_inherit=True)
             kib = max(0, resident_kib(without_files=True) - before_kib)
             os.lseek(file, 0, os.SEEK_SET)
-            write_all(file, content := kib.to_bytes(4) + marshal.dumps(code))
+            write_all(file, content := marshal.dumps(code) + kib.to_bytes(4))
             os.ftruncate(file, len(content))
             os._exit(0)
         finally:
             os._exit(1)
     if os.waitpid(pid, 0)[1]:
         sys.exit(f"{path} can no longer be compiled")
-    return int.from_bytes(os.pread(file, 4, 0))
+    return int.from_bytes(os.pread(file, 4, os.fstat(file).st_size - 4))
 
 
 def _has_finalizers() -> bool:
