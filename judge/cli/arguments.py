@@ -43,6 +43,7 @@ _COMMANDS = {
         "try every input of a finite space",
         "[TARGET...]",
         "judge exhaust solutions/single-suit/count_dfs.py",
+        "judge exhaust a.py --against brute.py --spec input.spec --time 30",
     ),
     "slowest": (
         "find the input that costs a solver most time or memory",
@@ -116,7 +117,7 @@ def build_parser() -> argparse.ArgumentParser:
     names = "run", "fuzz", "bench", "exhaust", "slowest", "audit"
     run, fuzz, bench, exhaust, slowest, audit = judging = list(map(command, names))
     for subparser in judging:
-        _add_common_options(subparser)
+        _add_common_options(subparser, takes_cluster=subparser not in (bench, slowest))
 
     _add_case_options(run)
     run.add_argument("--all-cases", action="store_true", help="go on after repeated timeouts")
@@ -132,11 +133,16 @@ def build_parser() -> argparse.ArgumentParser:
         add("--flags", action="append", metavar="WORDS", help="folders of headers, as '-I lib'")
         add("-v", "--verbose", action="store_true", help="log commands, cache hits and choices")
     for subparser in (fuzz, exhaust, slowest, audit, spec, gen):
-        _add_input_options(subparser, takes_generator=subparser is not exhaust)
+        cases = {
+            fuzz: "samples to infer it from, which the reference must pass",
+            audit: "the cases to audit",
+        }.get(subparser, "samples to infer it from")
+        _add_input_options(subparser, takes_generator=subparser is not exhaust, cases=cases)
     for add in (fuzz.add_argument, exhaust.add_argument):
         add("--against", metavar="SOLVER", help="the trusted solver (default: the reference)")
     for subparser in (fuzz, exhaust, slowest, audit):
-        purpose = "in all (default: 20 for each problem)"
+        exception = ", or no limit with every_input" * (subparser is exhaust)
+        purpose = f"in all (default: 20 for each problem{exception})"
         subparser.add_argument("--time", type=_number(), metavar="SECONDS", help=purpose)
     for add in (fuzz.add_argument, exhaust.add_argument, slowest.add_argument):
         add("--no-save", action="store_true", help="do not save the failing input")
@@ -192,7 +198,7 @@ def _with_flags_joined(words: list[str]) -> list[str]:
     return joined
 
 
-def _add_common_options(parser: argparse.ArgumentParser) -> None:
+def _add_common_options(parser: argparse.ArgumentParser, *, takes_cluster: bool) -> None:
     add = parser.add_argument
     purpose = "a problem, a solver, a folder of solvers or a package (default: all)"
     add("targets", nargs="*", metavar="TARGET", help=purpose)
@@ -235,21 +241,21 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("-j", "--jobs", type=_whole(1, MAX_JOBS), metavar="N", help=purpose)
     add("--cold", action="store_true", help="start a fresh Python for every run")
     add("--sandbox", action="store_true", help="confine solvers and compilers with bubblewrap")
-    add(
-        "--cluster",
-        metavar="ADDRESS",
-        help="a Dask scheduler's HOST:PORT; not for bench or slowest",
-    )
+    # The others still parse it, so that their refusal can say why.
+    purpose = "a Dask scheduler's HOST:PORT" if takes_cluster else argparse.SUPPRESS
+    add("--cluster", metavar="ADDRESS", help=purpose)
     add("--no-cache", action="store_true", help="reuse nothing of earlier runs but builds")
     add("-v", "--verbose", action="store_true", help="log commands, cache hits and choices")
 
 
-def _add_input_options(parser: argparse.ArgumentParser, *, takes_generator: bool) -> None:
+def _add_input_options(
+    parser: argparse.ArgumentParser, *, takes_generator: bool, cases: str
+) -> None:
     add = parser.add_argument_group("inputs").add_argument
     add(
         "--statement", metavar="FILE", help="to infer the input from: Markdown, HTML, LaTeX or text"
     )
-    add("--cases", metavar="DIR", help="samples to infer it from, which the reference must pass")
+    add("--cases", metavar="DIR", help=cases)
     add("--spec", metavar="FILE", help="a description of the input, as judge spec prints one")
     if takes_generator:
         purpose = (
