@@ -23,11 +23,16 @@ NOT_TRACED = (
     "tests/bundled/",
     "tests/build/test_flags.py",
     "tests/build/test_languages.py",
+    "tests/cli/test_health.py",
     "tests/formats/test_files_as_saved.py",
     "tests/grading/test_solver_faults.py",
     "tests/grading/test_stale_results.py",
+    "tests/inputs/test_hypothesis_adapter.py",
+    "tests/runtime/test_sandbox.py::test_every_toolchain",
     "tests/storage/test_cache_state_machine.py",
     "tests/workflows/test_fuzz.py",
+    "tests/workflows/test_fuzz_findings.py",
+    "tests/workflows/test_generated_cases.py",
 )
 
 

@@ -87,6 +87,14 @@ class ShrinkSample:
 
     def _shrink_otherwise(self, reducer: Reducer, runner: Runner) -> None:
         """By the user's description, or else by one that is inferred from the generator."""
+        rules = reducer.input_format
+        if (
+            rules.is_guess
+            and not rules.has_tests
+            and not rules.is_legal(reducer.best.input, runner)
+        ):
+            # A package's generator has shown that the guess is too narrow.
+            reducer.input_format = rules._replace(validator=rules.other_validator, is_guess=False)
         spec, has_validator = reducer.input_format.spec, reducer.input_format.validator is not None
         if spec is None and not reducer.size:
             from judge.inputs.infer.inference import NotInferred, infer_spec

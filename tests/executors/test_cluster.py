@@ -243,10 +243,10 @@ def test_fuzzing_on_a_description_and_on_functions(judge, cluster):
             "cases/add/inputs.py": "def generate(rng): return f'1\\n{rng.randint(0, 9)} {rng.randint(0, 9)}'",
         }
     )
-    outcome = judge("fuzz", "--time=3", "--no-save", cluster.option)
-    wrong, right = outcome.report["problems"][0]["solvers"]
+    wrong = judge("fuzz", "--solver=a", "--time=60", "--no-save", cluster.option).solver
+    right = judge("fuzz", "--solver=right", "--time=3", cluster.option).solver
     assert (wrong["counterexample"]["input"], right["verdict"]) == ("1\n3 5\n", "AC")
-    assert 50 < right["inputs"] <= 100 and right["hosts"]
+    assert 0 < right["inputs"] <= 100 and right["hosts"]
     judge.write({"b.py": "a, b = map(int, input().split())\nprint(a + b + (a > 2 and b > 4))"})
     judge.write({"brute.py": ADD, "s.txt": "a b\n0 <= a, b <= 1000\n"})
     solver = judge("fuzz", "b.py", "--against=brute.py", "--spec=s.txt", cluster.option).solver

@@ -163,7 +163,7 @@ def test_fuzz_slowest_and_audit_use_its_generators_and_write_nothing_into_it(
     slow = api("slowest", "slow.py", "p", time=6, seed=1, time_limit=0.1).solver
     assert slow["verdict"] == "TLE" and slow["worst_input"]["shape"].startswith("gen 300 ")
     monkeypatch.chdir(judge.folder / "p")
-    found = api("fuzz", "solutions/accepted.py", seed=1).solver["counterexample"]
+    found = api("fuzz", "solutions/accepted.py", seed=1, jobs=1).solver["counterexample"]
     assert (found["input"], found["case_file"]) == ("304\n", "../accepted-fuzz-1.in")
     gaps = api("audit", time=5, seed=1).report["problems"][0]["audit"]["gaps"]
     assert any(int(gap["input"]) >= 304 for gap in gaps) and listing(judge) == before

@@ -9,6 +9,7 @@ from tests.support.driver import ADD, needs, wait_until
 
 PADDING = " " * 300  # so that a case stays a file, and is not read into memory
 WRONG = "print(4)\n"
+COMMENT = "#" * 5000  # so that a solver is read when it is run, and not only when it is built
 
 
 def gate(judge):
@@ -34,7 +35,7 @@ def run_with_an_undone_edit(judge, edits):
 @pytest.mark.parametrize(
     ("files", "edits"),
     [
-        ({"solutions/add/z.py": WRONG}, {"solutions/add/z.py": ADD}),
+        ({"solutions/add/z.py": WRONG + COMMENT}, {"solutions/add/z.py": ADD}),
         (
             {"solutions/add/z.py": "import _z", "solutions/add/_z.py": WRONG},
             {"solutions/add/_z.py": ADD},

@@ -1,11 +1,12 @@
 """The parts of a search, on real programs, for tests that call them directly."""
 
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from judge import Source
 from judge.api.context import JobSlots, open_context
 from judge.api.keywords import options_from
+from judge.runtime.worker_pool import WorkerPool
 from judge.storage.memo import Memo
 from judge.workflows.common.helpers import build_format, build_host
 from judge.workflows.common.oracle import build_oracle
@@ -34,7 +35,8 @@ def open_search(judge, monkeypatch, files, *solvers):
     options = options_from("fuzz", targets, {"problem": "p"})
     languages = load_languages(options)
     ((plan, _),) = make_plans(options, languages)
-    with open_context(options, languages, JobSlots(1), Memo()) as context:
+    pool = WorkerPool(4)
+    with closing(pool), open_context(options, languages, JobSlots(1), Memo(), pool) as context:
         built = result_of(build_solvers(plan, context)).solvers
         oracle, input_format = build_oracle(plan, built, context), build_format(plan, context)
         yield Search(context, built, oracle, input_format, build_host(None, plan, context))

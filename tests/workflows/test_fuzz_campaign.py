@@ -22,10 +22,9 @@ class Listed(Generator):
         self.texts, self.seeds = list(texts), []
 
     def batches(self, recipes, runner):
-        for recipe in recipes:
-            if not self.texts:
-                self.campaign.reductions.deadline = 0
-                return
+        if not self.texts:
+            self.campaign.reductions.deadline = 0
+        for recipe in recipes[: len(self.texts)]:
             self.seeds.append(recipe.seed)
             yield [Sample(f"{self.texts.pop(0)}\n".encode(), recipe)]
 

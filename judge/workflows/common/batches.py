@@ -9,10 +9,12 @@ from judge.grading.tally import Tally
 from judge.grading.task import Task, grade
 from judge.model.problem import Case
 from judge.model.results import CaseResult
+from judge.model.verdict import Verdict
 from judge.runtime.runner import Runner
 
 _BATCH_MS, _MAX_BATCH = 60, 64
 _MAX_SECONDS = 0.25  # the rest of a unit goes back, so that it can be dropped or shared out
+_ROUTINE = Verdict.AC, Verdict.WA, Verdict.SKIP  # after any other, the rest may not be wanted
 
 
 class Batch(NamedTuple):
@@ -28,7 +30,7 @@ def grade_batch(batch: Batch, runner: Runner) -> list[CaseResult]:
     with runner.expecting(case.input for case in batch.cases):
         for case in batch.cases:
             results.append(grade(batch.task._replace(case=case), runner))
-            if time.monotonic() > until:
+            if results[-1].verdict not in _ROUTINE or time.monotonic() > until:
                 break
     return results
 
