@@ -31,6 +31,7 @@ NOT_TRACED = (
     "tests/runtime/test_sandbox.py::test_every_toolchain",
     "tests/storage/test_cache_state_machine.py",
     "tests/workflows/test_fuzz.py",
+    "tests/workflows/test_fuzz_commands.py",
     "tests/workflows/test_fuzz_findings.py",
     "tests/workflows/test_generated_cases.py",
 )

@@ -20,7 +20,7 @@ from tests.benchmarks.harness import (
 from tests.support.driver import ADD, ADD_C
 
 OJ = str(Path(sys.executable).with_name("oj"))
-CASES, ROUNDS, FUZZ_SECONDS = 2000, 3, 10
+CASES, ROUNDS, FUZZ_SECONDS = 2000, 5, 10
 LIMITS = ["--tle", "2", "--mle", "256"]  # with --mle, oj measures memory as we always do
 GENERATOR = "import random\nprint(random.randint(1, 10**9), random.randint(1, 10**9))\n"
 LOOP = """

@@ -80,7 +80,9 @@ def test_every_verdict_counts_and_stays_fixed(judge, effect, verdict):
     solver = wrong_if("n == 1 and a[0] < 3") if verdict == "RE" else SUM
     solver += f"if n > 1 and max(a) > 500: {effect}"
     limits = ("--time-limit", "0.5", "--memory-limit", "64", "-j", "1")
-    outcome = fuzz(judge, solver, GENERATOR, *limits, seconds=40)
+    # After a limit, the search goes on to its end. The pause keeps that from taking a whole core.
+    generator = "import time\ntime.sleep(0.005)\n" + GENERATOR
+    outcome = fuzz(judge, solver, generator, *limits, seconds=40)
     example = outcome.solver["counterexample"]
     assert (outcome.solver["verdict"], example["confirmation"]) == (verdict, "confirmed")
     assert sorted(map(int, example["input"].split())) == [1, 2, 501]
