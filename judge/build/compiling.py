@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.build.diagnostics import errors_first
-from judge.build.drivers import COMPILER_LIMITS, DEPFILE, Driver, PythonDriver, driver_for
+from judge.build.drivers import COMPILER_LIMITS, Driver, PythonDriver, driver_for
 from judge.build.includes import PRECOMPILED_SUFFIXES, is_system_file
 from judge.build.precompiled import Precompiled, PrecompiledHeaders
 from judge.build.sources import Sources
@@ -17,7 +17,7 @@ from judge.build.toolchain import Toolchain
 from judge.model.errors import JudgeError
 from judge.model.limits import MB
 from judge.runtime.environment import search_paths
-from judge.runtime.program import Program, Run, SandboxPolicy
+from judge.runtime.program import DEPFILE, MANIFEST, Program, Run, SandboxPolicy
 from judge.runtime.runner import Runner
 from judge.storage.blobs import digest, digest_of_values, read_all, read_at
 from judge.storage.cache import Cache, Key
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 _CACHE_TROUBLE = re.compile(rb"build cache|no space left|quota exceeded|read-only file", re.I)
 _HEADER_TROUBLE = re.compile(rb"\bPCH\b|precompiled header|internal compiler error|\bld\.gold")
-_MANIFEST = ".manifest"
 
 
 class CompileError(Exception):
@@ -129,7 +128,7 @@ class Compilation(NamedTuple):
         files = [file for file in driver.dependencies(folder / DEPFILE) if str(folder) not in file]
         files += header.dependencies
         contents = {file: _content(file, self.toolchain) for file in files}
-        (folder / _MANIFEST).write_text(json.dumps(contents))
+        (folder / MANIFEST).write_text(json.dumps(contents))
         return self.toolchain.language.driver != "scripts" or not _contains_own_path(folder)
 
     def _run_compiler(
@@ -192,7 +191,7 @@ def _contains_own_path(folder: Path) -> bool:
 
 def _manifest(folder: Path) -> dict[str, str]:
     """The digest that each dependency had when the folder was built."""
-    path = folder / _MANIFEST
+    path = folder / MANIFEST
     return json.loads(path.read_bytes()) if path.exists() else {}
 
 

@@ -15,13 +15,13 @@ from judge.build.includes import include_candidates
 from judge.build.java import file_and_main_class
 from judge.build.toolchain import MissingToolchain, Toolchain
 from judge.model.limits import Limits
-from judge.runtime.program import SANDBOXED_BUILD, Program, fill
+from judge.runtime.program import DEPFILE, SANDBOXED_BUILD, Program, fill
 from judge.storage.blobs import read_at
 from judge.storage.text import read_clean
 
 SUPPORT = Path(__file__).with_name("support")
 COMPILER_LIMITS = Limits(seconds=60, memory_mb=4096, output_mb=16)
-DEPFILE, BINARY = ".depfile", "program"  # within a build's folder
+BINARY = "program"  # within a build's folder
 _STARTS_A_PROGRAM = re.compile(
     rb"\b(popen|dlopen|exec[lv]p?e?|posix_spawnp?) *\(|\bsystem *\((?! *\"(pause|cls)\")"
     rb"|ProcessBuilder|getRuntime\(\)\s*\.exec|os/exec|child_process|Command::new"

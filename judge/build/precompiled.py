@@ -8,12 +8,12 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from judge.build.drivers import BINARY, COMPILER_LIMITS, DEPFILE, Driver
+from judge.build.drivers import BINARY, COMPILER_LIMITS, Driver
 from judge.build.prelude import Prelude, prelude_of
 from judge.build.toolchain import Toolchain
 from judge.model.limits import MB
 from judge.runtime.environment import search_paths
-from judge.runtime.program import Program
+from judge.runtime.program import DEPFILE, Program
 from judge.runtime.runner import Runner
 from judge.storage.cache import Cache, Key
 from judge.storage.files import new_folder, remove_tree, write_tree

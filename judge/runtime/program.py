@@ -13,6 +13,7 @@ from judge.model.problem import Blob
 from judge.storage.snapshot import Snapshot
 
 SANDBOXED_BUILD = "/judge-build"  # where a sandboxed program sees its build's folder
+DEPFILE, MANIFEST = ".depfile", ".manifest"  # in that folder, but only for the judge
 
 
 class SandboxPolicy(NamedTuple):

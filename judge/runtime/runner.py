@@ -7,6 +7,7 @@ import socket
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -48,13 +49,17 @@ class _Batch:
 class Runner:
     def __init__(self, scratch: Path, host: str = "", pool: WorkerPool | None = None) -> None:
         self.host = host  # this machine's name, where there are several
-        self.folder = new_folder(scratch)
+        self._scratch = scratch
         self._workers: dict[_Key, WorkerHandle] = {}  # the latest used is last
         self._pool, self._owns_pool = pool or WorkerPool(4, self.folder), pool is None
         self._batch = _Batch(())
         self.is_interrupted = False
         self._deadline: float | None = None
         self.max_workers = 4  # a solver warm and cold, an interactor and a checker
+
+    @cached_property
+    def folder(self) -> Path:
+        return new_folder(self._scratch)
 
     def run(
         self,

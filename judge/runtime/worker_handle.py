@@ -13,11 +13,11 @@ from typing import Any
 
 from judge.model.errors import JudgeError
 from judge.model.problem import Blob
-from judge.runtime.program import SANDBOXED_BUILD, Call, Program, Run, Stop, fill
+from judge.runtime.program import DEPFILE, MANIFEST, SANDBOXED_BUILD, Call, Program, Run, Stop, fill
 from judge.runtime.worker.channel import receive, send, write_all
 from judge.runtime.worker_process import WorkerSpec, sizes, start_worker
 from judge.storage.blobs import chunks
-from judge.storage.files import copy_accessible, make_accessible, new_folder, remove_tree
+from judge.storage.files import make_accessible, mirror, new_folder, remove_tree
 from judge.storage.text import whole_characters
 
 FILES_PER_WORKER = 8
@@ -170,10 +170,10 @@ class WorkerHandle:
         self._aliases = [(os.fsencode(program.alias[0]), os.fsencode(program.alias[1]))]
         if (policy := program.sandbox) and not policy.may_write:
             self._aliases.insert(0, (SANDBOXED_BUILD.encode(), os.fsencode(policy.folder)))
-            if before is None or before.sandbox != policy:
-                _empty(copy := self._folder / "build")
-                if policy.folder:
-                    copy_accessible(policy.folder, copy)
+            if not policy.folder:
+                _empty(self._folder / "build")
+            elif before is None or before.sandbox != policy:
+                mirror(policy.folder, self._folder / "build", without=(DEPFILE, MANIFEST))
         command = tuple(map(self._as_seen, fill(program.command, sizes(self._limits))))
         is_compiled = program.warm and program.compiled[0] == program.command[1]
         news = command, program.launcher, program.always_shuts_down, program.imports, is_compiled

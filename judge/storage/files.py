@@ -5,7 +5,7 @@ import re
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -122,19 +122,25 @@ def make_accessible(folder: Path, *, for_writing: bool = False) -> None:
             path.chmod(0o777 if for_writing else 0o755)
 
 
-def copy_accessible(source: str | Path, target: str | Path) -> None:
-    """Copy a folder's content for any user to run. A link stays a link."""
-    with os.scandir(source) as entries:
-        for entry in entries:
-            copy = os.path.join(target, entry.name)
-            if entry.is_symlink():
-                os.symlink(os.readlink(entry), copy)
-            elif entry.is_dir():
-                os.mkdir(copy)
-                os.chmod(copy, 0o755)
-                copy_accessible(entry.path, copy)
-            elif entry.is_file():
-                os.chmod(shutil.copyfile(entry.path, copy), 0o755)
+def mirror(source: str | Path, target: str | Path, without: Container[str] = ()) -> None:
+    """Make a folder hold a copy of another's content, for any user to run. A link stays a link."""
+    with os.scandir(source) as listing:
+        entries = {entry.name: entry for entry in listing if entry.name not in without}
+    with os.scandir(target) as listing:
+        for old in list(listing):  # a folder is slow to make, so it stays if it is needed
+            pair = old, entries.get(old.name)
+            if not all(entry and entry.is_dir(follow_symlinks=False) for entry in pair):
+                remove_tree(Path(old))
+    for name, entry in entries.items():
+        copy = os.path.join(target, name)
+        if entry.is_symlink():
+            os.symlink(os.readlink(entry), copy)
+        elif entry.is_dir():
+            os.makedirs(copy, exist_ok=True)
+            os.chmod(copy, 0o755)
+            mirror(entry.path, copy)
+        elif entry.is_file():
+            os.chmod(shutil.copyfile(entry.path, copy), 0o755)
 
 
 def is_executable(path: Path) -> bool:

@@ -12,7 +12,7 @@ from judge.model.results import CaseResult
 from judge.model.verdict import Verdict
 from judge.runtime.runner import Runner
 
-_BATCH_MS, _MAX_BATCH = 60, 64
+_MIN_BATCH_MS, _BATCH_MS, _MAX_BATCH = 6, 60, 64
 _MAX_SECONDS = 0.25  # the rest of a unit goes back, so that it can be dropped or shared out
 _ROUTINE = Verdict.AC, Verdict.WA, Verdict.SKIP  # after any other, the rest may not be wanted
 
@@ -78,7 +78,8 @@ class Batches:
     def _take(self, solver: int) -> list[int]:
         waiting, wants = self._waiting[solver], self._tallies[solver].wants
         case_ms = self._case_ms.get(solver, _BATCH_MS)
-        size = min(int(_BATCH_MS / case_ms), _MAX_BATCH, -(-self._left // self._jobs))
+        share = max(-(-self._left // self._jobs), int(_MIN_BATCH_MS / case_ms))
+        size = min(int(_BATCH_MS / case_ms), _MAX_BATCH, share)
         indexes: list[int] = []
         while waiting and len(indexes) < max(1, size):
             is_large = not isinstance(self._cases[waiting[0]].input, bytes)

@@ -41,10 +41,13 @@ class CasePreparer:
         self._plan = plan
         self._check = check
         self._context = context
-        self._folder = new_folder(context.scratch)
         # What the current step has to do, and what it caches once all of that is done.
         self._jobs: list[Callable[[Runner], None]] = []
         self._stores: list[Callable[[], None]] = []
+
+    @cached_property
+    def _folder(self) -> Path:
+        return new_folder(self._context.scratch)
 
     @cached_property
     def _host(self) -> Host | None:
