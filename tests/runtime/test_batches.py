@@ -174,7 +174,9 @@ def test_no_compiler_is_needed_to_start_programs(judge):
 def test_a_solver_sees_what_start_up_hooks_left(judge):
     judge.shell(f"{sys.executable} -m venv --without-pip {judge.root}/hooked")
     (packages,) = (judge.root / "hooked/lib").glob("*/site-packages")
-    (packages / "hook.pth").write_text("import builtins, logging, random; builtins.HOOKED = 7\n")
+    (packages / "hook.pth").write_text(
+        "import builtins, gc, logging, random; builtins.HOOKED = 7\n"
+    )
     judge.write({f"t/{n}.{end}": text for n in range(20) for end, text in [("in", str(n)), ("ans", "wrong")]})  # fmt: skip
     source = "import random, sys\nprint(HOOKED, 'logging' in sys.modules, random.random())"
     judge.write({"a.py": source})

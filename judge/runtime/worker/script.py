@@ -61,6 +61,7 @@ class Script:
     ) -> int:
         """Make this the script of the next forks. Returns how much less memory they will show."""
         self._path, self._always_shuts_down = path, always_shuts_down
+        self._is_plain = imports is not None and _SAFE_AFTER_FORK.issuperset(imports)
         sys.argv[:] = [path]
         sys.orig_argv[1:] = [path]
         sys.path[0] = os.path.dirname(os.path.realpath(path))
@@ -73,8 +74,7 @@ class Script:
         compiling_kib = 0 if is_compiled else _compile_in_a_fork(path, self._file)
         is_held = not self._is_private and os.fstat(self._file).st_size <= _MAX_HELD_CODE_BYTES
         self._main = self._define_main() if is_held else None  # or each fork would free it
-        is_safe = imports is not None and _SAFE_AFTER_FORK.issuperset(imports)
-        self.fork = (is_safe and system.plain_fork()) or os.fork
+        self.fork = (self._is_plain and system.plain_fork()) or os.fork
         is_random = self.fork is not os.fork and {"random", "statistics"}.intersection(
             imports or ()
         )
@@ -143,8 +143,8 @@ class Script:
             not self._always_shuts_down
             and time.process_time() < _QUICK_SECONDS
             and _interpreter_state() == self._untouched
-            and "gc" not in sys.modules
-            and "ctypes" not in sys.modules
+            # A start-up hook may have loaded these, which matters only if the solver uses them.
+            and (self._is_plain or ("gc" not in sys.modules and "ctypes" not in sys.modules))
             and not _has_finalizers()
         )
 
