@@ -2,16 +2,17 @@
 
 import os
 import shlex
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
+from judge.api.cases import inline_cases
 from judge.api.sources import InlinePrograms, Source
 from judge.model.checking import Mode, Protocol
 from judge.model.errors import JudgeError
 from judge.model.limits import MAX_JOBS
 from judge.model.options import Options
-from judge.model.problem import Case, Solver
+from judge.model.problem import Solver
 from judge.reporting.writers import WRITERS
 from judge.storage.schema import Table
 from judge.workflows.planning.plans import load_languages
@@ -23,7 +24,8 @@ PathLike = str | os.PathLike[str]
 Program = PathLike | Source
 Targets = Program | Iterable[Program]
 Pair = tuple[str | bytes, str | bytes | None]  # an input and its answer
-Cases = PathLike | Iterable[Pair] | Mapping[str, Pair]
+Record = Mapping[str, Sequence[str | bytes] | None]  # a list of inputs, and a list of outputs
+Cases = PathLike | Iterable[Pair] | Mapping[str, Pair] | Record
 
 
 class SessionKeywords(TypedDict, total=False):
@@ -150,7 +152,7 @@ def options_from(
     paths = tuple(target for target in given if isinstance(target, str))
     fields: dict[str, Any] = {"command": command, "targets": paths}
     if not isinstance(values.get("cases", ""), str):
-        fields["inline_cases"] = tuple(_inline_cases(values.pop("cases")))
+        fields["inline_cases"] = tuple(inline_cases(values.pop("cases")))
     if not isinstance(values.get("gen", ""), str | Source):
         from judge.api.generator_module import generator_module  # it brings cloudpickle
 
@@ -219,20 +221,3 @@ def _inline_programs(solvers: list[Source], fields: Mapping[str, Any]) -> dict[s
         for key, source in helpers.items()
     }
     return paths | {"inline_solvers": tuple(named.values()), "bundles": programs.bundles}
-
-
-def _inline_cases(cases: object) -> Iterator[Case]:
-    if not isinstance(cases, Iterable):
-        raise JudgeError(f"'cases' must be a folder or pairs of strings, not {cases!r:.80}")
-    for name, pair in cases.items() if isinstance(cases, Mapping) else enumerate(cases, start=1):
-        match pair:
-            case (str() | bytes() as given, str() | bytes() | None as answer):
-                yield Case(str(name), _encoded(given), None if answer is None else _encoded(answer))
-            case _:
-                raise JudgeError(
-                    f"case {name} must be a pair of strings (input, answer), not {pair!r:.80}"
-                )
-
-
-def _encoded(text: str | bytes) -> bytes:
-    return text.encode(errors="replace") if isinstance(text, str) else text

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.build.diagnostics import errors_first
-from judge.build.drivers import COMPILER_LIMITS, Driver, PythonDriver, driver_for
+from judge.build.drivers import BINARY, COMPILER_LIMITS, Driver, PythonDriver, driver_for
 from judge.build.includes import PRECOMPILED_SUFFIXES, is_system_file
 from judge.build.precompiled import Precompiled, PrecompiledHeaders
 from judge.build.sources import Sources
@@ -65,9 +65,11 @@ class Compilation(NamedTuple):
             fingerprint=digest_of_values(key, _manifest(folder), named_files),
             out_of_memory=language.out_of_memory,
             crash=language.crash,
+            encoding_fault=sources.encoding_fault(),
             files=sources.working_files(folder),
             snapshot=snapshot,
             submitted=Path(sources.alias(folder)[0]) if sources.bundle else sources.path,
+            binary=folder / BINARY if language.run == ("{binary}",) else None,
             sandbox=self._policy(folder, compiles=False),
         )
         program = driver.finish(program, folder / DEPFILE, cold=cold)
@@ -165,7 +167,8 @@ class Compilation(NamedTuple):
             return JudgeError(f"cannot compile {name}: no space left on device")
         if run.stopped or not message:
             message = f"the compiler failed: {run.ending(COMPILER_LIMITS)}\n{message}".strip()
-        return CompileError(self.sources.with_original_paths(message, folder, str(compiled)))
+        message = self.sources.with_original_paths(message, folder, str(compiled))
+        return CompileError("\n".join(filter(None, (self.sources.encoding_fault(), message))))
 
 
 def _may_lack_a_cache(stderr: bytes, cache: Cache) -> bool:

@@ -15,8 +15,6 @@ from judge.storage.schema import Table, did_you_mean, read_toml
 
 DRIVERS = ("plain", "python", "java", "executable", "scripts")
 _BUILT_IN = Path(__file__).with_name("languages.toml")
-# Users defined these before they were built in. A row that stands alone inherits nothing.
-_REPLACEABLE = ("kotlin", "csharp", "ruby", "haskell")
 _PATTERNS = ("out_of_memory", "crash", "local_import")
 _PLACEHOLDERS = (
     *("source", "sources", "binary", "build", "depfile", "flags", "main", "support"),
@@ -82,8 +80,6 @@ def _overlay(rows: dict[str, Language], settings: Table) -> None:
         is_new = language_id not in rows
         row = rows.pop(language_id, Language(language_id, language_id))
         changes = _read_row(table)
-        if language_id in _REPLACEABLE and changes.keys() >= {"extensions", "run"}:
-            row = Language(language_id, language_id)
         for key in changes.keys() & ("compile", "flags") if settings.path != _BUILT_IN else ():
             changes[key] = with_full_paths(changes[key], settings.path and settings.path.parent)
         if ("compile" if row.compile else "run") in changes:

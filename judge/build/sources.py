@@ -14,7 +14,7 @@ from judge.model.errors import JudgeError
 from judge.model.problem import Bundle
 from judge.storage.blobs import digest, read_all, read_at
 from judge.storage.files import display_path, is_unpacked, list_folder, original_path, write_tree
-from judge.storage.text import read_clean
+from judge.storage.text import encoding_fault, read_clean, without_broken_end
 
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inc")
 COPY = "source"  # within the build's folder
@@ -35,6 +35,16 @@ class Sources(NamedTuple):
     def originals(self) -> list[Path]:
         files = [file for _, file in self.bundle.files] if self.bundle else [self.path]
         return [file for file in files if isinstance(file, Path)]
+
+    def encoding_fault(self) -> str:
+        """Where a source is in a legacy encoding, such as GBK."""
+        for file in self.originals():
+            with suppress(OSError, JudgeError):
+                content = read_at(file, 0, _MAX_SEARCHED_BYTES)
+                is_text = not content.isascii() and b"\0" not in content
+                if is_text and (fault := encoding_fault(without_broken_end(content))):
+                    return f"{file.name}: {fault}"
+        return ""
 
     def lay_out(self, folder: Path) -> None:
         constants = dict(self.bundle.constants) if self.bundle else {}

@@ -1,8 +1,6 @@
 """Run a problem's own checker or interactor, by the rules of its protocol."""
 
-import os
 import re
-import signal
 from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +13,7 @@ from judge.model.problem import Blob, Case
 from judge.model.scoring import Points, PointsRule
 from judge.runtime.program import Call, InteractiveRun, Program, Run, Stop
 from judge.runtime.runner import Runner
-from judge.storage.blobs import read_at, size_of
+from judge.storage.blobs import read_at
 from judge.storage.files import remove_tree, write_chunks
 from judge.storage.text import without_broken_end
 
@@ -39,9 +37,7 @@ _PROTOCOLS = {
 _TESTLIB_POINTS = 7
 _TESTLIB_PARTIAL = b"partially correct"  # its exit code is then the score, which may be 0
 _NOT_STARTED = re.compile(rb"^sh: .*(not found|denied|format error)|error while loading shared")
-_WRONG_ARGUMENTS = re.compile(
-    rb"usage:|unrecognized arguments|argv|/interacting/input|\bsto[il]", re.I
-)
+_WANTS_ARGUMENTS = re.compile(rb"\bargv\b|^usage:", re.IGNORECASE)
 
 
 class CheckResult(NamedTuple):
@@ -80,23 +76,10 @@ class Checker(NamedTuple):
     def run_interactive(
         self, case: Case, solver: Call, runner: Runner, is_later_pass: bool = False
     ) -> InteractiveRun:
-        """oj gives an interactor no arguments, and version 0.2.0 gave it three. Such a program
-        gets them if its case has an input, and is tried the other way if it complains."""
         rules = _PROTOCOLS[self.protocol]
-
-        def run(has_arguments: bool) -> InteractiveRun:
-            own = self._call(case, b"", solver.program, runner, is_later_pass)
-            own = own if has_arguments else own._replace(arguments=())
-            return runner.run_interactive(solver, own, rules.accepts, rules.pipe_bytes)
-
-        if self.protocol is not Protocol.OJ:
-            return run(True)
-        first = run(has_input := size_of(case.input) > 0)
-        if not _dislikes_arguments(first.interactor, case.input if has_input else None):
-            return first
-        second = run(not has_input)
-        is_better = not _dislikes_arguments(second.interactor, None if has_input else case.input)
-        return second if is_better else run(has_input)
+        call = self._call(case, b"", solver.program, runner, is_later_pass)
+        call = call._replace(arguments=()) if self.protocol is Protocol.OJ else call
+        return runner.run_interactive(solver, call, rules.accepts, rules.pipe_bytes)
 
     def has_accepted(self, run: Run) -> bool:
         has_code = run.exit_code == _PROTOCOLS[self.protocol].accepts
@@ -159,6 +142,8 @@ class Checker(NamedTuple):
         elif self.protocol is Protocol.TESTLIB and run.exit_code == _TESTLIB_POINTS:
             remedy = "Give --objective to rank by them, or state [subtasks] in problem.toml."
             cause = f"it gave points, but the problem has no scores: {cause}\n{remedy}"
+        elif self._lacks_arguments(run):
+            cause += "\noj gives an interactor no arguments; --protocol testlib gives it three."
         elif self.protocol is not Protocol.OJ and re.search(rb"(?m)^AssertionError", run.stderr):
             cause += "\nIf it rejects an output by a failing assert, as for oj, give --protocol oj."
         elif not run.stderr and message:
@@ -192,11 +177,16 @@ class Checker(NamedTuple):
     def _is_partial(self, run: Run) -> bool:
         return self.protocol is Protocol.TESTLIB and run.stderr.startswith(_TESTLIB_PARTIAL)
 
+    def _lacks_arguments(self, run: Run) -> bool:
+        gets_none = self.interacts and self.protocol is Protocol.OJ
+        return gets_none and bool(_WANTS_ARGUMENTS.search(run.stderr))
+
     def _has_rejected(self, run: Run) -> bool:
         if run.exit_code not in _PROTOCOLS[self.protocol].rejects:
             return False
         if self.protocol is Protocol.OJ:
-            return not (run.exit_code in (126, 127) and _NOT_STARTED.search(run.stderr))
+            is_not_started = run.exit_code in (126, 127) and _NOT_STARTED.search(run.stderr)
+            return not (is_not_started or self._lacks_arguments(run))
         # An uncaught exception exits with 1 or 2, which testlib would read as a rejection.
         crash = self.program.crash.encode() if self.protocol is Protocol.TESTLIB else b""
         return not (crash and re.search(crash, run.stderr, re.MULTILINE))
@@ -211,16 +201,6 @@ def checkers_in(check: Check | None) -> list[Checker]:
 
 def _as_file(content: Blob, path: Path) -> Path:
     return write_chunks(path, [content]) if isinstance(content, bytes) else content.absolute()
-
-
-def _dislikes_arguments(run: Run, given_input: Blob | None) -> bool:
-    """`given_input` is the case's, if it had arguments. Without them, argv[1] is a null pointer."""
-    if run.stopped or not run.exit_code:
-        return False
-    if given_input is None:
-        return run.exit_code == -signal.SIGSEGV or bool(_WRONG_ARGUMENTS.search(run.stderr))
-    names_input = isinstance(given_input, Path) and os.fsencode(given_input) in run.stderr
-    return names_input or bool(_WRONG_ARGUMENTS.search(run.stderr))
 
 
 def _message(run: Run, folder: Path, sought: tuple[str, ...]) -> str:

@@ -8,7 +8,7 @@ import signal
 import sys
 
 from judge.cli.arguments import parse
-from judge.cli.status import Status, interrupt_once, print_error
+from judge.cli.status import Status, interrupt_once, print_error, stop_signals
 from judge.model.errors import Interrupted, JudgeError
 
 
@@ -21,8 +21,9 @@ def main(words: list[str] | None = None) -> int:
     if os.name != "posix":
         return print_error("this needs Linux or macOS; on Windows, run it in WSL (wsl --install)")
     _prepare_streams()
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, interrupt_once)
+    for number in stop_signals():  # by default, two of them would skip the clean-up
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, interrupt_once)
     try:
         arguments = parse(words)
         gc.disable()  # importing makes many objects and no garbage

@@ -15,16 +15,21 @@ class Status(IntEnum):
     INTERRUPTED = 130
 
 
+def stop_signals() -> list[signal.Signals]:
+    is_under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+    return [signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * (not is_under_nohup)]
+
+
 def interrupt_once(*_: object) -> None:
     """A second Ctrl-C would break off the clean-up."""
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in stop_signals():
         signal.signal(number, lambda *_: None)
     raise KeyboardInterrupt
 
 
 def stop_on_signals() -> None:
     """For a command that runs until it is stopped, even if it was started with Ctrl-C ignored."""
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in stop_signals():
         signal.signal(number, interrupt_once)
 
 

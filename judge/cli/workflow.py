@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from judge.api.session import Session
-from judge.cli.status import Status
+from judge.cli.status import Status, stop_signals
 from judge.model.events import Event, Finished, Started
 from judge.model.options import Options
 from judge.reporting.formatting import escape_control
@@ -88,9 +88,6 @@ def _configure_logging(*, verbose: bool) -> None:
 @contextmanager
 def _on_signals(interrupt: Callable[[], None]) -> Iterator[None]:
     """Stop the work without an exception, so that the workflow can still report what it knows."""
-    numbers = [signal.SIGINT, signal.SIGTERM]
-    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as it is under nohup
-        numbers.append(signal.SIGHUP)
     is_stopping = False
 
     def stop(*_: object) -> None:
@@ -98,7 +95,7 @@ def _on_signals(interrupt: Callable[[], None]) -> Iterator[None]:
         is_stopping = True
         interrupt()
 
-    before = {number: signal.signal(number, stop) for number in numbers}
+    before = {number: signal.signal(number, stop) for number in stop_signals()}
     try:
         yield
     finally:

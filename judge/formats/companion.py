@@ -38,6 +38,10 @@ class CompanionPayload(NamedTuple):
         milliseconds = fields.number("timeLimit", maximum=1000 * MAX_NUMBER)
         named_files = NamedFiles(_file_name(fields, "input"), _file_name(fields, "output"))
         is_interactive = fields.flag("interactive")
+        # As in Meta Hacker Cup: the contestant downloads an input and uploads an output, and the
+        # solver itself uses the standard streams.
+        is_run_by_hand = fields.table("input").text("type") == "regex"
+        uses_streams = is_interactive or is_run_by_hand or named_files.error()
         return CompanionPayload(
             title=title,
             group=fields.text("group") or "",
@@ -46,7 +50,7 @@ class CompanionPayload(NamedTuple):
             memory_mb=fields.number("memoryLimit"),
             samples=[(as_file(given), as_file(wanted)) for given, wanted in texts],
             is_interactive=is_interactive,
-            named_files=NamedFiles() if is_interactive or named_files.error() else named_files,
+            named_files=NamedFiles() if uses_streams else named_files,
             batch=fields.table("batch").text("id") or "",
             batch_size=fields.table("batch").get("size", int) or 1,
         )

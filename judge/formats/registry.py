@@ -19,7 +19,7 @@ class ProblemFormat(NamedTuple):
     submissions: str = ""  # the folder of those, in a package, which is never written to
 
 
-SIGNS_OF_A_PACKAGE = {"problem.yaml", "domjudge-problem.ini", "problem.xml", "info.toml", "secret"}
+SIGNS_OF_A_PACKAGE = {"problem.yaml", "domjudge-problem.ini", "problem.xml", "info.toml"}
 
 
 def _is_kattis_package(folder: Path) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem, cases_in, matches_pattern, with_settings
 from judge.model.scoring import (
+    SCORE_DIGITS,
     ANY_POINTS,
     Aggregation,
     Objective,
@@ -74,7 +75,8 @@ def total_of(subtasks: Sequence[Subtask], where: str) -> Subtask:
     except graphlib.CycleError as error:
         circle = ", ".join(error.args[1][1:])
         raise JudgeError(f"{where}: subtasks require each other in a circle: {circle}") from None
-    return Subtask("", tuple(subtasks), points=round(sum(own.points or 0 for own in subtasks), 6))
+    points = round(sum(own.points or 0 for own in subtasks), SCORE_DIGITS)
+    return Subtask("", tuple(subtasks), points=points)
 
 
 def score_range(table: Table, key: str) -> tuple[float, float]:

@@ -1,9 +1,12 @@
-"""Say what went wrong where a run's files make it plain."""
+"""Say what went wrong where a run's files or its bytes make it plain."""
 
 import re
+from functools import lru_cache
+from pathlib import Path
 
 from judge.runtime.program import Program, Run
 from judge.storage.blobs import read_at
+from judge.storage.text import encoding_fault, without_broken_end
 
 # As Python, Node and Java report a file that is not there.
 _NO_SUCH_FILE = re.compile(
@@ -11,6 +14,9 @@ _NO_SUCH_FILE = re.compile(
     rb"|(?:FileNotFound|NoSuchFile)Exception: ([\w.-]+)\s",
     re.IGNORECASE,
 )
+# In a binary, which holds only the names that are left after macros and #ifdef.
+_NAME_OF_AN_INPUT = re.compile(rb"\0([\w-]{1,60}\.inp?|(?![\w-]*out)[\w-]{1,60}\.txt)(?=\0)", re.I)
+_MAX_SEARCHED_BYTES = 4 * 2**20
 
 
 def misdirected_output(run: Run, program: Program) -> str:
@@ -40,4 +46,25 @@ def file_hint(run: Run, program: Program) -> str:
             hint = f"it wrote nothing to {names.output}"
         elif run.written_file and not names.output:
             hint = f"it also wrote {run.written_file} (see --output-file)"
+    hint = hint or _missing_input(run, program) or _legacy_encoding(run, program)
     return hint and f"; {hint}"
+
+
+def _missing_input(run: Run, program: Program) -> str:
+    """C and C++ go on in silence when freopen fails."""
+    if run.stdout_bytes or not (name := _input_named_in(program.binary)):
+        return ""
+    if given := program.named_files.input:
+        return f"it opens {name}, but its input is {given}" if name != given else ""
+    return f"it printed nothing, and may be reading {name}; see --input-file {name}"
+
+
+@lru_cache(maxsize=64)
+def _input_named_in(binary: Path | None) -> str:
+    found = binary and _NAME_OF_AN_INPUT.search(read_at(binary, 0, _MAX_SEARCHED_BYTES))
+    return found[1].decode() if found else ""
+
+
+def _legacy_encoding(run: Run, program: Program) -> str:
+    printed = read_at(run.stdout, 0, 65536) if program.encoding_fault else b""
+    return program.encoding_fault if encoding_fault(without_broken_end(printed)) else ""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from judge.model.errors import BrokenProblem
 from judge.model.results import CaseResult
 from judge.model.scoring import (
+    SCORE_DIGITS,
     Aggregation,
     ScoredCase,
     Subtask,
@@ -36,7 +37,13 @@ def score_subtasks(
 ) -> dict[str, SubtaskResult]:
     """By name, with the root's. Raises BrokenProblem."""
     scorer = _Scorer(root, cases, grader)
-    return {subtask.name: scorer.result(subtask) for subtask in root.subtasks()}
+    return {subtask.name: _rounded(scorer.result(subtask)) for subtask in root.subtasks()}
+
+
+def _rounded(result: SubtaskResult) -> SubtaskResult:
+    """Only at the end, since the errors of rounded parts add up."""
+    score, max_score = (own and round(own, SCORE_DIGITS) for own in (result.score, result.max_score))
+    return result._replace(score=score, max_score=max_score)
 
 
 class _Scorer:
@@ -69,8 +76,8 @@ class _Scorer:
             verdict, score = self._grader(subtask.grader_flags, graded)
         else:
             verdict, score = _by_rule(subtask, graded[-1:] if subtask.takes_last_only else graded)
-        low, high = subtask.bounds
-        if not low <= (score := round(float(score), 6)) <= high:
+        low, high = (round(bound, SCORE_DIGITS) for bound in subtask.bounds)
+        if not low <= round(score := float(score), SCORE_DIGITS) <= high:
             where, bounds = subtask.name or "the whole problem", map(format_score, subtask.bounds)
             cause = f"is outside its range, {' to '.join(bounds)}"
             raise BrokenProblem(f"the score {format_score(score)} of {where} {cause}")

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from judge.model.verdict import Verdict
 
+SCORE_DIGITS = 6  # after the point, of a score as it is shown and compared
+
 
 class Objective(StrEnum):
     MAX = "max"
@@ -125,4 +127,4 @@ class Score(NamedTuple):
 
 def format_score(score: float | None) -> str:
     """Without an exponent, or needless zeros."""
-    return "-" if score is None else f"{score + 0:.6f}".rstrip("0").removesuffix(".")
+    return "-" if score is None else f"{score + 0:.{SCORE_DIGITS}f}".rstrip("0").removesuffix(".")

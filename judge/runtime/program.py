@@ -34,10 +34,12 @@ class Program(NamedTuple):
     is_tracked: bool = False  # the fingerprint covers every file that it may read
     snapshot: Snapshot | None = None  # of the files that went into the fingerprint
     submitted: Path | None = None  # its source, or the folder of its sources
+    binary: Path | None = None  # if it was compiled to one
     always_shuts_down: bool = False  # a warm run does not skip the interpreter's shutdown
     is_pure: bool = False  # a Python script that may be run again and again in one process
     out_of_memory: str = ""  # a pattern for what it prints when it is refused memory
     crash: str = ""  # a pattern for what it prints when it dies of an exception
+    encoding_fault: str = ""  # where its source is not UTF-8
     warm: bool = False  # `command` is a Python and a script, to be run as forks of that Python
     preload: tuple[str, ...] = ()  # standard modules that a warm worker imports ahead
     imports: tuple[str, ...] | None = None  # all the modules that a Python script uses, if known

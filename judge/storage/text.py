@@ -77,8 +77,15 @@ def without_broken_end(piece: bytes) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    if fault := encoding_fault(content := read_clean(path)):
+        raise FileError(path, fault)
+    return content.decode()
+
+
+def encoding_fault(content: bytes) -> str:
     try:
-        return read_clean(path).decode()
+        content.decode()
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise FileError(path, f"line {line} is not UTF-8; save it as UTF-8") from None
+        line = content.count(b"\n", 0, error.start) + 1
+        return f"line {line} is not UTF-8; save it as UTF-8"
+    return ""

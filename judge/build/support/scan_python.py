@@ -4,6 +4,7 @@ It runs on the solver's own interpreter, which may be old, so its annotations ar
 """
 
 import ast
+import codecs
 import functools
 import importlib._bootstrap_external as bytecode  # importlib.util takes longer than the scan
 import marshal
@@ -142,6 +143,9 @@ def imported_packages(tree: ast.Module) -> "list[str]":
 def scan(source: str) -> "dict[str, bool | bytes | list[str] | None]":
     text = read(source)
     code = compile(text, source, "exec")
+    # `python FILE` refuses other encodings even in a comment, which compile() does not.
+    if b"coding" not in b"".join(text.splitlines()[:2]) and text[:3] != codecs.BOM_UTF8:
+        text.decode()
     roots = [os.path.dirname(os.path.realpath(source))]
     roots += filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     try:

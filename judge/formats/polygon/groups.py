@@ -32,7 +32,7 @@ def read_scoring(testset: Node, tests: Mapping[str, Node]) -> Scoring | None:
             name=name,
             members=tuple(cases),
             aggregation=_POLICIES[policy],
-            points=(group.number("points") if group and is_complete else 0) or round(points, 6),
+            points=(group.number("points") if group and is_complete else 0) or points,
             requires=tuple(other for other in needed if other in members or other not in declared),
             stops_at_failure=is_complete,
         )

@@ -11,6 +11,8 @@ from judge.model.options import Options
 from judge.storage.archives import is_archive, names_in, unpack
 from judge.storage.files import UNPACKED, FileError, list_folder, scratch_folder
 
+_BESIDE_CASES = (".md", ".toml", ".yaml", ".desc", ".hint", ".png")
+
 
 @contextmanager
 def with_archives_unpacked(options: Options) -> Iterator[Options]:
@@ -55,9 +57,10 @@ def _kind(word: str, options: Options) -> str:
         if has_problem or options.targets[2:]:
             return ""
         raise
-    if any(not SIGNS_OF_A_PACKAGE.isdisjoint(name.parts[:3]) for name in names):
+    tops = {part for name in names for part in name.parts[:3]}
+    if not tops.isdisjoint(SIGNS_OF_A_PACKAGE) or tops >= {"data", "submissions"}:
         return "package"
-    roles = [role_of(name.name) for name in names if name.suffix not in (".md", ".toml")]
+    roles = [role_of(name.name) for name in names if name.suffix not in _BESIDE_CASES]
     return "cases" if roles and all(roles) and not has_problem else ""
 
 

@@ -46,6 +46,8 @@ def _short_of_full_marks(solvers: Sequence[SolverResult], scoring: Scoring) -> I
     for result in solvers:
         expectation, total = result.solver.expectation, result.score and result.score.total
         is_meant_to = not (expectation.may_fail or expectation.scores or scoring.is_heuristic)
-        if is_meant_to and result.passes_every_case and scoring.root.points not in (None, total):
-            scores = f"{format_score(total)} of {format_score(scoring.root.points)}"
-            yield f"{result.solver.name} is accepted on every case, but scores {scores}"
+        if is_meant_to and result.passes_every_case and scoring.root.points is not None:
+            scores = format_score(total), format_score(scoring.root.points)
+            if scores[0] != scores[1]:
+                name = result.solver.name
+                yield f"{name} is accepted on every case, but scores {' of '.join(scores)}"
