@@ -4,6 +4,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 	&& echo $$python && break; done)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+unexport ARGS  # results are reused only with the same variables
 
 .PHONY: help setup judge fuzz exhaust bench slowest audit test lint benchmark clean
 

@@ -58,6 +58,12 @@ class Counterexample:
     steered: bool
     guessed: bool = False
     case_file: str | None
+    # Of DIFF:
+    verdict_if_legal: Verdict | None = None
+    must_obey: tuple[str, ...] = ()
+    # Where a guessed description shrank the generator's own input:
+    original_input: str | None = None
+    original_file: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,7 +134,7 @@ class StartUpReport:
 
 @dataclass(frozen=True, kw_only=True)
 class GapReport:
-    """Something that the cases let through, with a legal input that shows it."""
+    """Something that the cases let through, with an input that shows it."""
 
     kind: str
     summary: str
@@ -141,6 +147,8 @@ class GapReport:
     input: str
     expected: str | None
     case_file: str | None
+    confirmed: bool
+    held_file: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -174,8 +182,10 @@ class AuditReport:
     quickest_too_slow: str | None
     highest_s: float | None
     is_highest_exact: bool
+    times_out: bool
     checker_probes: int
     added: tuple[str, ...]
+    held: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -193,6 +203,7 @@ class ProblemReport:
     spec: str | None = None
     spec_inferred: bool | None = None
     dropped_inputs: int | None = None
+    dropped_input: str | None = None
     # Of fuzz:
     seed: int | None = None
     seconds: float | None = None

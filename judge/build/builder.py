@@ -18,6 +18,7 @@ from judge.model.limits import Allowance, Limits
 from judge.model.problem import Bundle
 from judge.runtime.program import Program
 from judge.runtime.runner import Runner
+from judge.runtime.worker.linux import is_portable
 from judge.storage.cache import Cache, Key
 from judge.storage.files import display_path
 from judge.storage.memo import Memo
@@ -37,7 +38,8 @@ _SANITIZER_ENVIRONMENT = (
 
 
 class Kind(Enum):
-    SOLVER = auto()  # only these are sanitized or sandboxed
+    SOLVER = auto()  # only these and their mutants are sanitized or sandboxed
+    MUTANT = auto()  # the judge made it up, so it is confined
     HELPER = auto()  # one of a problem's own programs
     OWN_SCRIPT = auto()  # Python for the judge's own interpreter, with the judge's libraries
 
@@ -82,7 +84,8 @@ class Builder:
         return sources and self.build(Kind.SOLVER, sources, runner).program
 
     def build(self, kind: Kind, sources: Sources, runner: Runner) -> Build:
-        sandbox = self.sandbox if kind is Kind.SOLVER else None
+        is_solver = kind in (Kind.SOLVER, Kind.MUTANT)
+        sandbox = self.sandbox if is_solver else None
         if kind is Kind.OWN_SCRIPT:
             toolchain = own_python(self.languages["python"])
         else:
@@ -96,13 +99,21 @@ class Builder:
                 sources = sources._replace(bundle=bundle)
             except OSError as error:
                 raise CompileError(f"{display_path(sources.path)}: {error.strerror}") from None
-        checks = language.sanitize if self.sanitize and kind is Kind.SOLVER else ()
+        if sandbox and sources.bundle and not sources.bundle.is_complete:
+            for link in sources.links_out():  # it might lead to the reference, or to an answer
+                cause = "it is a link out of its folder, which --sandbox does not follow"
+                raise CompileError(f"{display_path(link)}: {cause}")
+        checks = language.sanitize if self.sanitize and is_solver else ()
         flags = self._with_cpp23(language) if sources.options.prefers_cpp23 else language.flags
         flags += sources.bundle.flags if sources.bundle and not sources.options.language else ()
         flags += checks + sources.options.flags_for(language.id)
         toolchain = toolchain._replace(language=language._replace(flags=flags))
         compilation = Compilation(sources, toolchain, sandbox, self._headers)
         program, dependencies = compilation.program(self.cache, runner, cold=self.cold)
+        if kind is Kind.MUTANT:
+            program = confined(program)
+        elif program.reads and (earlier := self.builds.get(program.fingerprint)):
+            program = program._replace(reads=earlier.program.reads)
         if checks:
             program = program._replace(environment=program.environment + _SANITIZER_ENVIRONMENT)
         if language.run in (("{binary}",), ("{source}",)) and not sandbox:
@@ -112,6 +123,11 @@ class Builder:
         build = Build(program, toolchain, allowance, kind, sources, dependencies)
         self.builds[program.fingerprint] = build
         return build
+
+    def stop_tracing(self) -> None:
+        """Before a search or a benchmark, whose results are not cached."""
+        for build in self.builds.values():
+            build.program.stop_tracing()
 
     def _launcher(self, runner: Runner) -> str:
         """It more than halves what a quick program costs to start. With no C compiler there is
@@ -187,6 +203,20 @@ class Builder:
             raise MissingToolchain(cause) from None
         self.cache.put(key, True)
         return toolchain
+
+
+def confined(program: Program) -> Program:
+    """As a mutant runs. Raises MissingToolchain."""
+    from judge.runtime.worker.confined import is_supported
+
+    program = program._replace(fingerprint=f"mutant {program.fingerprint}", reads=None)
+    if program.sandbox:
+        return program
+    if not is_portable() and is_supported():
+        return program._replace(is_confined=True)
+    if program.is_harmless:
+        return program
+    raise MissingToolchain("this system cannot confine a mutant, which might then harm your files")
 
 
 def _empty_program(language: Language) -> Sources | None:

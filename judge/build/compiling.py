@@ -5,23 +5,28 @@ import os
 import re
 import shutil
 from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.build.diagnostics import errors_first
 from judge.build.drivers import BINARY, COMPILER_LIMITS, Driver, PythonDriver, driver_for
+from judge.build.flags import named_paths
 from judge.build.includes import PRECOMPILED_SUFFIXES, is_system_file
 from judge.build.precompiled import Precompiled, PrecompiledHeaders
 from judge.build.sources import Sources
 from judge.build.toolchain import Toolchain
 from judge.model.errors import JudgeError
 from judge.model.limits import MB
-from judge.runtime.environment import search_paths
+from judge.runtime.environment import program_environment
 from judge.runtime.program import DEPFILE, MANIFEST, Program, Run, SandboxPolicy
 from judge.runtime.runner import Runner
+from judge.runtime.worker import tracer
+from judge.runtime.worker.linux import is_portable
 from judge.storage.blobs import digest, digest_of_values, read_all, read_at
 from judge.storage.cache import Cache, Key
-from judge.storage.files import display_path, new_folder, original_path, write_chunks
+from judge.storage.files import display_path, new_folder, original_path, walk_files, write_chunks
+from judge.storage.reads import Reads
 from judge.storage.snapshot import Snapshot, stamp_of
 from judge.storage.text import clean, read_clean
 
@@ -54,7 +59,8 @@ class Compilation(NamedTuple):
             )
         except OSError as error:
             raise CompileError(f"{display_path(Path(error.filename))}: {error.strerror}") from None
-        recipe = self.toolchain, search_paths(), bool(self.sandbox), content
+        environment = program_environment(is_sandboxed=bool(self.sandbox))
+        recipe = self.toolchain, sorted(environment.items()), bool(self.sandbox), content
         key = Key(f"build of {sources.path.name}", recipe)  # its manifest is checked on use
         folder, is_exact = self._folder(key, snapshot, cache, runner)
         driver = self._driver(folder)
@@ -62,7 +68,7 @@ class Compilation(NamedTuple):
             command=driver.command(language.run, folder),
             environment=language.environment,
             named_files=named_files,
-            fingerprint=digest_of_values(key, _manifest(folder), named_files),
+            fingerprint=digest_of_values(key, _origin(folder), named_files),
             out_of_memory=language.out_of_memory,
             crash=language.crash,
             encoding_fault=sources.encoding_fault(),
@@ -73,12 +79,11 @@ class Compilation(NamedTuple):
             sandbox=self._policy(folder, compiles=False),
         )
         program = driver.finish(program, folder / DEPFILE, cold=cold)
-        is_tracked = program.is_tracked
-        if sources.bundle:
-            is_tracked |= sources.bundle.is_complete or bool(self.sandbox)
-            program = program._replace(alias=sources.alias(folder))
+        if bundle := sources.bundle:
+            is_whole = program.is_self_contained or bundle.is_complete or bool(self.sandbox)
+            program = program._replace(alias=sources.alias(folder), is_self_contained=is_whole)
         own = [file for file in _manifest(folder) if not is_system_file(file, self.toolchain)]
-        return program._replace(is_tracked=is_tracked and is_exact), own
+        return program._replace(reads=Reads() if is_exact and _can_trace() else None), own
 
     def _policy(self, folder: Path, *, compiles: bool) -> SandboxPolicy | None:
         sandbox = self.sandbox
@@ -125,10 +130,12 @@ class Compilation(NamedTuple):
         if not run.succeeded:
             raise self._error(run, folder, driver.compiled_source(folder))
         is_listed = sources.bundle or driver.copy_name() or (folder / DEPFILE).exists()
-        if not is_listed and any(folder.iterdir()):
+        named = named_paths(self.toolchain.language.flags)
+        searches_a_folder = any(map(os.path.isdir, named)) and not (folder / DEPFILE).exists()
+        if (searches_a_folder or not is_listed) and any(folder.iterdir()):
             return False  # it may have read headers that we know nothing of
         files = [file for file in driver.dependencies(folder / DEPFILE) if str(folder) not in file]
-        files += header.dependencies
+        files += [*header.dependencies, *filterfalse(os.path.isdir, named)]
         contents = {file: _content(file, self.toolchain) for file in files}
         (folder / MANIFEST).write_text(json.dumps(contents))
         return self.toolchain.language.driver != "scripts" or not _contains_own_path(folder)
@@ -171,6 +178,10 @@ class Compilation(NamedTuple):
         return CompileError("\n".join(filter(None, (self.sources.encoding_fault(), message))))
 
 
+def _can_trace() -> bool:
+    return tracer.is_supported() and not is_portable()
+
+
 def _may_lack_a_cache(stderr: bytes, cache: Cache) -> bool:
     """With a full disk, Go may only say that it cannot find its own library."""
     folders = os.environ.get("GOCACHE", ""), *map(str, cache.folder.parents)
@@ -196,6 +207,13 @@ def _manifest(folder: Path) -> dict[str, str]:
     """The digest that each dependency had when the folder was built."""
     path = folder / MANIFEST
     return json.loads(path.read_bytes()) if path.exists() else {}
+
+
+def _origin(folder: Path) -> object:
+    """What a build came from or, if that is not known, what it holds."""
+    if (folder / MANIFEST).exists():
+        return _manifest(folder)
+    return [digest(file) for file in walk_files(folder)]
 
 
 def _content(file: str, toolchain: Toolchain) -> str:

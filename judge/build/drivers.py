@@ -88,10 +88,10 @@ class Driver:
         if any(_STARTS_A_PROGRAM.search(file.read_bytes()) for file in (self.source, *self.others)):
             return program
         if depfile.exists() or self.copy_name():
-            return program._replace(is_tracked=True)
+            return program._replace(is_self_contained=True)
         pattern = self.toolchain.language.local_import.encode()
         has_no_import = bool(pattern) and not re.search(pattern, self.source.read_bytes())
-        return program._replace(is_tracked=has_no_import)
+        return program._replace(is_self_contained=has_no_import)
 
 
 class JavaDriver(Driver):
@@ -125,7 +125,11 @@ class PythonDriver(Driver):
 
     def finish(self, program: Program, depfile: Path, *, cold: bool) -> Program:
         scan = marshal.loads(depfile.read_bytes())
-        program = program._replace(is_tracked=not scan["reads_more"], is_pure=scan["is_pure"])
+        program = program._replace(
+            is_self_contained=not scan["reads_more"],
+            is_pure=scan["is_pure"],
+            is_harmless=scan["is_harmless"],
+        )
         if scan["stale_bytecode"]:
             elsewhere = "PYTHONPYCACHEPREFIX", str(depfile.parent)
             program = program._replace(environment=(*program.environment, elsewhere))
@@ -134,8 +138,8 @@ class PythonDriver(Driver):
         # A neighbour called heapq.py would be imported, and run, in the standard module's place.
         neighbours = {name.partition(".")[0] for name in os.listdir(self.source.resolve().parent)}
         preload = scan["preload"] if neighbours.isdisjoint(sys.stdlib_module_names) else ()
-        imports = None if scan.get("imports") is None else tuple(scan["imports"])
-        compiled = (program.command[1], scan["code"]) if scan.get("code") else ("", b"")
+        imports = None if scan["imports"] is None else tuple(scan["imports"])
+        compiled = (program.command[1], scan["code"]) if scan["code"] else ("", b"")
         return program._replace(
             warm=True, preload=tuple(preload), imports=imports, compiled=compiled
         )
@@ -152,7 +156,7 @@ class ExecutableDriver(Driver):
             if not shutil.which(interpreter := words[1] if asks_env else words[0]):
                 raise MissingToolchain(f"{shlex.quote(interpreter)} was not found; install it")
             return program
-        return program._replace(is_tracked=True)
+        return program._replace(is_self_contained=True)
 
 
 class ScriptsDriver(ExecutableDriver):

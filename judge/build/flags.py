@@ -52,6 +52,15 @@ def linked_files(flags: Sequence[str]) -> list[str]:
     return [word for word in flags if word.startswith("/") and word.endswith(_LINKED_SUFFIXES)]
 
 
+def named_paths(flags: Sequence[str]) -> list[str]:
+    """Full paths within them, as in `-r:/lib/a.dll`, and the libraries that `-l` may find."""
+    parts = (part for word in flags for part in re.split(r"[=:,]|^-\w+(?=/)", word))
+    folders = [folder for flag, folder in pairwise(flags) if flag == "-L"]
+    names = [f"lib{word[2:]}.{end}" for word in flags if word[:2] == "-l" for end in ("a", "so")]
+    libraries = (os.path.join(folder, name) for folder in folders for name in names)
+    return [*(part for part in parts if part.startswith("/")), *libraries]
+
+
 def is_library(flag: str) -> bool:
     """A linker takes from a library only what the files before it need."""
     return flag.startswith("-l") or (flag.startswith("/") and flag.endswith((".a", ".so")))

@@ -36,6 +36,12 @@ class Sources(NamedTuple):
         files = [file for _, file in self.bundle.files] if self.bundle else [self.path]
         return [file for file in files if isinstance(file, Path)]
 
+    def links_out(self) -> list[Path]:
+        """Its files that a link takes from outside its folder."""
+        folder = self.path.parent
+        inner = (file for file in self.originals() if file.is_relative_to(folder))
+        return [file for file in inner if not file.resolve().is_relative_to(folder.resolve())]
+
     def encoding_fault(self) -> str:
         """Where a source is in a legacy encoding, such as GBK."""
         for file in self.originals():
@@ -82,7 +88,9 @@ class Sources(NamedTuple):
             (copies, f"{display_path(Path(own_dir))}/"),
         ):
             # Go gives the path from its working folder.
-            relative = r"(?:\.\./)+(?:[\w-]+/)*" + re.escape(seen.removeprefix(f"{folder.parent}/"))
+            relative = r"(?:\.\./)+(?:[\w.-]+/)*" + re.escape(
+                seen.removeprefix(f"{folder.parent}/")
+            )
             message = name.join(re.split(relative, message.replace(seen, name)))
         return message
 

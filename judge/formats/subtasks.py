@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem, cases_in, matches_pattern, with_settings
 from judge.model.scoring import (
-    SCORE_DIGITS,
     ANY_POINTS,
+    SCORE_DIGITS,
     Aggregation,
     Objective,
     PointsRule,

@@ -13,6 +13,7 @@ from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
 from judge.model.problem import Case, CaseSettings, Solver
 from judge.model.results import CaseResult, Setup
+from judge.model.search import Dropped
 from judge.model.verdict import Verdict
 from judge.runtime.program import Call, Program, Run
 from judge.runtime.runner import Runner
@@ -92,6 +93,10 @@ class Oracle(NamedTuple):
         return bool(self.reference or self.voters) or not isinstance(self.check, Comparison)
 
     @property
+    def compares_outputs(self) -> bool:
+        return self.checks_answers and isinstance(self.check, Comparison)
+
+    @property
     def programs(self) -> list[Program]:
         """Those that its decisions depend on, apart from checkers."""
         return [decider.program for decider in (self.reference, *self.voters) if decider]
@@ -143,5 +148,10 @@ class Oracle(NamedTuple):
 
 def _with_input(message: str, text: bytes, *, is_limit: bool = False) -> BrokenProblem:
     error = BrokenProblem(f"{message}\nThe input begins:\n{first_lines(text)}")
-    error.input, error.is_limit = text, is_limit
+    error.input, error.cause, error.is_limit = text, message, is_limit
     return error
+
+
+def as_dropped(error: BrokenProblem) -> Dropped:
+    """For the error of an oracle, on an input that is then left out."""
+    return Dropped(1, error.input or b"", error.cause or str(error), not error.is_limit)

@@ -1,7 +1,5 @@
 """Results of earlier commands, so that only a solver or a case that has changed is run again."""
 
-import os
-import re
 from collections.abc import Sequence
 
 from judge.checking.checker import Check, checkers_in
@@ -19,12 +17,10 @@ from judge.storage.cache import Cache, Key
 from judge.storage.files import walk_files
 
 _MAX_SPARE_ENTRIES = 10_000  # of cases that this command does not have
-_VARIABLES_THAT_MATTER = ("PYTHONHASHSEED", "JUDGE_PORTABLE")
 
 # The fields of a CaseResult that follow its name.
 _Entry = tuple[Verdict, str, float, float, int, str, Streams | None, str, Points | None]
 _NONDETERMINISTIC = "nondeterministic: it passed now, but not earlier (see --no-cache): "
-_MISSING_LIBRARY = re.compile("ModuleNotFoundError|ImportError|shared librar|Cannot find module")
 
 
 def digest_of_case(case: Case) -> str:
@@ -41,14 +37,13 @@ def grading_key(kind: str, programs: Sequence[Program], check: Check, *values: o
     checkers = checkers_in(check)
     deciders = [
         # An interactor written for oj has no input, and draws new secrets on every run.
-        checker.program._replace(is_tracked=False)
+        checker.program._replace(reads=None)
         if checker.interacts and checker.protocol is Protocol.OJ
         else checker.program
         for checker in checkers
     ]
     how = [(checker.protocol, checker.interacts, *checker[-3:]) for checker in checkers] or check
-    variables = list(map(os.environ.get, _VARIABLES_THAT_MATTER))
-    return Key(kind, (how, variables, values), [*programs, *deciders])
+    return Key(kind, (how, values), [*programs, *deciders])
 
 
 class ResultCache:
@@ -133,6 +128,6 @@ class ResultCache:
 def _is_evidence(solver: BuiltSolver, result: CaseResult) -> bool:
     """Whether it shows a fault of the solver, and not of the machine at that moment."""
     is_wrong = result.verdict in (Verdict.WA, Verdict.RE)
-    is_external = _MISSING_LIBRARY.search(result.detail) or result.detail.startswith("SIGKILL")
+    is_external = result.detail.startswith("SIGKILL")
     is_expected = solver.solver.expectation.permits(result.verdict, result.name)
     return is_wrong and not is_external and not is_expected

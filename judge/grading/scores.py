@@ -42,7 +42,9 @@ def score_subtasks(
 
 def _rounded(result: SubtaskResult) -> SubtaskResult:
     """Only at the end, since the errors of rounded parts add up."""
-    score, max_score = (own and round(own, SCORE_DIGITS) for own in (result.score, result.max_score))
+    score, max_score = (
+        own and round(own, SCORE_DIGITS) for own in (result.score, result.max_score)
+    )
     return result._replace(score=score, max_score=max_score)
 
 

@@ -16,7 +16,7 @@ from judge.model.verdict import Verdict
 from judge.runtime.program import Call, InteractiveRun, Program, Run, Stop
 from judge.runtime.runner import Runner, WorkerLost
 from judge.storage.blobs import chunks, read_all, read_at, size_of
-from judge.storage.files import new_folder, write_chunks
+from judge.storage.files import UNCONFIRMED, new_folder, write_chunks
 from judge.storage.text import first_lines, whole_characters, without_broken_end
 
 _UNFLUSHED = "each side waited for the other: is the output flushed after every line?"
@@ -138,6 +138,9 @@ def _grade_pass(task: Task, original: Case, runner: Runner) -> tuple[CaseResult,
         points=points,
         full_output=_full_output(run, verdict, task, runner),
     )
+    is_blamed = verdict.is_failure and verdict is not Verdict.JE
+    if is_blamed and original.origin and UNCONFIRMED in original.origin.parts:
+        result = result.as_diff("this unconfirmed case is right")
     return result, next_input
 
 

@@ -47,6 +47,6 @@ class SpecGenerator(Generator):
             if error is None:
                 yield sample
                 continue
-            self.last_refusal = str(error)
+            self.refusals.last = str(error)
             if self._refused > _MAX_REFUSED and not self._has_passed:
                 raise BrokenProblem(f"every input from {self.name} is {error}")

@@ -177,7 +177,7 @@ class GeneratedFamily(Family):
             self.last_refusal, self.ends_where_refused = str(error), True
             return None
         if not samples:
-            self.last_refusal = self._generator.last_refusal or self.last_refusal
+            self.last_refusal = self._generator.refusals.last or self.last_refusal
             return None
         if not self._takes_size:
             self._choices[shape] = samples[0]._replace(text=b"")

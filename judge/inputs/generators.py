@@ -6,9 +6,10 @@ import re
 import shlex
 import time
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from judge.inputs.host import HOSTS, Host, RemoteShrinker, unmarshal_all
 from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
-from judge.model.problem import Blob
+from judge.model.problem import Blob, is_flag
 from judge.runtime.program import Program, Run, fill
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all, read_at, size_of
@@ -62,13 +63,44 @@ Test = Callable[[bytes], bool]  # whether a candidate fails
 Check = Callable[[], None]  # raises when it is time to stop
 
 
+class Refusals:
+    """Why a generator gave no input for some seeds."""
+
+    def __init__(self) -> None:
+        self.last = ""
+        self._calls, self._failures = Counter[str](), Counter[str]()  # by command
+        self._causes: dict[str, str] = {}
+
+    def record_call(self, command: str, failure: str) -> None:
+        self._calls[command] += 1
+        if failure:
+            self._failures[command] += 1
+            self.last = self._causes[command] = failure
+
+    def add(self, other: "Refusals") -> None:
+        self.last = other.last or self.last
+        self._calls += other._calls
+        self._failures += other._failures
+        self._causes |= other._causes
+
+    def warnings(self) -> Iterator[str]:
+        """For each command that fails on most calls."""
+        for command, failures in self._failures.items():
+            if failures > 1 and 2 * failures > (calls := self._calls[command]):
+                cause = " ".join(self._causes[command].split())[:300]
+                yield f"`{command}` failed on {failures:,} of {calls:,} calls; last, {cause}"
+
+
 class Generator(ABC):
     name: str
     can_be_steered = False
     is_heavy = False  # most of its inputs are large, so it must not take others' time
     variety = 1  # how many commands it has; consecutive seeds take them in turn
-    last_refusal = ""  # why an input was dropped
     shrink: Callable[[Sample, Test, Check, Runner], None] | None = None  # if it has its own way
+
+    @cached_property
+    def refusals(self) -> Refusals:
+        return Refusals()
 
     @abstractmethod
     def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
@@ -165,6 +197,11 @@ class ProgramGenerator(Generator):
     def _require_success(self, run: Run, recipe: Recipe, printed: Blob) -> bool:
         """Returns whether it succeeded. Only a steered run may fail."""
         succeeded = run.succeeded and run.stdout_bytes <= self._limits.output_bytes
+        if succeeded and run.written_file and not read_at(printed, 0, 4096).strip():
+            raise BrokenProblem(
+                f"the generator {self.name} printed nothing, but wrote {run.written_file}; "
+                "it must print its input to standard output"
+            )
         if succeeded or recipe.is_steered:
             return succeeded
         lines = [
@@ -178,6 +215,10 @@ class ProgramGenerator(Generator):
         lines.append(f"It was called as: {shlex.join([self.name, *self._arguments(recipe)])}")
         if self._template == ("{seed}",) and _WANTS_ARGUMENTS.search(run.stderr + end):
             lines.append(f"To give it other arguments: --gen '{self.name} 5 {{seed}}'")
+        elif self._template[-1] == "{seed}" and is_flag(flag := "".join(self._template[-2:-1])):
+            lines.append(
+                f"The seed may have become the value of {flag}; write {{seed}} before that."
+            )
         raise BrokenProblem("\n".join(lines))
 
 

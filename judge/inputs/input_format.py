@@ -8,7 +8,7 @@ from judge.inputs.host import Host
 from judge.inputs.validators import SpecValidator, ValidationError, Validator
 from judge.model.errors import BrokenProblem
 from judge.model.problem import Case, CaseSettings, Multitest
-from judge.model.search import Description
+from judge.model.search import Description, Doubts, Dropped
 from judge.runtime.runner import Runner
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class InputFormat(NamedTuple):
     names: frozenset[str] = frozenset()  # what inputs.py defines
     scope: str = ""  # the docstring of its every_input()
     settings: CaseSettings = CaseSettings()
-    is_guess: bool = False  # its description was inferred
+    doubts: Doubts | None = None  # if its description was inferred
 
     @property
     def spec(self) -> "Spec | None":
@@ -36,18 +36,30 @@ class InputFormat(NamedTuple):
         return self.validator.then if isinstance(self.validator, SpecValidator) else self.validator
 
     @property
+    def is_inferred(self) -> bool:
+        return self.doubts is not None
+
+    @property
+    def open_doubts(self) -> Doubts | None:
+        """Why its inputs may be illegal, unless a validator vouches for them."""
+        is_open = self.doubts is not None and self.doubts.exist and self.other_validator is None
+        return self.doubts if is_open else None
+
+    @property
     def may_be_illegal(self) -> bool:
-        """Whether only a guess says which inputs are legal."""
-        return self.is_guess and self.other_validator is None
+        return self.open_doubts is not None
 
-    def with_spec(self, spec: "Spec", name: str, *, is_guess: bool = False) -> "InputFormat":
-        return self._replace(validator=SpecValidator(spec, name, self.validator), is_guess=is_guess)
+    def with_inferred(self, spec: "Spec") -> "InputFormat":
+        from judge.inputs.infer.draft import doubts_of
 
-    def description(self, dropped: int) -> Description | None:
+        validator = SpecValidator(spec, "the inferred description", self.validator)
+        return self._replace(validator=validator, doubts=doubts_of(spec))
+
+    def description(self, dropped: Dropped | None = None) -> Description | None:
         if not isinstance(self.validator, SpecValidator):
             return None
         return Description(
-            self.validator.spec.text, self.validator.name * (not self.is_guess), dropped
+            self.validator.spec.text, self.validator.name * (not self.is_inferred), dropped
         )
 
     def host_with(self, *names: str) -> Host | None:

@@ -51,13 +51,15 @@ class PackageGenerator(Generator):
     def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
         until = time.monotonic() + _BATCH_SECONDS
         for recipe in recipes:
-            call = self._call(recipe.seed)
+            call, text = self._call(recipe.seed), b""
             try:
-                text = run_generator(call, self._programs[call.program], self._limits, runner)
-                samples = [Sample(read_clean(read_all(text), self.name), recipe)]
+                printed = run_generator(call, self._programs[call.program], self._limits, runner)
+                text = read_clean(read_all(printed), self.name)
+                failure = "" if text else f"`{_command(call)}` printed nothing"
             except BrokenProblem as error:
-                self.last_refusal, samples = str(error), []
-            yield [sample for sample in samples if sample.text]
+                failure = str(error)
+            self.refusals.record_call(_command(self._calls[recipe.seed % self.variety]), failure)
+            yield [Sample(text, recipe)] if text else []
             if time.monotonic() > until:
                 return
 
@@ -65,13 +67,13 @@ class PackageGenerator(Generator):
         self, recipes: Sequence[Recipe], input_format: InputFormat, runner: Runner
     ) -> Iterator[Sample]:
         # A guessed description may be too narrow, which matters only if it is to split tests.
-        if input_format.is_guess and not input_format.has_tests:
+        if input_format.is_inferred and not input_format.has_tests:
             input_format = input_format._replace(validator=input_format.other_validator)
         for batch in self.batches(recipes, runner):
             errors = input_format.validation_errors([sample.text for sample in batch], runner)
             for sample, error in zip(batch, errors, strict=True):
                 if error:
-                    self.last_refusal = str(error)
+                    self.refusals.last = str(error)
                 else:
                     yield sample
 

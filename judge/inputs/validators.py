@@ -13,6 +13,7 @@ from judge.runtime.program import Program
 from judge.runtime.runner import Runner
 from judge.storage.blobs import digest, read_all, read_at
 from judge.storage.files import display_path
+from judge.storage.reads import Reads
 
 if TYPE_CHECKING:
     from judge.inputs.spec.model import Spec
@@ -108,7 +109,7 @@ class SpecValidator(Validator):
     then: Validator | None = None
 
     def __post_init__(self) -> None:
-        own = Program((), fingerprint=digest(self.spec.text.encode()), is_tracked=True)
+        own = Program((), fingerprint=digest(self.spec.text.encode()), reads=Reads())
         self.programs = [own, *(self.then.programs if self.then else ())]
         self.batch_size = self.then.batch_size if self.then else 100
 

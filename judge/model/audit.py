@@ -4,6 +4,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from judge.model.search import Doubts
+
 if TYPE_CHECKING:
     from judge.model.results import Evidence
 
@@ -29,11 +31,13 @@ class Gap(NamedTuple):
     input: bytes  # a legal one that shows it
     answer: bytes | None = None
     is_closable: bool = False  # every accepted solver passes that input, so it can be a case
+    is_confirmed: bool = True  # its answer is the reference's, or that of two solvers
     solver: str = ""
     edit: Edit | None = None
     detail: str = ""
     evidence: "Evidence | None" = None
     closed_by: Path | None = None  # a case that was added
+    held_as: Path | None = None  # its input, saved apart from the cases
     second: tuple[bytes, bytes | None] | None = None  # another such input, with its answer
 
 
@@ -61,6 +65,7 @@ class TimeRange(NamedTuple):
     quickest_too_slow: str | None = None
     highest_s: float | None = None
     is_highest_exact: bool = False  # else that solver was stopped there
+    times_out: bool = False  # that solver does, under the present limit
 
 
 class Audit(NamedTuple):
@@ -76,7 +81,13 @@ class Audit(NamedTuple):
     time_range: TimeRange
     checker_probes: int
     added: tuple[Path, ...] = ()
+    held: tuple[Path, ...] = ()  # inputs that were saved apart from the cases
     is_added_elsewhere: bool = False  # not among the problem's cases
+    doubts: Doubts | None = None  # why its inputs may be illegal
+    case_folder: Path | None = None  # where the user may move those that were held apart
+
+    def is_certain(self, gap: Gap) -> bool:
+        return gap.kind is GapKind.CHECKER or (gap.is_confirmed and self.doubts is None)
 
     @property
     def open_gaps(self) -> list[Gap]:

@@ -15,6 +15,7 @@ class BrokenProblem(JudgeError):
     """The problem's own checker, generator, validator or reference failed: the verdict JE."""
 
     input: bytes | None = None  # the generated input that it failed on
+    cause = ""  # the message, without that input
     is_limit = False  # it only ran out of time or memory
 
 

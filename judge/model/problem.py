@@ -1,5 +1,6 @@
 """A problem as its folder describes it, in whichever format."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from itertools import groupby
@@ -33,6 +34,11 @@ class GeneratorCall(NamedTuple):
     program: Path
     arguments: tuple[str, ...]
     file: str = ""  # which it writes, in place of stdout
+
+
+def is_flag(word: str) -> bool:
+    """Whether a generator may take the word after it for its value, as testlib does."""
+    return bool(re.fullmatch(r"--?[A-Za-z][^=]*", word))
 
 
 class Case(NamedTuple):

@@ -8,7 +8,15 @@ from judge.model.limits import Limits
 from judge.model.plan import Plan
 from judge.model.problem import Blob, Problem, Solver
 from judge.model.scoring import Points, Score
-from judge.model.search import Confirmation, Description, Growth, Method, Search, SearchCounts
+from judge.model.search import (
+    Confirmation,
+    Description,
+    Doubts,
+    Growth,
+    Method,
+    Search,
+    SearchCounts,
+)
 from judge.model.verdict import Verdict
 
 NEAR_LIMIT = 0.8
@@ -80,6 +88,11 @@ class CaseResult(NamedTuple):
         """It ran to its end, but there is no answer to say whether its output is right."""
         return self.verdict is Verdict.SKIP and self.was_run and not self.disputed
 
+    def as_diff(self, condition: str) -> "CaseResult":
+        """A failure that counts only on a condition, such as "this input is legal"."""
+        start = f"{self.verdict} if {condition}: " if self.verdict.is_failure else ""
+        return self._replace(verdict=Verdict.DIFF, detail=start + self.detail)
+
     @property
     def was_run(self) -> bool:
         return self.wall_ms > 0
@@ -93,6 +106,14 @@ class CaseResult(NamedTuple):
         return tuple(name for name, share in shares.items() if share > NEAR_LIMIT)
 
 
+class Original(NamedTuple):
+    """The generator's own failing input, from before a guessed description shrank it."""
+
+    input: bytes
+    expected: bytes | None
+    case_file: Path | None = None
+
+
 class FailingInput(NamedTuple):
     result: CaseResult
     input: bytes
@@ -103,13 +124,32 @@ class FailingInput(NamedTuple):
     tests: int = 1  # how many it holds
     size: int = 0  # that the generator was asked for
     is_final: bool = True  # False if the time for shrinking ran out
-    case_file: Path | None = None  # the saved case that now catches this solver
+    case_file: Path | None = None  # a case that catches this solver, or else the saved input
     is_new_case: bool = False
     is_steered: bool = False  # the failure came from extreme choices, not from a plain seed
     is_validated: bool = False
-    is_guessed: bool = False  # only an inferred description says that it is legal
+    doubts: Doubts | None = None  # if they make the verdict DIFF
+    verdict_if_legal: Verdict | None = None  # in that event
+    case_folder: Path | None = None  # where the user may move an input that is not yet a case
+    original: Original | None = None
     description: str = ""  # one that was inferred from the generator, to shrink it by
     is_reference_as_heavy: bool = False  # on it, the reference is near the broken limit too
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether only a guess says that it is legal."""
+        return self.doubts is not None or self.original is not None
+
+    @property
+    def failure(self) -> Verdict:
+        """How the run failed, whether or not the input is legal."""
+        return self.verdict_if_legal or self.result.verdict
+
+    def in_doubt(self, doubts: Doubts | None) -> "FailingInput":
+        if doubts is None:
+            return self
+        result = self.result.as_diff("this input is legal")
+        return self._replace(result=result, doubts=doubts, verdict_if_legal=self.result.verdict)
 
 
 class WorstInput(NamedTuple):
@@ -236,6 +276,7 @@ class ProblemResult(NamedTuple):
         verdicts = {solver.verdict for solver in self.solvers} | {case.verdict for case in cases}
         if self.error or Verdict.JE in verdicts:
             return False
-        were_searched = any(solver.tried and solver.tried.inputs for solver in self.solvers)
+        searches = (solver.tried for solver in self.solvers if solver.tried)
+        were_searched = any(tried.inputs and not tried.shortfall for tried in searches)
         were_compared = were_searched or any(case.agreed or case.disputed for case in cases)
         return verdicts != {Verdict.SKIP} or were_compared

@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+MIN_INPUTS = 20  # for a search to be a pass, unless its space has fewer
+
 
 class Method(StrEnum):
     """How a failing input was made as small as it is."""
@@ -34,6 +36,7 @@ class SearchCounts(NamedTuple):
     failures: int
     hosts: tuple[str, ...] = ()  # a cluster's machines that ran it
     max_bytes: int = 0  # the largest input of a fuzzing
+    shortfall: str = ""  # why the search shows too little for a pass
 
 
 class Fuzzing(NamedTuple):
@@ -69,9 +72,42 @@ class Growth(NamedTuple):
     estimate_seconds: float | None = None  # at the last of `stopped_at`
 
 
+class Doubts(NamedTuple):
+    """Where an inferred description may differ from the problem."""
+
+    unread: tuple[str, ...] = ()  # sentences of the statement
+    guesses: tuple[str, ...] = ()  # rules that only the samples suggest
+    guessed_limits: tuple[str, ...] = ()  # those of them that say how large something gets
+    is_format_guessed: bool = False
+
+    @property
+    def has_guess(self) -> bool:
+        return bool(self.guesses) or self.is_format_guessed
+
+    @property
+    def exist(self) -> bool:
+        return self.has_guess or bool(self.unread)
+
+
+class Dropped(NamedTuple):
+    """The inputs that were left out because the reference failed on them."""
+
+    total: int
+    input: bytes  # one of them
+    cause: str  # how the reference failed on that
+    is_crash: bool  # and not a broken limit
+
+    def merged(self, other: "Dropped | None") -> "Dropped":
+        """A crash says more than a limit, and a small input more than a large one."""
+        if other is None:
+            return self
+        shown = min(self, other, key=lambda own: (not own.is_crash, len(own.input), own.input))
+        return shown._replace(total=self.total + other.total)
+
+
 class Description(NamedTuple):
     """The description of the input that a search used."""
 
     text: str
     source: str  # its file, or else empty: it was inferred
-    dropped: int = 0  # inputs that the reference failed on
+    dropped: Dropped | None = None

@@ -15,6 +15,7 @@ class Verdict(StrEnum):
     CE = "CE"
     JE = "JE"
     SKIP = "SKIP"
+    DIFF = "DIFF"  # it fails, but the input may be illegal or the answer wrong
 
     @property
     def is_failure(self) -> bool:
@@ -74,7 +75,10 @@ class Expectation(NamedTuple):
 
     def permits(self, verdict: Verdict, case_name: str = "") -> bool:
         rules = (rule for rule in self.rules if rule.covers(case_name))
-        return verdict is Verdict.SKIP or all(verdict in rule.permitted for rule in rules)
+        is_permitted = verdict is not Verdict.DIFF and all(
+            verdict in own.permitted for own in rules
+        )
+        return verdict is Verdict.SKIP or is_permitted
 
     def bounds(self, side: str, case_name: str | None = None) -> bool:
         """Whether the solver bounds the time limit from that side, on this case or on any."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tree_sitter import Language, Node, Parser
 
 from judge.mutation.operators import OPERATORS
-from judge.mutation.syntax import DIALECTS
+from judge.mutation.syntax import DIALECTS, text
 
 MAX_SOURCE_BYTES = 256 * 1024
 
@@ -42,18 +42,36 @@ class Mutant(NamedTuple):
 def mutants_of(source: bytes, language: str, rng: Random) -> list[Mutant]:
     """The slips take turns, so that the first few are a fair sample. `language` is in DIALECTS."""
     dialect = DIALECTS[language]
-    grammar = Language(import_module(f"tree_sitter_{dialect.grammar}").language())
-    nodes = list(_walk(Parser(grammar).parse(source).root_node))
+    nodes = _nodes(source, language)
     by_slip, seen = [], set()
     for slip, operator in OPERATORS.items():
         found = []
-        for target, text in (edit for node in nodes for edit in operator(node, dialect)):
-            edit = target.start_byte, target.end_byte, text
-            if edit not in seen and text != target.text and b"\n" not in (target.text or b""):
+        for target, new in (edit for node in nodes for edit in operator(node, dialect)):
+            edit = target.start_byte, target.end_byte, new
+            if edit not in seen and new != target.text and b"\n" not in (target.text or b""):
                 seen.add(edit)
                 found.append(Mutant(slip, source, *edit))
         by_slip.append(rng.sample(found, len(found)))
     return [mutant for mutant in chain.from_iterable(zip_longest(*by_slip)) if mutant]
+
+
+def normal_form(source: bytes, language: str) -> list[bytes]:
+    """Equal for two copies of a program, whatever their comments, layout and names."""
+    if language not in DIALECTS:
+        return source.split()
+    names: dict[bytes, int] = {}
+    tokens = []
+    for node in _nodes(source, language):
+        if node.type == "identifier":
+            tokens.append(b"name %d" % names.setdefault(text(node), len(names)))
+        elif not node.children and "comment" not in node.type:
+            tokens.append(text(node))
+    return tokens
+
+
+def _nodes(source: bytes, language: str) -> list[Node]:
+    grammar = Language(import_module(f"tree_sitter_{DIALECTS[language].grammar}").language())
+    return list(_walk(Parser(grammar).parse(source).root_node))
 
 
 def _walk(root: Node) -> Iterator[Node]:

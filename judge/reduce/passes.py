@@ -89,12 +89,12 @@ class ShrinkSample:
         """By the user's description, or else by one that is inferred from the generator."""
         rules = reducer.input_format
         if (
-            rules.is_guess
+            rules.is_inferred
             and not rules.has_tests
             and not rules.is_legal(reducer.best.input, runner)
         ):
             # A package's generator has shown that the guess is too narrow.
-            reducer.input_format = rules._replace(validator=rules.other_validator, is_guess=False)
+            reducer.input_format = rules._replace(validator=rules.other_validator, doubts=None)
         spec, has_validator = reducer.input_format.spec, reducer.input_format.validator is not None
         if spec is None and not reducer.size:
             from judge.inputs.infer.inference import NotInferred, infer_spec
@@ -107,7 +107,8 @@ class ShrinkSample:
                 shrink_structure(spec, reducer, runner)
         finally:
             if spec and spec is not reducer.input_format.spec and reducer.best is not before:
-                reducer.description, reducer.is_guessed = spec.text, not has_validator
+                reducer.description = spec.text
+                reducer.original = None if has_validator else before
         if spec is None or (
             spec is not reducer.input_format.spec and (has_validator or reducer.best is before)
         ):

@@ -10,7 +10,7 @@ from judge.grading.oracle import BuiltSolver, Oracle, Trial
 from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem, Interrupted, OutOfTime
 from judge.model.limits import Allowance
-from judge.model.results import NEAR_LIMIT, FailingInput
+from judge.model.results import NEAR_LIMIT, FailingInput, Original
 from judge.model.search import Confirmation, Method
 from judge.model.verdict import Verdict
 from judge.runtime.program import Program
@@ -48,7 +48,7 @@ class Reducer:
         self.size = 0  # the generator's, if it takes one
         self.input_format = input_format
         self.is_steered = is_steered
-        self.is_guessed = input_format.may_be_illegal
+        self.original: Trial | None = None  # the last legal one, if a guess has shrunk it since
         self.description = ""  # one that was inferred for it alone
         self._is_final = False
         self._solver = solver
@@ -65,10 +65,22 @@ class Reducer:
         """Whether its inputs are known to be legal."""
         return not self.is_steered or self.input_format.validator is not None
 
+    @property
+    def unguessed(self) -> Trial:
+        """The best failure that no guessed description has shrunk."""
+        return self.original or self.best
+
     def inherit(self, runner: Runner, donor: "Reducer") -> None:
-        """A pass for an input that was reduced for another solver."""
+        """A pass for another solver's `unguessed` input."""
+        self.original, self.description = None, donor.description
+        if donor.original:
+            legal = self.best
+            self.offer(self._oracle.trial(self._solver_with_margin, donor.best.input, runner))
+            if self.best is legal:
+                self.method, self.description = Method.AS_FOUND, ""
+                return
+            self.original = legal
         self.method, self.size, self.test_count = donor.method, donor.size, donor.test_count
-        self.is_guessed, self.description = donor.is_guessed, donor.description
         self._tokens_at_first, self._is_final = donor._tokens_at_first, donor._is_final
 
     def apply(self, reduction: Pass, deadline: float, runner: Runner) -> None:
@@ -114,6 +126,10 @@ class Reducer:
             self.best, self._confirmation = trial, Confirmation.NOT_TRIED
         return True
 
+    def keep_as_found(self) -> None:
+        """In place of any pass."""
+        self._is_final = True
+
     def cancel(self) -> None:
         """End this and every later pass. Safe from any thread."""
         self._is_cancelled = True
@@ -149,7 +165,7 @@ class Reducer:
             Verdict.TLE: seconds / limits.seconds,
             Verdict.MLE: memory_kib / limits.memory_kib,
         }
-        return FailingInput(
+        example = FailingInput(
             result=self.best.result,
             input=self.best.input,
             expected=self.best.answer,
@@ -160,11 +176,12 @@ class Reducer:
             is_final=self._is_final,
             size=self.size,
             is_steered=self.is_steered,
-            is_validated=self.input_format.validator is not None and not self.is_guessed,
-            is_guessed=self.is_guessed,
+            is_validated=self.input_format.validator is not None,
+            original=self.original and Original(self.original.input, self.original.answer),
             description=self.description,
             is_reference_as_heavy=shares.get(self.best.result.verdict, 0) > NEAR_LIMIT,
         )
+        return example.in_doubt(self.input_format.open_doubts)
 
     def _fails_alike(self, trial: Trial) -> bool:
         return trial.is_failure and trial.result.verdict is self.best.result.verdict
@@ -188,7 +205,7 @@ class Reducer:
         # Time is left for one run under the real limit.
         spare = min(2 * self._solver.setup.limits.seconds, (self._deadline - time.monotonic()) / 2)
         quick.apply(reduction, self._deadline - max(0, spare), runner)
-        text = quick.best.input
+        text, before = quick.best.input, self.best
         if text != self.best.input and not self.offer(
             self._oracle.trial(self._solver, text, runner)
         ):
@@ -196,7 +213,7 @@ class Reducer:
         self.method = max(self.method, quick.method, key=list(Method).index)
         self.test_count, self._is_final = quick.test_count, quick._is_final
         self.size, self.description = quick.size or self.size, quick.description
-        self.is_guessed |= quick.is_guessed
+        self.original = before if quick.original else self.original
         return True
 
 

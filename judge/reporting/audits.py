@@ -11,6 +11,13 @@ def with_evidence(audit: Audit) -> list[Gap]:
     return [gap for gap in audit.gaps if gap.kind not in (GapKind.BOUND, GapKind.SHAPE)]
 
 
+def headline(gap: Gap, audit: Audit) -> str:
+    if audit.is_certain(gap) or gap.kind in (GapKind.BOUND, GapKind.SHAPE):
+        return gap.summary
+    doubt = "this input is legal" if audit.doubts else "the accepted solver's answer is right"
+    return f"{gap.summary}, if {doubt}"
+
+
 def lacking(audit: Audit, kind: GapKind) -> list[str]:
     return [gap.summary.removeprefix("no case has ") for gap in audit.gaps if gap.kind is kind]
 
@@ -34,11 +41,20 @@ def findings(audit: Audit, most: int = 12) -> Iterator[tuple[str, str, bool]]:
 
 
 def additions(audit: Audit) -> str:
-    if not audit.added:
-        return ""
-    folder = display_path(audit.added[0].parent)
-    move = "; move them among the problem's cases" * audit.is_added_elsewhere
-    return f"Added {pluralize(len(audit.added), 'case')} to {folder}/{move}."
+    sentences = []
+    if audit.added:
+        folder = display_path(audit.added[0].parent)
+        move = "; move them among the problem's cases" * audit.is_added_elsewhere
+        sentences.append(f"Added {pluralize(len(audit.added), 'case')} to {folder}/{move}.")
+    if audit.held:
+        count, folder = pluralize(len(audit.held), "input"), display_path(audit.held[0].parent)
+        sentences.append(f"Held {count} apart, in {folder}/, and not as cases.")
+    if any(gap.is_closable and not gap.is_confirmed for gap in audit.open_gaps):
+        sentences.append(
+            "The reference could not answer some inputs, and one solver's answer is not enough; "
+            "add a second accepted solver."
+        )
+    return " ".join(sentences)
 
 
 def conclusion(audits: Sequence[Audit], was_asked_to_add: bool) -> tuple[str, str]:
@@ -48,7 +64,9 @@ def conclusion(audits: Sequence[Audit], was_asked_to_add: bool) -> tuple[str, st
         line = pluralize(len(remaining), "gap")
         if was_asked_to_add:
             return f"{line} of {found:,} still open.", "red"
-        closable = sum(gap.is_closable for gap in remaining)
+        closable = sum(
+            own.is_closable and audit.is_certain(own) for audit in audits for own in audit.open_gaps
+        )
         which = f"{closable:,} of them" if closable < len(remaining) else "them"
         which = "it" if len(remaining) == 1 else which
         return f"{line} found" + f"; --add writes cases for {which}" * bool(closable) + ".", "red"
@@ -56,14 +74,19 @@ def conclusion(audits: Sequence[Audit], was_asked_to_add: bool) -> tuple[str, st
         return f"{pluralize(found, 'gap')} found and closed.", "green"
     if any(audit.mutants.tried < audit.mutants.made or not audit.inputs for audit in audits):
         return "No gap found within the time; more --time tries more mutants.", "yellow"
+    if any(not audit.mutants.made for audit in audits):
+        return "No gap found, but no mutant was tried.", "yellow"
     return "No gap found.", "green"
 
 
 def _mutants(audit: Audit) -> str:
     made, tried, caught, proved = audit.mutants
     if not tried:
-        return f"None of {made:,} was tried." if made else "None could be made."
-    parts = [f"{caught:,} caught", f"{proved:,} wrong but not caught"]
+        return f"None of {made:,} was tried." if made else "None was made."
+    doubtful = sum(gap.kind is GapKind.MUTANT and not audit.is_certain(gap) for gap in audit.gaps)
+    parts = [f"{caught:,} caught"]
+    parts += [f"{proved - doubtful:,} wrong but not caught"] * (not doubtful or proved > doubtful)
+    parts += [f"{doubtful:,} perhaps wrong, and not caught"] * bool(doubtful)
     if rest := tried - caught - proved:
         parts.append(f"{rest:,} not shown to be wrong")
     return f"{tried:,} of {made:,} tried: {', '.join(parts)}."
@@ -77,6 +100,9 @@ def _time_range(times: TimeRange) -> str:
     if times.highest_s is None:
         return f"{start}. No solver must time out, so any limit above that works."
     high = duration(1000 * times.highest_s)
+    if not times.times_out:
+        name = times.quickest_too_slow
+        return f"{start}. {name} must time out, but never did: its slowest run counts {high}."
     amount = high if times.is_highest_exact else f"over {high}"
     start += f", and the quickest that must time out {amount} ({times.quickest_too_slow})."
     if times.highest_s <= times.lowest_s:

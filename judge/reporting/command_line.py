@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.formats.workspace import problem_dir_of
+from judge.model.checking import Mode, Protocol
 from judge.model.limits import Limits
 from judge.model.options import Options
 from judge.model.plan import Plan
@@ -68,7 +69,17 @@ def replay_command(
 
 def _with_settings_of(plan: Plan, options: Options) -> Options:
     """Spell out what came with the cases, for a file that does not lie among them."""
-    limits, default = plan.overrides.apply(plan.limits), Limits()
+    limits, default, checking = plan.overrides.apply(plan.limits), Limits(), plan.checking
+    if not plan.problem.package:
+        comparison, checker = checking.comparison, next(iter(checking.checkers), None)
+        options = options._replace(
+            compare=None if comparison.mode is Mode.TOKENS else comparison.mode,
+            tolerance=comparison.tolerance,
+            ignore_case=comparison.ignores_case,
+            checker=as_word(checker) if checker else None,
+            interactor=as_word(checking.interactor) if checking.interactor else None,
+            protocol=None if checking.protocol is Protocol.TESTLIB else checking.protocol,
+        )
     return options._replace(
         time_limit=limits.seconds if limits.seconds != default.seconds else None,
         memory_limit=limits.memory_mb if limits.memory_mb != default.memory_mb else None,

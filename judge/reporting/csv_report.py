@@ -6,11 +6,11 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
-from judge.model.audit import Gap
+from judge.model.audit import Audit, Gap
 from judge.model.events import Finished
 from judge.model.results import CaseResult, ProblemResult, SolverResult
 from judge.model.verdict import Verdict
-from judge.reporting import worst_inputs
+from judge.reporting import audits, worst_inputs
 from judge.reporting.formatting import escape_control, plain_number
 from judge.reporting.order import ranked
 from judge.storage.files import display_path, natural_order
@@ -55,7 +55,9 @@ def chunks(finished: Finished) -> Iterator[bytes]:
             fields = {"problem": result.problem.name, "rank": rank, **_fields(solver, result)}
             rows.append((fields, solver.cases))
         rows += [
-            (_gap_fields(gap, result), ()) for gap in (result.audit.gaps if result.audit else ())
+            (_gap_fields(gap, audit, result), ())
+            for audit in filter(None, [result.audit])
+            for gap in audit.gaps
         ]
     if is_class and results[1:]:
         rows.sort(key=lambda row: natural_order(str(row[0].get("student") or "")))
@@ -118,10 +120,10 @@ def _case_cell(case: CaseResult) -> Cell:
     return plain_number(case.points.value) if case.points and is_a_number else case.verdict
 
 
-def _gap_fields(gap: Gap, result: ProblemResult) -> dict[str, Cell]:
+def _gap_fields(gap: Gap, audit: Audit, result: ProblemResult) -> dict[str, Cell]:
     return {
         "problem": result.problem.name,
-        "detail": gap.summary,
+        "detail": audits.headline(gap, audit),
         "gap": gap.kind,
         "edit": gap.edit and gap.edit.after[:_MAX_DETAIL],
         "closed_by": display_path(gap.closed_by) if gap.closed_by else None,

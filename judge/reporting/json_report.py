@@ -15,8 +15,9 @@ from judge.model.results import (
     WorstInput,
 )
 from judge.model.scoring import Score
-from judge.model.search import Confirmation, CostSearch, Growth, SearchCounts
+from judge.model.search import Confirmation, CostSearch, Doubts, Growth, SearchCounts
 from judge.model.verdict import Verdict
+from judge.reporting.doubts import conditions_of
 from judge.reporting.formatting import plain_number
 from judge.storage.files import display_path
 
@@ -61,7 +62,8 @@ def problem_fields(result: ProblemResult) -> Fields:
         fields |= {
             "spec": used.text,
             "spec_inferred": not used.source,
-            "dropped_inputs": used.dropped,
+            "dropped_inputs": used.dropped.total if used.dropped else 0,
+            "dropped_input": used.dropped and _text(used.dropped.input),
         }
     if result.audit:
         fields["audit"] = _audit_fields(result.audit)
@@ -76,7 +78,7 @@ def _audit_fields(audit: Audit) -> Fields:
         "seed": audit.seed,
         "seconds": audit.seconds,
         "inputs": audit.inputs,
-        "gaps": [_gap_fields(gap, gap in audit.open_gaps) for gap in audit.gaps],
+        "gaps": [_gap_fields(gap, audit) for gap in audit.gaps],
         **{f"mutants_{name}": count for name, count in audit.mutants._asdict().items()},
         "unreached": audit.unreached,
         "cases": [case._asdict() for case in audit.cases],
@@ -85,20 +87,23 @@ def _audit_fields(audit: Audit) -> Fields:
         **audit.time_range._asdict(),
         "checker_probes": audit.checker_probes,
         "added": tuple(map(display_path, audit.added)),
+        "held": tuple(map(display_path, audit.held)),
     }
 
 
-def _gap_fields(gap: Gap, is_open: bool) -> Fields:
+def _gap_fields(gap: Gap, audit: Audit) -> Fields:
     return {
         "kind": gap.kind,
         "summary": gap.summary,
-        "open": is_open,
+        "open": gap in audit.open_gaps,
+        "confirmed": audit.is_certain(gap),
         "solver": gap.solver or None,
         **(gap.edit._asdict() if gap.edit else dict.fromkeys(Edit._fields)),
         "detail": gap.detail,
         "input": _text(gap.input),
         "expected": None if gap.answer is None else _text(gap.answer),
         "case_file": gap.closed_by and display_path(gap.closed_by),
+        "held_file": gap.held_as and display_path(gap.held_as),
     }
 
 
@@ -169,7 +174,7 @@ def _worst_input_fields(worst: WorstInput) -> Fields:
 
 
 def _counterexample_fields(example: FailingInput) -> Fields:
-    failure = example.result
+    failure, original = example.result, example.original
     return {
         "input": _text(example.input),
         "expected": _text(example.expected or b""),
@@ -181,6 +186,10 @@ def _counterexample_fields(example: FailingInput) -> Fields:
         "steered": example.is_steered,
         "guessed": example.is_guessed,
         "case_file": example.case_file and display_path(example.case_file),
+        "verdict_if_legal": example.verdict_if_legal,
+        "must_obey": tuple(conditions_of(example.doubts or Doubts())),
+        "original_input": original and _text(original.input),
+        "original_file": original and original.case_file and display_path(original.case_file),
     }
 
 

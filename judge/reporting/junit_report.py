@@ -9,6 +9,8 @@ from judge.model.events import Finished
 from judge.model.results import CaseResult, Evidence, ProblemResult, SolverResult
 from judge.model.scoring import Score, format_score
 from judge.model.verdict import Verdict
+from judge.reporting import audits
+from judge.reporting.doubts import question_about
 from judge.reporting.formatting import escape_control, escape_lines
 
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -64,7 +66,11 @@ def _gaps(audit: Audit) -> Iterator[_Test]:
         yield _Test("no gap is found", seconds=audit.seconds)
     for number, gap in enumerate(audit.gaps, 1):
         edit = (f"- {gap.edit.before}", f"+ {gap.edit.after}") if gap.edit else ()
-        lines = gap.summary, *edit, *(_evidence(gap.evidence) if gap.evidence else ())
+        lines = (
+            audits.headline(gap, audit),
+            *edit,
+            *(_evidence(gap.evidence) if gap.evidence else ()),
+        )
         outcome = "failure" * (gap in audit.open_gaps)
         yield _Test(f"{number}: {gap.summary}", outcome, gap.kind, "\n".join(lines))
 
@@ -75,7 +81,9 @@ def _tests(solver: SolverResult) -> Iterator[_Test]:
         is_expected = permits(case.verdict, case.name) and not case.disputed
         yield _test(case.name, case, is_expected)
     if solver.tried and solver.counterexample:
-        yield _test("search", solver.counterexample.result, solver.as_expected)
+        test = _test("search", solver.counterexample.result, solver.as_expected)
+        question = question_about(solver.counterexample)
+        yield test._replace(text="\n".join([test.text, *(question.lines() if question else ())]))
     elif solver.detail or not solver.cases:
         name = "does as expected" if solver.detail else "search"
         name = name if solver.setup else "builds"

@@ -11,11 +11,12 @@ from judge.model.plan import Plan
 from judge.model.problem import Solver, cases_in
 from judge.model.results import NEAR_LIMIT, CaseResult, FailingInput, ProblemResult, SolverResult
 from judge.model.scoring import format_score
-from judge.model.search import Confirmation, CostSearch, Exhaustion, Fuzzing, Method, Search
+from judge.model.search import Confirmation, Exhaustion, Fuzzing, Method, Search
 from judge.model.verdict import Verdict, any_of
 from judge.reporting import audits
 from judge.reporting.formatting import escape_control, pluralize
 from judge.storage.files import display_path
+from judge.storage.text import first_lines
 
 
 def conclusion(finished: Finished) -> Iterator[tuple[str, str]]:
@@ -25,6 +26,7 @@ def conclusion(finished: Finished) -> Iterator[tuple[str, str]]:
     faulty = [result for result in results if not result.was_judged]
     unexpected = [solver for solver in solvers if not solver.as_expected]
     unexpected = [solver for solver in unexpected if solver.verdict is not Verdict.JE]
+    differing = sum(solver.verdict is Verdict.DIFF for solver in unexpected)
     unjudged = sum(solver.verdict is Verdict.SKIP and solver.as_expected for solver in solvers)
     if interrupted:
         yield "Interrupted; these are the results so far.", "yellow"
@@ -35,9 +37,13 @@ def conclusion(finished: Finished) -> Iterator[tuple[str, str]]:
             yield f"Could not be judged, for want of answers: {names}.", "yellow"
         else:
             yield f"Could not be judged: {names}.", "red"
-    if unexpected:
-        share = f"{len(unexpected):,} of {pluralize(len(solvers), 'solver')}"
-        yield f"{share} did not do as expected.", "red"
+    total = pluralize(len(solvers), "solver")
+    if failing := len(unexpected) - differing:
+        yield f"{failing:,} of {total} did not do as expected.", "red"
+    if differing:
+        yield f"{differing:,} of {total} got DIFF: check that the input is legal.", "yellow"
+    if unexpected and unjudged and finished.options.command in ("fuzz", "exhaust"):
+        yield f"{unjudged:,} could not be judged in full.", "yellow"
     if audited := [result.audit for result in results if result.audit]:
         line, colour = audits.conclusion(audited, finished.options.add)
         if colour == "red" or not (interrupted or faulty or unexpected):
@@ -81,6 +87,8 @@ def _fuzzed_in_vain(results: Sequence[ProblemResult]) -> int:
 
 def no_failure(solver: SolverResult, search: Search | None) -> str:
     """What to say in place of AC, which a random search cannot show."""
+    if solver.tried and solver.tried.shortfall:
+        return ""
     if _is_unchecked(search) and solver.verdict is Verdict.SKIP and solver.tried:
         return f"no crash in {pluralize(solver.tried.inputs, 'input')}"
     if not (isinstance(search, Fuzzing) and solver.verdict is Verdict.AC and solver.tried):
@@ -90,6 +98,8 @@ def no_failure(solver: SolverResult, search: Search | None) -> str:
 
 def instead_of(result: SolverResult) -> str:
     """The end of a headline about a solver that is meant to fail, but not in the way it did."""
+    if result.verdict is Verdict.DIFF:
+        return ""
     surprise = result.first_unexpected
     permitted = result.solver.expectation.permitted(surprise.name if surprise else "")
     expected = any_of([verdict for verdict in permitted if verdict.is_failure])
@@ -157,7 +167,7 @@ def notes(result: SolverResult, search: Search | None) -> Iterator[tuple[str, st
         if result.verdict is Verdict.SKIP:
             yield (note := f"skipped: {result.detail}"), note
         return
-    if isinstance(search, CostSearch) and result.verdict is Verdict.SKIP:
+    if search and result.verdict is Verdict.SKIP and result.detail:
         yield result.detail, result.detail
     elif _is_unchecked(search):
         yield (note := "answers were not checked; --against BRUTE_FORCE would do that"), note
@@ -226,8 +236,12 @@ def failing_share(solver: SolverResult) -> str:
     if solver.tried is None:
         return "-"
     # A file that times out is not taken apart, so it counts as one failure.
-    least = "at least " if solver.verdict is Verdict.TLE else ""
+    least = "at least " if _has_timed_out(solver) else ""
     return f"{least}{solver.tried.failures:,} of {solver.tried.inputs:,}"
+
+
+def _has_timed_out(solver: SolverResult) -> bool:
+    return bool(solver.counterexample and solver.counterexample.failure is Verdict.TLE)
 
 
 def coverage_lines(solvers: Sequence[SolverResult], search: Exhaustion) -> Iterator[str]:
@@ -240,9 +254,9 @@ def coverage_lines(solvers: Sequence[SolverResult], search: Exhaustion) -> Itera
         yield f"Covered: {scope}"
     elif counts:
         yield f"Covered only in part: {scope}"
-        if any(solver.verdict is Verdict.TLE for solver in solvers):
+        if any(map(_has_timed_out, solvers)):
             yield "A solver that keeps timing out is not run on the rest."
-        else:
+        elif search.complete_size is None:
             yield "The same command goes on from here."
     if search.resumed:
         yield "Resumed from an earlier run's results; --no-cache starts afresh."
@@ -254,11 +268,14 @@ def descriptions(result: ProblemResult) -> Iterator[tuple[str, str]]:
         basis = "the statement and the cases" if result.plan.statement else "the cases"
         inferred = f"Inputs follow this description, inferred from {basis} (see judge spec):"
         yield f"Inputs follow {used.source}:" if used.source else inferred, used.text
-        if used.dropped:
-            yield (
-                f"{pluralize(used.dropped, 'input')} dropped, as the reference crashed or hung.",
-                "",
+        if dropped := used.dropped:
+            lines = dropped.cause.partition(": ")[2].splitlines() or [""]
+            cause = ": ".join(dict.fromkeys([lines[0], lines[-1].strip()]))[:200]
+            which = "On this one" if dropped.total > 1 else "On it"
+            start = (
+                f"{pluralize(dropped.total, 'input')} dropped, as the reference crashed or hung."
             )
+            yield f"{start} {which}, {cause}", first_lines(dropped.input)
     examples = (solver.counterexample for solver in result.solvers if solver.counterexample)
     for text in [example.description for example in examples if example.description][:1]:
         yield "Shrinking followed this description, inferred from the generator's outputs:", text
@@ -285,11 +302,12 @@ def provenance(example: FailingInput) -> str:
         sentences.append("It came from steering the generator; plain seeds would hardly give it.")
     if example.is_steered and not example.is_validated:
         sentences.append("Check that it is legal: with no validator, it is not saved as a case.")
-    if example.is_guessed:
-        sentences.append(
-            "Check that it is legal: the description is inferred, so it is no case yet."
-        )
-    if example.case_file:
+    if original := example.original:
+        sentences.append("That description is a guess, so this input is no case.")
+        where = f", saved as {display_path(original.case_file)}" if original.case_file else ""
+        size = pluralize(len(original.input), "byte")
+        sentences.append(f"The solver also fails on the generator's own input, of {size}{where}.")
+    elif example.case_file and example.doubts is None:
         verb = "Saved as" if example.is_new_case else "Already caught by"
         sentences.append(f"{verb} {display_path(example.case_file)}.")
     return " ".join(sentences)

@@ -68,7 +68,5 @@ def sentences(result: SolverResult) -> Iterator[str]:
         yield f"Growth of time: {words}."
     if example and example.confirmation is not Confirmation.CONFIRMED:
         yield "The time ended before a second run could confirm it."
-    if example and example.is_guessed:
-        yield "Check that it is legal: the description is inferred."
     if example and example.case_file:
         yield f"Saved as {display_path(example.case_file)}."

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from judge.model.building import NamedFiles
 from judge.model.limits import Limits
 from judge.model.problem import Blob
+from judge.storage.reads import Reads
 from judge.storage.snapshot import Snapshot
 
 SANDBOXED_BUILD = "/judge-build"  # where a sandboxed program sees its build's folder
@@ -30,13 +31,15 @@ class SandboxPolicy(NamedTuple):
 class Program(NamedTuple):
     command: tuple[str, ...]
     environment: tuple[tuple[str, str], ...] = ()
-    fingerprint: str = ""  # changes whenever its sources, toolchain or flags do
-    is_tracked: bool = False  # the fingerprint covers every file that it may read
+    fingerprint: str = ""  # changes whenever its sources, toolchain, flags or environment do
+    is_self_contained: bool = False  # its build seems to hold all that another machine needs
     snapshot: Snapshot | None = None  # of the files that went into the fingerprint
+    reads: Reads | None = None  # what its runs have looked at; without this, nothing is cached
     submitted: Path | None = None  # its source, or the folder of its sources
     binary: Path | None = None  # if it was compiled to one
     always_shuts_down: bool = False  # a warm run does not skip the interpreter's shutdown
     is_pure: bool = False  # a Python script that may be run again and again in one process
+    is_harmless: bool = False  # a Python script that can only compute and print
     out_of_memory: str = ""  # a pattern for what it prints when it is refused memory
     crash: str = ""  # a pattern for what it prints when it dies of an exception
     encoding_fault: str = ""  # where its source is not UTF-8
@@ -48,8 +51,18 @@ class Program(NamedTuple):
     files: Path | None = None  # a file for its working folder, or a folder of them
     alias: tuple[str, str] = ("", "")  # the folder of its sources' copies, and the user's own
     sandbox: SandboxPolicy | None = None
+    is_confined: bool = False  # it cannot write outside its working folder, signal or connect
     unavailable_reason: str = ""  # why it cannot run on this machine
     named_files: NamedFiles = NamedFiles()
+
+    @property
+    def is_traced(self) -> bool:
+        return self.reads is not None and self.reads.is_complete
+
+    def stop_tracing(self) -> None:
+        """Its runs get quicker, and no more of their results are cached."""
+        if self.reads:
+            self.reads.is_complete = False
 
 
 class Call(NamedTuple):

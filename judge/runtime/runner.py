@@ -25,6 +25,8 @@ _log = logging.getLogger(__name__)
 
 # A warm run's memory is an estimate. Within this distance of the limit, a cold run decides.
 _WARM_MEMORY_ERROR_KIB = 4096
+# Of the time limit. A run that tracing has cost more is repeated without it.
+_MAX_TRACING_SHARE = 0.05
 _MAX_BATCH, _MAX_BATCHED_BYTES = 64, 4096  # inputs, and the size of each
 
 Outcome = TypeVar("Outcome")
@@ -202,7 +204,9 @@ class Runner:
             for key in keys:
                 if key[0].unavailable_reason:
                     raise WorkerLost(key[0].unavailable_reason)
-                if key in self._workers and self._workers[key].needs_restart:
+                if (old := self._workers.get(key)) and (
+                    old.needs_restart or old.spec.is_traced != key[0].is_traced
+                ):
                     self._workers.pop(key).close()
                 while key not in self._workers and len(self._workers) >= self.max_workers:
                     self._pool.give_back(self._workers.pop(next(iter(self._workers))))
@@ -211,11 +215,18 @@ class Runner:
             if self.is_interrupted:
                 raise Interrupted
             try:
-                return work(*(self._workers[key] for key in keys))
+                outcome = work(*(self._workers[key] for key in keys))
             except WorkerDied:
                 if self.is_interrupted:
                     raise Interrupted from None
                 last_stderr_line = "".join([self._workers.pop(key).close() for key in keys])
+                for program, *_ in keys:
+                    program.stop_tracing()
+                continue
+            slowed = [key[0] for key in keys if _is_slowed_by_tracing(self._workers[key])]
+            for program in slowed:
+                program.stop_tracing()
+            return self._on_workers(work, *keys) if slowed else outcome
         cause = last_stderr_line or "does the program kill its parent?"
         raise WorkerLost(f"the judge's worker died twice on this run: {cause}")
 
@@ -234,6 +245,10 @@ def _log_run(call: Call, run: Run) -> None:
         how = " (warm)" * call.program.warm + " (sandboxed)" * bool(call.program.sandbox)
         ending, cpu_ms = run.ending(call.limits), run.cpu_seconds * 1000
         _log.debug("ran %s%s: %s, %.1f ms", command, how, ending, cpu_ms)
+
+
+def _is_slowed_by_tracing(worker: WorkerHandle) -> bool:
+    return worker.tracing_seconds > _MAX_TRACING_SHARE * worker.spec.limits.seconds
 
 
 def _is_near_memory_limit(call: Call, run: Run) -> bool:

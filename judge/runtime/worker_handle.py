@@ -14,13 +14,14 @@ from typing import Any
 from judge.model.errors import JudgeError
 from judge.model.problem import Blob
 from judge.runtime.program import DEPFILE, MANIFEST, SANDBOXED_BUILD, Call, Program, Run, Stop, fill
+from judge.runtime.trace_log import TraceLog
 from judge.runtime.worker.channel import receive, send, write_all
 from judge.runtime.worker_process import WorkerSpec, sizes, start_worker
 from judge.storage.blobs import chunks
 from judge.storage.files import make_accessible, mirror, new_folder, remove_tree
 from judge.storage.text import whole_characters
 
-FILES_PER_WORKER = 8
+FILES_PER_WORKER = 9
 _MAX_OUTPUT_IN_MEMORY = 256 * 1024
 _STDERR_END_BYTES = 8192
 _SHELL_CANNOT_EXECUTE = 126
@@ -34,11 +35,13 @@ class WorkerHandle:
     def __init__(self, spec: WorkerSpec, scratch: Path) -> None:
         self.spec = spec
         self.needs_restart = False  # it must not be used again
+        self.tracing_seconds = 0.0  # what each of its latest runs has waited for the tracer
         self._folder = new_folder(scratch)
         self._limits = limits = spec.limits
         self._is_sandboxed = spec.sandbox is not None
         self._is_disconnected = self._is_busy = self._batch_was_run = False
         self._program: Program | None = None
+        self._arguments: list[str] = []
         self._loaded: object = None  # what the worker knows of that
         self._aliases: list[tuple[bytes, bytes]] = []
         self._given: set[str] = set()  # the names that were put into the working folder
@@ -48,8 +51,9 @@ class WorkerHandle:
         ]
         self._stdin, self._stdout, self._stderr, self._batch, self._code = self._files
         # What is put here is in the program's working folder, or is copied there by the worker.
-        self._files_folder = self._folder / ("files" if self._is_sandboxed else "work")
-        self._files_folder.mkdir()
+        # The working folder lies two deep, so that the worker notices a file such as ../x.
+        self._files_folder = self._folder / ("files" if self._is_sandboxed else "run/work")
+        self._files_folder.mkdir(parents=True)
         working_folder, policy = str(self._files_folder), None
         if spec.sandbox:
             from judge.runtime.sandbox.bubblewrap import sandbox_uid
@@ -62,19 +66,25 @@ class WorkerHandle:
                 make_accessible(Path(spec.sandbox.folder), for_writing=True)
             working_folder = f"/tmp/work-{self._folder.name}"
             policy = sandbox_uid(), spec.sandbox.max_processes
+        flags = os.O_RDWR | os.O_CREAT | os.O_APPEND
+        log = os.open(self._folder / "trace", flags, 0o600) if spec.is_traced else None
+        self._trace = None if log is None else TraceLog(log, is_warm=bool(spec.python))
         self._channel, far_end = socket.socketpair()
         with far_end:
             descriptors = far_end.fileno(), *self._files
-            self._process = start_worker(spec, self._folder, working_folder, descriptors)
+            self._process = start_worker(spec, self._folder, working_folder, descriptors, log)
+        self._files += [] if log is None else [log]
         outputs = limits.output_bytes, limits.stderr_bytes
         self._setup: object = (
             spec.preload if spec.python else None,
+            spec.home,
             tuple(spec.named_files),
             (limits.seconds, limits.wall_seconds, limits.memory_kib, *outputs),
             str(self._folder),
             working_folder,
             spec.role,
             policy,
+            spec.is_confined,
         )
 
     @property
@@ -105,6 +115,7 @@ class WorkerHandle:
     ) -> None:
         """`parameters` and `descriptors` are for its side of an interactive run."""
         self._is_busy, self._batch_was_run = True, spans[0] is not None
+        self._arguments = list(call.arguments)
         news = None if call.program is self._program else self._load(call.program)
         folders = [folder for folder in (call.program.files, call.files) if folder]
         for path in folders:
@@ -139,6 +150,11 @@ class WorkerHandle:
         if isinstance(reply, str):
             raise JudgeError(f"cannot run a program in {self._folder.parent}: {reply}")
         self.needs_restart, replies = reply
+        if self._trace and self._program and self._program.reads:
+            if self._process.poll() is not None:  # without the tracer, no file can be opened
+                raise WorkerDied
+            seconds = self._trace.collect(self._program.reads, self._arguments)
+            self.tracing_seconds = seconds / len(replies)
         runs, offsets = [], [0, 0]
         for leftover, undercount_kib, output, facts in replies:
             runs.append(self._run(leftover, undercount_kib, output, facts, offsets))

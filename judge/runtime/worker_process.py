@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 from judge.model.building import NamedFiles
 from judge.model.limits import MB, Limits
-from judge.runtime.environment import base_environment
+from judge.runtime.environment import program_environment
 from judge.runtime.program import Program, SandboxPolicy, fill
+from judge.runtime.worker import tracer
 from judge.runtime.worker.server import FOR_THE_WORKER, LAUNCHER
+from judge.storage.files import SCRATCH_SUFFIX
 
 _RUNTIME_MB = 40  # about what a JVM or Node needs beside its heap
 # A stack limit takes effect at exec, so the worker cannot set the one that its forks need.
@@ -32,17 +34,15 @@ class WorkerSpec(NamedTuple):
     named_files: NamedFiles
     role: str  # "solver" or "interactor" in an interactive run, and empty otherwise
     cores: frozenset[int]
+    is_traced: bool
+    is_confined: bool
 
     @staticmethod
     def of(program: Program, limits: Limits, role: str) -> "WorkerSpec":
         python, script = program.command[:2] if program.warm else ("", "")
         preload, policy = tuple(sorted(set(program.preload))) * program.warm, program.sandbox
         is_standard = all(name.partition(".")[0] in sys.stdlib_module_names for name in preload)
-        environment = base_environment()
-        if policy:
-            from judge.runtime.sandbox.bubblewrap import sandbox_environment
-
-            environment = sandbox_environment(environment)
+        environment = program_environment(is_sandboxed=bool(policy))
         environment |= {name: fill([text], sizes(limits))[0] for name, text in program.environment}
         return WorkerSpec(
             python=python,
@@ -54,13 +54,15 @@ class WorkerSpec(NamedTuple):
             named_files=program.named_files,
             role=role,
             cores=frozenset(os.sched_getaffinity(0) if sys.platform == "linux" else ()),
+            is_traced=program.is_traced,
+            is_confined=program.is_confined,
         )
 
 
 def start_worker(
-    spec: WorkerSpec, folder: Path, working_folder: str, descriptors: Sequence[int]
+    spec: WorkerSpec, folder: Path, working_folder: str, descriptors: Sequence[int], log: int | None
 ) -> subprocess.Popen[bytes]:
-    """`descriptors` are those of its channel and its files."""
+    """`descriptors` are those of its channel and its files. `log` is its tracer's."""
     environment = dict(spec.environment) | {"TMPDIR": working_folder}
     if spec.python:  # or each fork would look up the library functions that only forks call
         environment.setdefault("LD_BIND_NOW", FOR_THE_WORKER)
@@ -76,6 +78,10 @@ def start_worker(
             python[0] = spec.python or os.path.realpath(sys.executable)
             python[:0] = bubblewrap.command_prefix(spec.sandbox, folder, rules.fileno())
             environment = {"HOME": working_folder} | environment
+        if log is not None:
+            descriptors = [*descriptors, log]
+            start = "-I", "-S", "-c", tracer.LAUNCHER, os.path.dirname(__file__)
+            python[:0] = sys.executable, *start, str(log), SCRATCH_SUFFIX
         shell = ["/bin/sh", "-c", _WITH_STACK_LIMIT, str(_stack_bytes(spec.limits) // 1024)]
         # The worker's streams are of the kinds that a solver's will be, so the sys.stdin and
         # sys.stdout that its forks inherit are the ones that a fresh interpreter would make.

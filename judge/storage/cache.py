@@ -16,24 +16,23 @@ from judge.model.limits import MB
 from judge.model.problem import Blob
 from judge.storage.blobs import chunks, digest, digest_of_values, read_all, size_of
 from judge.storage.files import new_folder, written_atomically
+from judge.storage.reads import Read, Reads, State, current_state, is_unchanged
 from judge.storage.snapshot import Snapshot
 
 _log = logging.getLogger(__name__)
 
 MAX_BYTES = 1024 * MB
 _MAX_IN_MEMORY = MB
-_VALUE = ".value"
+_VALUE, _DEPENDENCIES = ".value", ".dependencies"
 
 
 class Fingerprinted(Protocol):
     @property
     def fingerprint(self) -> str: ...
-
-    @property
-    def is_tracked(self) -> bool: ...
-
     @property
     def snapshot(self) -> Snapshot | None: ...
+    @property
+    def reads(self) -> Reads | None: ...
 
 
 class Key(NamedTuple):
@@ -42,19 +41,25 @@ class Key(NamedTuple):
     kind: str
     values: object
     programs: Sequence[Fingerprinted] = ()  # those that ran to make it
-    is_resumable: bool = False  # part of a longer job, which may resume with untracked programs
 
-    @property
-    def is_tracked(self) -> bool:
-        return all(program.is_tracked for program in self.programs)
+
+class _Dependencies(NamedTuple):
+    """What an entry's programs read, beyond the files in their fingerprints."""
+
+    by_program: list[dict[Read, State]]
+    solvers: set[str]  # those in the folders that they listed
+
+
+# Gives the states of files on a cluster's machine, or None if it is not there.
+AskCluster = Callable[[str, list[Read]], list[State] | None]
 
 
 class Cache:
     """Each entry is one file, most often a zip, which is written atomically and checked on use.
 
-    One rule says what is valid. An entry that programs made is reused only if all the files that
-    they may read are in their fingerprints, and `reuse` is on. Other entries are always reused.
-    And it is stored only if none of those files, and none of `inputs`, has changed meanwhile.
+    One rule says what is valid. An entry that programs made is stored only if all that they read
+    was recorded, and none of their sources or of `inputs` has changed meanwhile. It is reused only
+    while all that they read is as it was, and `reuse` is on. Other entries are always reused.
     """
 
     def __init__(self, folder: Path, scratch: Path, *, reuse: bool = True) -> None:
@@ -62,7 +67,10 @@ class Cache:
         self.reuse = reuse
         self.has_grown = False
         self.inputs = Snapshot()  # the user's files that programs are given
+        self.solvers: set[str] = set()  # the real paths of those that are being judged
+        self.ask_cluster: AskCluster = lambda machine, reads: None
         self._scratch = scratch
+        self._remote_states: dict[Read, State] = {}
 
     def get(self, key: Key) -> Any:
         """The value that was put under this key, or None."""
@@ -82,7 +90,7 @@ class Cache:
 
     def get_blobs(self, key: Key) -> list[Blob] | None:
         def read(archive: ZipFile) -> Any:
-            if _VALUE in (names := archive.namelist()):
+            if _VALUE in (names := _content_names(archive)):
                 return _unpickled(archive)
             return list(map(self._extracted(archive).joinpath, names))
 
@@ -134,13 +142,11 @@ class Cache:
                     os.unlink(path)
 
     def _read(self, key: Key, load: Callable[[ZipFile], object]) -> Any:
-        if not (key.is_tracked or key.is_resumable):
-            _log.debug("not cached: %s, since a program may read untracked files", key.kind)
-        elif self.reuse or not key.programs:
+        if self.reuse or not key.programs:
             entry = self._entry(key)
             # A damaged archive raises errors of many kinds.
             with suppress(Exception), ZipFile(entry) as archive:
-                if archive.comment == _checksum(entry, archive):
+                if archive.comment == _checksum(entry, archive) and self._is_current(key, archive):
                     content = load(archive)
                     _log.debug("cache hit: %s", key.kind)
                     with suppress(OSError):
@@ -149,14 +155,59 @@ class Cache:
             _log.debug("cache miss: %s", key.kind)
         return None
 
-    def _write(self, key: Key, members: Mapping[str, Blob]) -> None:
-        entry, size = self._entry(key), sum(map(size_of, members.values()))
-        if size > MAX_BYTES // 2 or not (key.is_tracked or key.is_resumable):
-            return
-        snapshots = [self.inputs, *(program.snapshot for program in key.programs)]
-        if key.programs and any(snapshot and snapshot.has_changed() for snapshot in snapshots):
+    def _is_current(self, key: Key, archive: ZipFile) -> bool:
+        """If so, its programs now count as having read those files: what is made from the entry
+        depends on them too."""
+        if not key.programs:
+            return True
+        stored: _Dependencies = pickle.loads(archive.read(_DEPENDENCIES))
+        now = self._states({read for states in stored.by_program for read in states})
+        solvers = stored.solvers | self.solvers
+        for read, then in (item for states in stored.by_program for item in states.items()):
+            if read not in now or not is_unchanged(read, then, now[read], solvers):
+                _log.debug("out of date: %s, since %s has changed", key.kind, read.path)
+                return False
+        for program, states in zip(key.programs, stored.by_program, strict=True):
+            if program.reads:
+                program.reads.add({read: now[read] for read in states})
+        return True
+
+    def _states(self, reads: set[Read]) -> dict[Read, State]:
+        """Without those of machines that cannot be asked."""
+        unasked = [read for read in reads if read.machine and read not in self._remote_states]
+        for machine in {read.machine for read in unasked}:
+            own = [read for read in unasked if read.machine == machine]
+            self._remote_states |= zip(own, self.ask_cluster(machine, own) or (), strict=False)
+        local = {read: current_state(read) for read in reads if not read.machine}
+        return self._remote_states | local
+
+    def _dependencies(self, key: Key) -> _Dependencies | None:
+        """None if they are not all known."""
+        records = [own.reads for own in key.programs if own.reads and own.reads.is_complete]
+        if len(records) < len(key.programs):
+            _log.debug("not stored: %s, since what a program read was not recorded", key.kind)
+            return None
+        snapshots = [program.snapshot for program in key.programs if program.snapshot]
+        if any(snapshot.has_changed() for snapshot in (self.inputs, *snapshots)):
             _log.debug("not stored: %s, since a file changed during the run", key.kind)
+            return None
+        hashed = {Read(path) for snapshot in snapshots for path in snapshot.paths}
+        by_program = [
+            {read: state for read, state in record.states.copy().items() if read not in hashed}
+            for record in records
+        ]
+        listed = {read.path for states in by_program for read in states if read.is_listing}
+        solvers = {path for path in self.solvers if os.path.dirname(path) in listed}
+        return _Dependencies(by_program, solvers)
+
+    def _write(self, key: Key, members: Mapping[str, Blob]) -> None:
+        entry = self._entry(key)
+        if sum(map(size_of, members.values())) > MAX_BYTES // 2:
             return
+        if key.programs:
+            if (dependencies := self._dependencies(key)) is None:
+                return
+            members = {**members, _DEPENDENCIES: pickle.dumps(dependencies)}
         with (
             suppress(OSError, UnicodeError),
             written_atomically(self._prepared(entry)) as stream,
@@ -169,8 +220,8 @@ class Cache:
 
     def _extracted(self, archive: ZipFile) -> Path:
         folder = new_folder(self._scratch)
-        for member in archive.infolist():
-            os.chmod(archive.extract(member, folder), 0o700)
+        for name in _content_names(archive):
+            os.chmod(archive.extract(name, folder), 0o700)
         return folder
 
     def _prepared(self, path: Path) -> Path:
@@ -199,6 +250,10 @@ def _seal(file: Path) -> None:
 
 def _last_use(status: os.stat_result) -> float:
     return status.st_atime if status.st_mtime == status.st_size else status.st_mtime
+
+
+def _content_names(archive: ZipFile) -> list[str]:
+    return [name for name in archive.namelist() if name != _DEPENDENCIES]
 
 
 def _unpickled(archive: ZipFile) -> Any:

@@ -13,6 +13,8 @@ from typing import BinaryIO
 from judge.model.errors import JudgeError
 
 MAX_DEPTH = 100  # of a folder, from the root
+SCRATCH_SUFFIX = ".judge-scratch"  # of a folder whose files all come from the judge itself
+UNCONFIRMED = ".unconfirmed"  # a folder of inputs that are no cases, since they may be wrong
 UNPACKED = ".judge-unpacked"  # below it, an archive's content lies at the archive's own path
 
 
@@ -90,8 +92,8 @@ def new_folder(parent: Path) -> Path:
 
 
 @contextmanager
-def scratch_folder() -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix="judge-")).resolve()
+def scratch_folder(suffix: str = SCRATCH_SUFFIX) -> Iterator[Path]:
+    folder = Path(tempfile.mkdtemp(prefix="judge-", suffix=suffix)).resolve()
     try:
         yield folder
     finally:

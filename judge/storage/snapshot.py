@@ -26,5 +26,9 @@ class Snapshot:
     def add(self, paths: Iterable[str | Path]) -> None:
         self._stamps = {path: stamp_of(path) for path in paths} | self._stamps
 
+    @property
+    def paths(self) -> list[str]:
+        return list(map(str, self._stamps))
+
     def has_changed(self) -> bool:
         return any(stamp_of(path) != stamp for path, stamp in self._stamps.items())

@@ -215,3 +215,32 @@ def test_every_flag_is_a_keyword_and_an_option(command):
     flags = vars(parse([command])).keys() - others
     assert flags == KEYWORDS[command]
     assert flags <= {*Options._fields, *WRITERS}
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"inputs": ["1 2", "3 4"], "outputs": ["3", "7"]},
+        {"inputs": ("1 2", ["3 4"]), "outputs": ("3", ["7"]), "fn_name": None},
+        {"input": ["1 2", "3 4"], "output": ["3", "7"]},
+    ],
+)
+def test_a_record_of_inputs_and_outputs(api, record):
+    outcome = api("run", Source("print(sum(map(int, input().split())))", "py"), cases=record)
+    assert [(case["name"], case["verdict"]) for case in outcome.solver["cases"]] == [
+        ("1", "AC"),
+        ("2", "AC"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("record", "cause"),
+    [
+        ({"inputs": ["1", "2"], "outputs": ["3"]}, "2 inputs and 1 outputs"),
+        ({"inputs": "12", "outputs": "34"}, "must be a list"),
+        ({"inputs": [["a"]], "outputs": ["b"], "fn_name": "solve"}, "calls of the function"),
+    ],
+)
+def test_a_record_that_cannot_be_judged_is_refused(api, record, cause):
+    with pytest.raises(JudgeError, match=cause):
+        api("run", Source("", "py"), cases=record)

@@ -164,8 +164,8 @@ def test_each_verdict_in_kotlin(judge):
     assert solvers["ce.kt"]["verdict"] == "CE" and "ce.kt:1" in solvers["ce.kt"]["detail"]
 
 
-def test_a_users_own_row_for_a_language_that_is_now_built_in_inherits_nothing(judge):
-    row = "[languages.csharp]\nextensions = ['.cs']\nrun = ['python3', '{source}']"
+def test_a_row_with_an_id_of_its_own_replaces_a_built_in_language(judge):
+    row = "[languages.my-csharp]\nextensions = ['.cs']\nrun = ['python3', '{source}']"
     judge.write({"judge.toml": row})
     assert judge.one(ADD, name="a.cs").status == 0
 

@@ -48,15 +48,26 @@ def test_under_oj_every_nonzero_end_rejects(judge, name, source):
     [
         "import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument('--secret', default=7)\nsecret = parser.parse_args().secret",
         "import sys\nsecret = int(sys.argv[1]) if sys.argv[1:] else 7",
-        "import sys\n_, given, output, answer = sys.argv\nsecret = int(open(given).read() or 7)",
     ],
-    ids=["argparse", "optional", "three arguments"],
+    ids=["argparse", "optional"],
 )
-def test_an_oj_interactor_gets_the_arguments_that_it_takes(judge, start, cases):
+def test_an_oj_interactor_gets_no_arguments(judge, start, cases):
     judge.write({"i.py": start + GAME, "t/1.in": "300", "s/right.py": SEARCH})
     judge.write({"s/wrong.py": "for _ in range(10): print(1, flush=True); input()"})
     outcome = judge.run("s", "--interactor=i.py", "--protocol=oj", *cases)
     assert outcome.verdicts == {"right.py": "AC", "wrong.py": "WA"}
+
+
+def test_an_oj_interactor_that_needs_arguments_is_blamed_and_not_tried_again(judge):
+    log = judge.root / "log"
+    start = (
+        f"import sys\nopen({str(log)!r}, 'a').write('.')\nsecret = int(open(sys.argv[1]).read())"
+    )
+    judge.write({"i.py": start + GAME})
+    outcome = judge.one(SEARCH, "--interactor=i.py", "--protocol=oj", stdin="300")
+    assert (outcome.status, outcome.case["verdict"], log.read_text()) == (2, "JE", ".")
+    assert "--protocol testlib gives it three" in outcome.text
+    assert judge.one(SEARCH, "--interactor=i.py", "--protocol=testlib", stdin="300").status == 0
 
 
 @pytest.mark.parametrize(

@@ -201,3 +201,19 @@ def test_judges_run_at_once_in_one_workspace(judge):
     processes = [judge.start("run", "--json", report) for report in reports]
     for outcome in map(judge.finish, processes, reports):
         assert (outcome.status, outcome.verdicts) == (0, {"a.c": "AC", **RIGHT})
+
+
+@pytest.mark.parametrize("command", ["spec", "gen"])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_no_work_folder_of_a_command_that_prints_text(judge, command, number):
+    path = judge.root / "pid"
+    judge.write(
+        {
+            "g.py": f"import os, time\nopen({str(path)!r}, 'w').write(str(os.getpid()))\ntime.sleep(9)"
+        }
+    )
+    process = judge.start(command, "--gen=g.py")
+    pid = pid_written_to(path)
+    process.send_signal(number)
+    assert judge.finish(process).status == 130
+    assert not list(judge.scratch.iterdir()) and not is_running(pid)

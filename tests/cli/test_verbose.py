@@ -15,6 +15,10 @@ def test_it_logs_commands_cache_hits_and_choices_to_stderr_alone(judge):
     assert (quiet.stdout, quiet.stderr) == (second.stdout, "")
 
 
-def test_it_says_why_a_solver_is_not_cached_and_keeps_names_harmless(judge):
-    outcome = judge.one("__file__\n" + ADD, "-v", name="a\x1b[2J.py")
-    assert "not cached: results of a\\x1b[2J.py" in outcome.stderr and "\x1b" not in outcome.stderr
+def test_it_says_why_a_result_is_not_reused_and_keeps_names_harmless(judge):
+    source = f"import os\nos.path.exists({str(judge.root / 'data')!r})\n{ADD}"
+    judge.one(source, name="a\x1b[2J.py")
+    (judge.root / "data").touch()
+    log = judge.one(source, "-v", name="a\x1b[2J.py").stderr
+    assert f"out of date: results of a\\x1b[2J.py, since {judge.root}/data has changed" in log
+    assert "\x1b" not in log

@@ -122,6 +122,19 @@ def test_it_combines_with_the_sandbox(judge, cluster):
     assert outcome.verdicts == {"good.py": "AC", "thief.py": "RE"}, outcome.text
 
 
+def test_a_result_is_reused_only_while_the_workers_files_are_unchanged(judge, cluster):
+    (table := cluster.folder / "table.txt").write_text("3")
+
+    def run():
+        solver = judge.one(f"print(open({str(table)!r}).read())", cluster.option).solver
+        assert solver["cases"][0]["host"] in ("north", "south")
+        return solver["verdict"], solver["cached"]
+
+    assert (run(), run()) == (("AC", False), ("AC", True))
+    table.write_text("4")
+    assert run() == ("WA", False)
+
+
 def test_exhaust_is_interrupted_and_resumed(judge, cluster):
     gate, pid = cluster.folder / "gate", cluster.folder / "pid"
     waits = f"if a == 79 and not os.path.exists({str(gate)!r}): open({str(pid)!r}, 'w').write(str(os.getpid())); time.sleep(50)"

@@ -1,9 +1,12 @@
 import stat
-from zipfile import ZipFile, ZipInfo
+import tracemalloc
+from itertools import product
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZIP_STORED, ZipFile, ZipInfo
 
 import pytest
 
 import judge as library
+from judge.storage.archives import unpack
 from tests.support.driver import ADD
 
 CASES = {"1.in": "1 2\n", "1.out": "3\n"}
@@ -95,3 +98,47 @@ def test_a_damaged_archive_is_named(judge, api):
         path.write_bytes(damaged)
         with pytest.raises(library.JudgeError, match=r"p\.zip: not a ZIP archive that can be read"):
             api("run", "p.zip")
+
+
+@pytest.mark.parametrize("method", [ZIP_DEFLATED, ZIP_BZIP2, ZIP_LZMA])
+def test_an_entry_is_never_expanded_past_the_size_that_it_declares(tmp_path, method):
+    with ZipFile(path := tmp_path / "t.zip", "w", method) as archive:
+        archive.writestr("1.in", bytes(40 * 2**20))
+        archive.filelist[0].file_size = 4
+    tracemalloc.start()
+    with pytest.raises(library.JudgeError, match=r"t\.zip: not a ZIP archive that can be read"):
+        unpack(path, tmp_path / "out")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 8 * 2**20
+
+
+@pytest.mark.parametrize("method", [ZIP_STORED, ZIP_DEFLATED, ZIP_BZIP2, ZIP_LZMA])
+def test_any_damage_is_harmless_or_names_the_archive(tmp_path, method):
+    with ZipFile(path := tmp_path / "t.zip", "w", method) as archive:
+        archive.writestr("1.in", text := "1 2 3 4\n" * 9)
+    whole, refused = path.read_bytes(), 0
+    unpack(path, tmp_path / "whole")
+    assert (tmp_path / "whole/1.in").read_text() == text
+    for at, mask in product(range(len(whole)), (1, 255)):
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ mask]) + whole[at + 1 :])
+        try:
+            unpack(path, folder := tmp_path / f"{at}-{mask}")
+        except library.JudgeError as error:
+            assert "t.zip: " in str(error) and "Invalid argument" not in str(error)
+            refused += 1
+        else:
+            assert all(file.read_text() == text for file in folder.iterdir())
+    assert refused > len(whole) / 2
+
+
+@pytest.mark.parametrize("prefix", ["secret/", "data/secret/"])
+def test_cases_in_a_folder_called_secret_and_an_entry_for_the_top(api, prefix):
+    pack("data.zip", {"/": ""} | {prefix + name: text for name, text in CASES.items()})
+    assert api("run", library.Source(ADD, "python"), "data.zip").status == 0
+
+
+def test_utf8_names_without_their_flag(judge, api):
+    pack(path := judge.folder / "t.zip", {name.replace("1", "@@@"): CASES[name] for name in CASES})
+    path.write_bytes(path.read_bytes().replace(b"@@@", "例".encode()))
+    assert api("run", library.Source(ADD, "python"), cases="t.zip").case["name"] == "例"

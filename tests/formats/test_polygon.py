@@ -198,3 +198,20 @@ def test_a_zip_of_it_is_cached_like_a_folder(judge, api):
     shutil.make_archive("echo", "zip", "p")
     first, second = api("run", "echo.zip"), api("run", "echo.zip")
     assert (first.status, first.solver["cached"], second.solver["cached"]) == (0, False, True)
+
+
+def test_the_seed_does_not_become_the_value_of_a_flag(judge, api):
+    generator = "import sys\nassert sys.argv[-1] == '-down'\nprint(1 + hash(tuple(sys.argv)) % 999)"
+    write(judge, {"files/gen.py": generator}, tests='<test cmd="gen --n=9 -down"/>')
+    outcome = api("fuzz", "p", time=2)
+    assert outcome.status == 0 and "warning" not in outcome.text
+
+
+def test_a_command_that_fails_on_most_calls_is_reported(judge, api):
+    generator = (
+        "import sys\nassert sys.argv[2:] in ([], ['1'], ['2'])\nprint(sum(map(int, sys.argv[1:])))"
+    )
+    write(judge, {"files/gen.py": generator}, tests='<test cmd="gen 9"/>')
+    outcome = api("fuzz", "p", time=2, seed=0)
+    assert (outcome.status, outcome.solver["verdict"]) == (2, "SKIP")
+    assert "`gen 9 '{seed}'` failed on" in outcome.text and "AssertionError" in outcome.text

@@ -101,7 +101,7 @@ def test_of_expected_failures_the_first_is_run_again(judge, spy):
         ),
     ],
 )
-def test_a_solver_that_reads_what_we_cannot_see_is_never_cached(judge, name, source, other, text):
+def test_a_solver_is_run_again_when_a_file_that_it_loads_changes(judge, name, source, other, text):
     judge.write({name: source % str(judge.folder / "far"), "t/1.in": "", "t/1.ans": "3"})
     os.chmod(judge.folder / name, 0o755)
     for number, verdict in [(3, "AC"), (4, "WA")]:

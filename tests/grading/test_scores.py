@@ -251,3 +251,12 @@ def test_stopping_early_never_changes_the_score(root, outcomes, order):
             not_needed |= early_stop.after(results[name])
     kept = {name: result for name, result in results.items() if name not in not_needed}
     assert score_subtasks(root, kept)[""] == score_subtasks(root, results)[""]
+
+
+@pytest.mark.parametrize("count", [6, 9])
+def test_the_errors_of_rounding_do_not_add_up(judge, api, count):
+    subtasks = "".join(f"g{n} = {100 / count}\n" for n in range(count))
+    judge.write({f"t/g{n}/1.{end}": "1" for n in range(count) for end in ("in", "ans")})
+    judge.write({"t/problem.toml": f"[subtasks]\n{subtasks}", "a.py": "print(1)"})
+    outcome = api("run", "a.py", cases="t")
+    assert (outcome.status, outcome.solver["score"]) == (0, 100) and "warning" not in outcome.text

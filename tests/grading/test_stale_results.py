@@ -115,27 +115,27 @@ def test_a_helpers_data_file_is_read_again(judge, command, reader, way):
     data.write_text("N = 0")
     assert judge(command, *words).status == 0
     data.write_text("N = 1")
-    if way == "variable":  # which the judge cannot follow
-        assert judge(command, *words, "--no-cache").status == 1
     assert judge(command, *words).status == 1
 
 
 def test_lucky_passes_never_add_up_to_ac(judge):
-    flaky = "import os\nis_unlucky = os.environ['UNLUCKY'] == input()\nprint(int(is_unlucky))"
+    """Its luck is the number of its runs, which the judge cannot see it read."""
+    log = judge.root / "log"
+    flaky = f"log = open({str(log)!r}, 'a')\nprint(int(log.tell() == 1))\nlog.write('.')"
     judge.write({"a.py": flaky} | {f"t/{n}.in": str(n) for n in range(3)})
     judge.write({f"t/{n}.ans": "0" for n in range(3)})
-    first, second, third = (judge.run("a.py", "--cases=t", env={"UNLUCKY": n}) for n in "1--")
+    first, second, third = (judge.run("a.py", "--cases=t", "-j1") for _ in range(3))
     assert [outcome.status for outcome in (first, second, third)] == [1, 1, 1]
     assert "nondeterministic" in second.text and "expected '0', got '1'" in third.text
     assert not third.solver["cached"]
-    assert judge.run("a.py", "--cases=t", "--no-cache", env={"UNLUCKY": "-"}).status == 0
+    assert judge.run("a.py", "--cases=t", "--no-cache").status == 0
 
 
 def test_installing_a_missing_library_is_not_nondeterminism(judge):
-    site = {"PYTHONUSERBASE": str(judge.root / "base")}
-    source = "import os, sys\nif not os.environ.get('INSTALLED'): import not_installed\n" + ADD
-    assert judge.one(source, env=site).solver["verdict"] == "RE"
-    assert judge.one(source, env=site | {"INSTALLED": "1"}).status == 0
+    source = f"import sys\nsys.path.append({str(judge.folder / 'site')!r})\nimport library\n{ADD}"
+    assert judge.one(source).solver["verdict"] == "RE"
+    judge.write({"site/library.py": ""})
+    assert judge.one(source).status == 0
 
 
 @pytest.mark.parametrize(

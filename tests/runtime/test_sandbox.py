@@ -67,7 +67,7 @@ def test_what_works_outside_fails_inside(user):
             "large files": "for n in 'abc': os.posix_fallocate(os.open(n, os.O_CREAT | os.O_RDWR), 0, 90 * 2**20)",
             "file in memory": "os.memfd_create('x')",
             "worker": "open(f'/proc/{os.getppid()}/environ').read()",
-            "sees the judge": "judge = open(f'/proc/{os.getppid()}/stat').read().split()[3]\nassert '--cases' in open(f'/proc/{judge}/cmdline').read()",
+            "sees the judge": "up = os.getppid()\nwhile '--cases' not in open(f'/proc/{up}/cmdline').read(): up = open(f'/proc/{up}/stat').read().split()[3]",
             "processes": "import _thread\n_thread.stack_size(2**16)\nfor _ in range(200): _thread.start_new_thread(time.sleep, (5,))",
         }  # fmt: skip
         judge.write(
@@ -270,3 +270,11 @@ def test_a_build_gains_nothing_by_a_link_to_a_hidden_file(judge):
     for _ in ("built", "from the cache"):
         assert judge.one("any", "--sandbox", name="a.ln").case["output"] == "none\n"
     assert secret.read_text() == "3\n"
+
+
+def test_a_submission_that_is_a_link_to_the_reference_is_refused(judge):
+    judge.workspace({"cases/add/reference.py": ADD, "students/ada/main.py": ADD})
+    (judge.folder / "students/bob").mkdir()
+    (judge.folder / "students/bob/main.py").symlink_to("../../cases/add/reference.py")
+    outcome = judge.run("students/ada", "students/bob", "--problem=add", "--sandbox")
+    assert list(outcome.verdicts.values()) == ["AC", "CE"] and "a link out of" in outcome.text

@@ -148,3 +148,11 @@ def test_named_files_arrive_in_the_settings(judge, listening):
         "print(sum(map(int, open('sum.in').read().split())), file=open('sum.out', 'w'))"
     )
     assert judge.run().status == 0
+
+
+def test_a_hacker_cup_solver_uses_the_standard_streams(judge, listening):
+    given = {"type": "regex", "pattern": "sum_.*input[.]txt"}
+    listening.post(problem(input=given, output={"type": "file", "fileName": "sum_output.txt"}))
+    (solver,) = judge.folder.glob("solutions/*/main.py")
+    solver.write_text("print(sum(map(int, input().split())))")
+    assert judge.run().status == 0

@@ -4,6 +4,7 @@ import pytest
 
 from judge.runtime.program import Program
 from judge.storage.cache import Cache, Key
+from judge.storage.reads import Read, Reads, current_state
 
 
 def filled(tmp_path, keys):
@@ -38,29 +39,48 @@ def test_an_entry_under_anothers_name_is_a_miss(tmp_path):
     assert [cache.restore(Key(key, ())) for key in "xy"].count(None) == 1
 
 
+def program_that_read(*files, is_complete=True):
+    reads = Reads()
+    reads.add({Read(str(file)): current_state(Read(str(file))) for file in files})
+    reads.is_complete = is_complete
+    return Program((), fingerprint="f", reads=reads)
+
+
 @pytest.mark.parametrize(
-    ("tracked", "is_resumable", "reuse", "is_reused"),
+    ("recorded", "is_edited", "reuse", "is_reused"),
     [
-        ([], False, False, True),
+        ([], True, False, True),
         ([True, True], False, True, True),
         ([True, True], False, False, False),
+        ([True, True], True, True, False),
         ([True, False], False, True, False),
-        ([False], True, True, True),
-        ([False], True, False, False),
     ],
 )
-def test_one_rule_says_what_is_reused(tmp_path, tracked, is_resumable, reuse, is_reused):
-    programs = [Program((), fingerprint="f", is_tracked=is_tracked) for is_tracked in tracked]
-    value, folder = (Key(kind, 1, programs, is_resumable) for kind in ("value", "folder"))
+def test_one_rule_says_what_is_reused(tmp_path, recorded, is_edited, reuse, is_reused):
+    (data := tmp_path / "data").write_text("1")
+    programs = [program_that_read(data, is_complete=own) for own in recorded]
+    value, folder = (Key(kind, 1, programs) for kind in ("value", "folder"))
     cache = filled(tmp_path, [])
     cache.put(value, "old")
     cache.store(folder, tmp_path / "content")
+    if is_edited:
+        data.write_text("22")
     later = Cache(cache.folder, tmp_path, reuse=reuse)
     assert (later.get(value) == "old", later.restore(folder) is not None) == (is_reused, is_reused)
 
 
+def test_what_is_made_from_an_entry_depends_on_what_that_read(tmp_path):
+    (data := tmp_path / "data").write_text("1")
+    cache, later = Cache(tmp_path / "cache", tmp_path), program_that_read()
+    cache.put(Key("first", 1, [program_that_read(data)]), "old")
+    cache.put(second := Key("second", 1, [later]), cache.get(Key("first", 1, [later])))
+    assert cache.get(second) == "old"
+    data.write_text("22")
+    assert cache.get(second) is None
+
+
 def test_what_is_not_reused_is_replaced(tmp_path):
-    key = Key("value", 1, [Program((), fingerprint="f", is_tracked=True)])
+    key = Key("value", 1, [program_that_read()])
     Cache(tmp_path, tmp_path).put(key, "old")
     Cache(tmp_path, tmp_path, reuse=False).put(key, "new")
     assert Cache(tmp_path, tmp_path).get(key) == "new"

@@ -17,7 +17,7 @@ fault = play()
 """
 INTERACTORS = {
     "testlib": _GAME + "sys.exit(fault)",
-    "oj": _GAME + "assert not fault, fault",
+    "oj": _GAME.replace("int(open(sys.argv[1]).read())", "777") + "assert not fault, fault",
     "kattis": _GAME
     + "open(sys.argv[3] + 'judgemessage.txt', 'w').write(fault or '')\nsys.exit(43 if fault else 42)",
 }

@@ -69,7 +69,7 @@ def test_from_a_statement_the_report_shows_what_it_used(judge):
         assert (
             "a[n]" in report and "not understood: It is guaranteed that the moon is full" in report
         )
-    assert example["case_file"] == "a-fuzz-1.in" and judge.repeat(outcome).solver["verdict"] == "WA"
+    assert outcome.solver["verdict"] == judge.repeat(outcome).solver["verdict"] == "DIFF"
 
 
 def test_from_the_samples_beside_the_solver_alone(judge):

@@ -206,7 +206,7 @@ def test_a_failure_is_saved_once_and_fails_the_run_from_then_on(judge):
 
 def test_a_solver_that_should_fail_and_does_not_is_a_surprise(judge):
     judge.workspace({**PAIRS, "solutions/add/wrong_answer/c.py": ADD})
-    outcome = judge("fuzz", "--time", "0.5")
+    outcome = judge("fuzz", "--time", "3")
     assert outcome.status == 1 and "never failed" in outcome.text
 
 
@@ -243,7 +243,7 @@ def test_with_no_reference_solvers_are_compared_with_each_other(judge):
     assert [name for name, one in outcome.solvers.items() if not one["as_expected"]] == ["c.py"]
     example = outcome.solvers["c.py"]["counterexample"]
     assert (example["input"], example["expected"]) == ("2\n1 1\n", "2\n")
-    assert judge("fuzz", "s/a.py", "s/b.py", "--gen", "s/gen.py", "--time", "0.5").status == 0
+    assert judge("fuzz", "s/a.py", "s/b.py", "--gen", "s/gen.py", "--time", "3").status == 0
 
 
 def test_split_and_join_describe_tests_of_any_shape(judge):

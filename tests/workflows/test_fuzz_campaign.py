@@ -58,7 +58,7 @@ def fuzz(judge, monkeypatch):
 def test_an_input_that_repeats_is_run_and_counted_once(fuzz, tmp_path):
     logged = f"open({str(tmp_path / 'log')!r}, 'a').write('.')\n{ECHO}"
     campaign = fuzz([1, 2, 1, 3, 3, 2, 4], logged)
-    assert (campaign.samples_made, campaign.distinct, campaign.targets[0].inputs) == (7, 4, 4)
+    assert (campaign.variety.samples, campaign.distinct, campaign.targets[0].inputs) == (7, 4, 4)
     assert (tmp_path / "log").read_text() == "...."
 
 
@@ -84,7 +84,7 @@ def test_the_seed_decides_the_generators_seeds(fuzz):
 
 
 def test_a_constant_generator_is_noticed(fuzz):
-    assert fuzz("aaa", ECHO).generator_is_constant and not fuzz("aab", ECHO).generator_is_constant
+    assert fuzz("aaa", ECHO).variety.is_constant and not fuzz("aab", ECHO).variety.is_constant
 
 
 def test_an_illegal_input_is_the_generators_fault(fuzz):

@@ -134,7 +134,7 @@ def test_the_reference_must_pass_the_given_cases(judge):
 
 def test_but_it_need_not_be_quick_on_them(judge):
     files = {"brute.py": SUM + "\nwhile n > 2: pass", "t/big.in": "3\n1 2 3", "t/big.out": "6"}
-    outcome = fuzz(judge, SUM, "gen.py 2", "--cases=t", "--time=0.5", "--time-limit=1", files=files)
+    outcome = fuzz(judge, SUM, "gen.py 2", "--cases=t", "--time=3", "--time-limit=1", files=files)
     assert (
         outcome.status == 0 and "gets TLE on big, so it was checked only on smaller" in outcome.text
     )
@@ -142,7 +142,7 @@ def test_but_it_need_not_be_quick_on_them(judge):
 
 def test_with_no_reference_it_finds_crashes_and_says_what_it_did_not_check(judge):
     judge.write({"a.py": "print(0)", "b.py": READ + "print(1 // (n - 4))", "gen.py": SIZED})
-    outcome = judge("fuzz", "a.py", "--gen=gen.py {size}", "--time=1")
+    outcome = judge("fuzz", "a.py", "--gen=gen.py {size}", "--time=3")
     assert (outcome.status, outcome.solver["verdict"]) == (0, "SKIP")
     assert "answers were not checked" in outcome.text and outcome.stdout.startswith("user ")
     assert outcome.report["problems"][0]["answers_checked"] is False

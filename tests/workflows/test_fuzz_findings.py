@@ -97,7 +97,7 @@ def test_a_run_that_outlasts_the_time_is_stopped(judge):
     first = judge.root / "first"
     solver = f"import os, time\nif os.path.exists({str(first)!r}): time.sleep(50); print()\nopen({str(first)!r}, 'w')\n{ECHO}"
     outcome = fuzz(judge, solver.replace("print()", "print(0)"), "--time-limit=60", "-j1")
-    assert (outcome.status, outcome.solver["inputs"]) == (0, 1)
+    assert (outcome.status, outcome.solver["verdict"], outcome.solver["inputs"]) == (2, "SKIP", 1)
 
 
 @pytest.mark.parametrize("kind", ["script", "function"])

@@ -24,7 +24,9 @@ READS_MORE += [b"subprocess", b"system(", b"popen(", b"execv", b"execl", b"spawn
 
 # A worker compiles a longer source itself, to count the memory that this takes.
 MAX_PRECOMPILED_BYTES = 4096
-WRITES = ("w", "wb", "a", "ab", "x", "O_WRONLY", "O_CREAT")
+# Names through which a script could reach what it does not import.
+REACHES_MORE = {"eval", "exec", "compile", "getattr", "globals", "vars", "breakpoint", "help"}
+REACHES_MORE |= {"modules", "attrgetter", "methodcaller", "os", "builtins"}
 
 
 def read(path: str) -> bytes:
@@ -66,25 +68,6 @@ def local_files(source: str, tree: ast.AST, roots: "list[str]") -> "list[str]":
             continue
         files += sorted(set(candidate_files(module, path, roots)) - set(files))
     return files
-
-
-def data_files(tree: ast.AST) -> "list[str]":
-    """The files that it names by full paths, other than to write to them."""
-    names, written = [], set()
-    for node in nodes_of(tree):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            names.append(node.value)
-        elif isinstance(node, ast.Call) and any(map(WRITES.__contains__, words_in(node))):
-            written.update(words_in(node))
-    paths = {name for name in names if name[:1] == "/" and "\0" not in name} - written
-    return sorted(
-        path for path in paths if os.path.isfile(path) and path[:5] not in ("/dev/", "/proc")
-    )
-
-
-def words_in(call: ast.Call) -> "list[object]":
-    nodes = [node for argument in call.args[:2] for node in ast.walk(argument)]
-    return [getattr(node, "attr", None) or getattr(node, "value", None) for node in nodes]
 
 
 def has_stale_bytecode(path: str) -> bool:
@@ -130,6 +113,22 @@ def is_pure(tree: ast.Module) -> bool:
     return bool(tree.body) and names.isdisjoint(["open", "__import__", "sys.", "random."])
 
 
+def is_harmless(tree: ast.Module) -> bool:
+    """Whether no mutant of it could write a file, signal a process or use the network."""
+    names, opens_stdin = set(), set()
+    for node in nodes_of(tree):  # a call comes before the name that it calls
+        if isinstance(node, ast.Call) and len(node.args) == 1 and not node.keywords:
+            if getattr(node.args[0], "value", None) == 0:
+                opens_stdin.add(node.func)
+        elif isinstance(node, ast.Name) and not (node.id == "open" and node in opens_stdin):
+            names.add(node.id)
+        elif isinstance(node, (ast.Attribute, ast.alias)):
+            names.add(node.attr if isinstance(node, ast.Attribute) else node.name)
+    private = {name for name in names if name[0] == "_"} - {"_", "__name__", "__init__"}
+    imports_little = set(imported_packages(tree)) <= {*PRELOADABLE, "sys", "time"}
+    return bool(tree.body) and imports_little and not (private or names & {"open", *REACHES_MORE})
+
+
 def imported_packages(tree: ast.Module) -> "list[str]":
     names: set[str] = set()
     for node in nodes_of(tree):
@@ -158,13 +157,14 @@ def scan(source: str) -> "dict[str, bool | bytes | list[str] | None]":
     reads_more = any(sign in read(path) for path in [source, *modules] for sign in READS_MORE)
     has_more = reads_more or modules or not tree.body or b"modules" in text or b"eval" in text
     return {
-        "dependencies": files + data_files(tree),
+        "dependencies": files,
         "bytecode": [bytecode.cache_from_source(path) for path in modules],
         "stale_bytecode": any(map(has_stale_bytecode, modules)),
         "preload": preload,
         "reads_more": reads_more,
         "imports": None if has_more else imported_packages(tree),
         "is_pure": not modules and is_pure(tree),
+        "is_harmless": not modules and is_harmless(tree),
         "code": marshal.dumps(code) if len(text) <= MAX_PRECOMPILED_BYTES else None,
     }
 

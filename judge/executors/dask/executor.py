@@ -14,11 +14,12 @@ from typing import Any, Generic
 from judge.build.builder import Builder
 from judge.executors.base import TICK_SECONDS, Executor, Outcome, Unit
 from judge.executors.dask.connection import TIMEOUT_SECONDS, connected, identity
-from judge.executors.dask.remote_worker import Job, end_job, run_chunk
+from judge.executors.dask.remote_worker import ChunkOutcome, Job, end_job, run_chunk, states_here
 from judge.executors.dask.serialization import NotPortable, Packer
 from judge.executors.threads import ThreadExecutor
 from judge.model.errors import Interrupted, JudgeError
 from judge.runtime.runner import Runner
+from judge.storage.reads import Read, State
 
 _CHUNK_SECONDS = 0.5
 _MAX_CHUNK = 500
@@ -48,6 +49,7 @@ class DaskExecutor(Executor):
         self._payload_of: dict[str, Any] = {}  # for each key, the future of its payload
         self._threads = 1
         self._counted_at = self._had_workers_at = 0.0
+        builder.cache.ask_cluster = self._states_on
 
     def can_send(self, value: object) -> bool:
         with suppress(NotPortable):
@@ -77,7 +79,13 @@ class DaskExecutor(Executor):
                 raise Interrupted
             with suppress(queue.Empty):
                 future = finished.get(timeout=TICK_SECONDS)
-                chunk, (outcomes, seconds) = in_flight.pop(future), self._result(future)
+                chunk, (outcomes, seconds, reads) = in_flight.pop(future), self._result(future)
+                for key, states in reads.items():
+                    program = self._packer.programs[key]
+                    if program.reads and states is not None:
+                        program.reads.add(states)
+                    else:
+                        program.stop_tracing()
                 for unit, outcome in zip(chunk, outcomes, strict=False):
                     record(unit, outcome)
                 backlog.returned.extendleft(reversed(chunk[len(outcomes) :]))
@@ -97,6 +105,12 @@ class DaskExecutor(Executor):
         with suppress(Exception):  # a worker that is not told closes by itself
             if self._client.status == "running":
                 self._client.run(end_job, self._job.id, on_error="ignore", callback_timeout=3)
+
+    def _states_on(self, machine: str, reads: list[Read]) -> list[State] | None:
+        """None unless that machine has workers, and they agree."""
+        answers = self._client.run(states_here, reads, callback_timeout=TIMEOUT_SECONDS).values()
+        own = [states for name, states in answers if name == machine]
+        return own[0] if own and all(states == own[0] for states in own) else None
 
     def _send(
         self, work: object, backlog: "_Backlog[Unit]", size: int
@@ -134,9 +148,9 @@ class DaskExecutor(Executor):
             raise self._lost("the scheduler has gone")
         return self._client.submit(*call, key=f"judge-{os.urandom(12).hex()}")
 
-    def _result(self, future: Any) -> tuple[list[Any], float]:
+    def _result(self, future: Any) -> ChunkOutcome:
         try:
-            result: tuple[list[Any], float] | Exception = future.result()
+            result: ChunkOutcome | Exception = future.result()
         except Exception as error:
             is_gone = self._client.status != "running" or future.cancelled()
             cause = "the scheduler has gone" if is_gone else f"a worker failed: {error}"

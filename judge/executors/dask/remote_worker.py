@@ -3,6 +3,7 @@
 import io
 import pickle
 import socket
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -20,16 +21,19 @@ from judge.executors.dask.connection import identity, mismatch
 from judge.executors.dask.serialization import CACHE_KEY, Payload, PayloadItem, ProgramSpec
 from judge.model.errors import BrokenProblem, Interrupted, JudgeError
 from judge.model.results import CaseResult
+from judge.runtime.environment import base_environment
 from judge.runtime.program import Program
 from judge.runtime.runner import Runner, WorkerLost
-from judge.storage.blobs import read_all
+from judge.storage.blobs import digest_of_values, read_all
 from judge.storage.cache import Cache, user_cache_folder
-from judge.storage.files import new_folder, remove_tree, write_chunks, write_tree
+from judge.storage.files import SCRATCH_SUFFIX, new_folder, remove_tree, write_chunks, write_tree
 from judge.storage.memo import Memo
+from judge.storage.reads import Read, State, current_state
 
 _MAX_CHUNK_SECONDS = 1.0  # the rest goes back, so that it can be dropped or shared out
 _ABANDONED_SECONDS = 60.0  # a RemoteWorker can be set up again from any chunk
 _MAX_WORKERS_PER_THREAD = 64
+_ENVIRONMENT = Read("the environment")  # stands for the variables of a worker
 
 
 class Job(NamedTuple):
@@ -47,6 +51,7 @@ class Job(NamedTuple):
 class ChunkOutcome(NamedTuple):
     outcomes: list[Any]  # of a chunk's first units
     seconds: float  # that they took, without building
+    reads: dict[str, dict[Read, State] | None]  # by programs' keys; None if not all are known
 
 
 class RemoteWorker:
@@ -54,7 +59,7 @@ class RemoteWorker:
         self.users = 0
         self.used_at = time.monotonic()
         self._host = socket.gethostname()
-        self._scratch = new_folder(folder).resolve()
+        self._scratch = Path(tempfile.mkdtemp(SCRATCH_SUFFIX, dir=folder)).resolve()
         self._cache = Cache(user_cache_folder(), self._scratch, reuse=job.reuses_cache)
         self._runners: dict[int, Runner] = {}  # by thread
         self._memo = memo = Memo()
@@ -81,9 +86,11 @@ class RemoteWorker:
             value = self._memo.get(key, lambda: self._unpack(next(items), runner))
             if isinstance(value, Program):
                 programs.add(key)
+                used[key] = value
             return value
 
         programs: set[str] = set()
+        used: dict[str, Program] = {}
         function = _load(work, resolve)
         common, outcomes, seconds = set(programs), [], 0.0
         until = time.monotonic() + _MAX_CHUNK_SECONDS
@@ -98,7 +105,8 @@ class RemoteWorker:
             seconds += time.monotonic() - started
             if time.monotonic() > until:
                 break
-        return ChunkOutcome(outcomes, seconds)
+        reads = {key: self._reads_of(program) for key, program in used.items()}
+        return ChunkOutcome(outcomes, seconds, reads)
 
     def interrupt(self) -> None:
         self._is_interrupted = True
@@ -111,6 +119,12 @@ class RemoteWorker:
         if self._cache.has_grown:
             self._cache.trim()
         remove_tree(self._scratch)
+
+    def _reads_of(self, program: Program) -> dict[Read, State] | None:
+        if not (program.reads and program.is_traced):
+            return None
+        states = program.reads.states | {_ENVIRONMENT: _state_here(_ENVIRONMENT)}
+        return {read._replace(machine=self._host): state for read, state in states.items()}
 
     def _unpack(self, item: PayloadItem, runner: Runner) -> Path | Program:
         if isinstance(item, bytes):
@@ -126,8 +140,8 @@ class RemoteWorker:
             # It was built where the command runs, so this is the cluster's fault.
             reason = f"{source.sources.path.name} cannot be built on {self._host}: {error}"
             program = Program(("", ""), unavailable_reason=reason)
-        warm = program.warm and source.is_warm
-        return program._replace(fingerprint=source.fingerprint, warm=warm, preload=source.preload)
+        warm, reads = program.warm and source.is_warm, program.reads if source.is_traced else None
+        return program._replace(warm=warm, preload=source.preload, reads=reads)
 
 
 _workers: dict[str, RemoteWorker] = {}
@@ -158,6 +172,17 @@ def run_chunk(request: bytes, *payloads: Payload) -> ChunkOutcome | Exception:
         return error
     except (JudgeError, OSError) as error:
         return JudgeError(f"the cluster's worker on {socket.gethostname()}: {error}")
+
+
+def states_here(reads: Sequence[Read]) -> tuple[str, list[State]]:
+    """With this machine's name."""
+    return socket.gethostname(), list(map(_state_here, reads))
+
+
+def _state_here(read: Read) -> State:
+    if read.path != _ENVIRONMENT.path:
+        return current_state(read)
+    return (int(digest_of_values(sorted(base_environment().items())), 16),)
 
 
 def end_job(job_id: str) -> None:

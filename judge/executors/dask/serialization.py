@@ -30,9 +30,9 @@ class ProgramSpec(NamedTuple):
 
     kind: Kind
     sources: Sources  # with all of its files in memory
-    fingerprint: str
     is_warm: bool
     preload: tuple[str, ...]
+    is_traced: bool
 
 
 PayloadItem = bytes | dict[str, bytes] | ProgramSpec  # a file, a folder or a program
@@ -70,6 +70,7 @@ class _Pickler(pickle.Pickler):
 class Packer:
     def __init__(self, builder: Builder) -> None:
         self.fresh_bytes = 0
+        self.programs: dict[str, Program] = {}  # by their keys
         self._fresh: Payload = {}  # what is in no payload yet
         self._builder = builder
         self._shipped: set[str] = set()
@@ -111,9 +112,17 @@ class Packer:
         return self._keys[blob]
 
     def _program_key(self, program: Program) -> _Key:
-        if (identity := (program.fingerprint, program.warm, program.preload)) not in self._keys:
+        identity = (
+            program.fingerprint,
+            program.warm,
+            program.preload,
+            program.reads,
+            program.is_traced,
+        )
+        if identity not in self._keys:
             source = _source(self._builder.builds[program.fingerprint], program)
-            self._add(identity, digest_of_values(identity), source)
+            self._add(identity, key := digest_of_values(identity), source)
+            self.programs[key] = program
         return self._keys[identity]
 
     def _add(self, identity: object, key: str, item: PayloadItem) -> None:
@@ -128,7 +137,7 @@ def _source(build: Build, program: Program) -> ProgramSpec:
     path, bundle = build.sources[:2]
     paths = filter(os.path.isabs, build.toolchain.language.flags)  # such as a folder of headers
     has_own_paths = not all(is_system_file(f"{name}/any.h", build.toolchain) for name in paths)
-    if has_own_paths or not program.is_tracked:
+    if has_own_paths or not program.is_self_contained:
         raise NotPortable
     if bundle is None:
         # A library on a search path is each machine's own, as the system's are.
@@ -144,4 +153,4 @@ def _source(build: Build, program: Program) -> ProgramSpec:
         bundle = Bundle(named, build.toolchain.language.id, (str(path.relative_to(root)),))
     files = tuple((name, read_all(file)) for name, file in bundle.files)
     sources = build.sources._replace(bundle=bundle._replace(files=files, is_complete=True))
-    return ProgramSpec(build.kind, sources, program.fingerprint, program.warm, program.preload)
+    return ProgramSpec(build.kind, sources, program.warm, program.preload, program.is_traced)

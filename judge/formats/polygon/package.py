@@ -15,7 +15,16 @@ from judge.model.building import NamedFiles
 from judge.model.checking import Checking
 from judge.model.limits import MB, Limits
 from judge.model.plan import Diagnostics
-from judge.model.problem import Bundle, Case, CaseSettings, GeneratorCall, Problem, Solver, grouped
+from judge.model.problem import (
+    Bundle,
+    Case,
+    CaseSettings,
+    GeneratorCall,
+    Problem,
+    Solver,
+    grouped,
+    is_flag,
+)
 from judge.model.verdict import RUN_VERDICTS, Expectation, Rule, Verdict
 from judge.storage.files import FileError, display_path, list_folder
 
@@ -182,7 +191,10 @@ class _Reader:
         for test in tests:
             if (source := self._generator(test)) and self._path(source.get("path")).is_file():
                 call = self._call(test)
-                yield call._replace(arguments=(*call.arguments, "{seed}"))
+                words, end = call.arguments, len(call.arguments)
+                while end and is_flag(words[end - 1]):
+                    end -= 1
+                yield call._replace(arguments=(*words[:end], "{seed}", *words[end:]))
 
     def _solutions(self) -> tuple[list[Solver], Path | None]:
         solvers, main = [], None

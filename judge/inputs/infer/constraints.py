@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from judge.inputs.infer import formulas
+from judge.inputs.infer import formulas, promises
 from judge.inputs.infer.counting import counting_rules, without_counts
 from judge.inputs.infer.domains import add_stated_domains, subjects_of
 from judge.inputs.infer.draft import Draft
@@ -67,10 +67,6 @@ _COUNTING_WORDS = frozenset(
     )
 )
 _HEADING = re.compile(r"(For|In) (an?|each|every) [a-z ]+ \w+[:,]")
-_PROMISE = re.compile(
-    r"(?i)guarantee|assume|\bno (two|pair)|none of|never|always|at (least|most)"
-    r"|exactly|distinct|unique|sorted|possible to"
-)
 _PRIMES = [n for n in range(2, 200) if all(n % d for d in range(2, n))] + [
     9973,
     998244353,
@@ -82,27 +78,19 @@ def add_constraints(draft: Draft, statement: Statement) -> None:
     listed, told = (sentences(_with_lost_powers(text, statement)) for text in statement[1:])
     add_stated_domains(draft, [*listed, *told], sentences(statement.whole))
     listed = [sentence for sentence in listed if not _HEADING.fullmatch(sentence)]
-    unclear = [sentence for sentence in listed if not _is_understood(sentence, draft)]
+    unclear = [sentence for sentence in listed if not _Sentence(draft, sentence).is_understood()]
     for sentence in told:
         # In prose, a later "if" most often belongs to the story.
         own = _Sentence(draft, re.sub(r"(?<=[a-z]{2}) if [a-z]{2}[^<=]*$", "", sentence))
-        if own.failed or (not own.taken and _PROMISE.search(sentence)):
+        if not (own.is_understood() if promises.is_a_guarantee(sentence) else own.is_covered()):
             unclear.append(sentence)
+    others = (own for own in sentences(statement.whole) if own not in (*listed, *told))
+    unclear += promises.guarantees_elsewhere(others)
     traits = set(add_graph(draft, statement))
     for sentence in unclear:
         is_of_the_graph = (said := traits_in(sentence)) and traits.issuperset(said)
         if not is_of_the_graph or re.search("[<=]|degree", sentence):
             draft.quote(sentence)
-
-
-def _is_understood(sentence: str, draft: Draft) -> bool:
-    """A word that no rule accounts for may be the one that matters."""
-    own = _Sentence(draft, sentence)
-    text = re.sub(r"`[^`]*`|\bhas(?= \w+ (digits|letters|characters))", "", own.text.lower())
-    words = set(re.findall(r"[a-z]{3,}", text))
-    is_of_types = re.search(r"integers?\b|string|`|letter|graph|tree", sentence)
-    are_plain = words <= (_PLAIN_WORDS | _COUNTING_WORDS if own.counts else _PLAIN_WORDS)
-    return not own.failed and are_plain and bool(own.taken or is_of_types or not words)
 
 
 def _with_lost_powers(text: str, statement: Statement) -> str:
@@ -117,7 +105,9 @@ class _Sentence:
 
     def __init__(self, draft: Draft, sentence: str) -> None:
         self._draft, self._layout = draft, draft.layout
-        self.taken = self.failed = False  # whether some rule was, and whether one could not be
+        self._original = sentence
+        self.taken: list[str] = []
+        self.failed = False  # some rule could not be taken
         self.counts = False  # it says how often something comes
         self.text, rules = take_list_rules(sentence, draft.layout)
         for rule in rules:
@@ -131,12 +121,35 @@ class _Sentence:
         if not found or not self._read_conditional(found["guard"], found["rule"]):
             self._read(found["rule"] if found else self.text)
 
+    def is_understood(self) -> bool:
+        """For a constraint. A word that no rule accounts for may be the one that matters."""
+        text = re.sub(r"`[^`]*`|\bhas(?= \w+ (digits|letters|characters))", "", self.text.lower())
+        words = set(re.findall(r"[a-z]{3,}", text))
+        is_of_types = re.search(r"integers?\b|string|`|letter|graph|tree", self._original)
+        are_plain = words <= (_PLAIN_WORDS | _COUNTING_WORDS if self.counts else _PLAIN_WORDS)
+        is_read = bool(self.taken or is_of_types or not words)
+        return are_plain and is_read and not self._has_a_gap()
+
+    def is_covered(self) -> bool:
+        """For prose, most of whose words only say what the values mean."""
+        is_of_letters = re.search(r"consist|contain|letters|characters", self._original) and any(
+            field.alphabet or field.words for field in self._draft.spec.fields
+        )
+        is_read = self.taken or is_of_letters or promises.is_of_the_format(self._original)
+        return bool(is_read) and not self._has_a_gap()
+
+    def _has_a_gap(self) -> bool:
+        if self.failed:
+            return True
+        domains = (rule for rule in self._draft.rules if re.search(r" in \[|decimals|!= .0", rule))
+        return not self.counts and promises.lacks_a_rule(self._original, [*self.taken, *domains])
+
     def _read_conditional(self, when: str, text: str) -> bool:
         """Returns False if the rule is to be taken as if it always held, which is only stricter."""
         guard = formulas.condition(when, self._layout)
         rule = formulas.condition(text, self._layout)
         if guard and rule and self._draft.add(f"if {guard} then {rule}"):
-            self.taken = True
+            self.taken.append(rule)
             return True
         self.failed |= guard is None and not re.search("quer|event|operation", when)
         return False
@@ -158,7 +171,7 @@ class _Sentence:
 
     def _try(self, rules: list[str] | None) -> bool:
         is_taken = bool(rules and self._draft.add(*rules))
-        self.taken |= is_taken
+        self.taken += rules if rules and is_taken else []
         return is_taken or rules == []
 
     def _add(self, *options: list[str] | None) -> None:

@@ -1,5 +1,6 @@
 """A description under construction. It takes a rule only if every sample keeps to it."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -8,8 +9,10 @@ from judge.inputs.spec.instance import Instance
 from judge.inputs.spec.model import Field, Spec, SpecError
 from judge.inputs.spec.reading import IllegalInput, check, read_tokens, typed
 from judge.inputs.spec.syntax import parse_spec
+from judge.model.search import Doubts
 
 GUESSED, NOT_UNDERSTOOD = "guessed", "not understood: "
+_GUESSED_FORMAT = f"# The format is {GUESSED} from the samples."
 _MAX_QUOTED = 300
 
 
@@ -56,7 +59,7 @@ class Draft:
         self.not_understood.append(printable[:_MAX_QUOTED] + "..." * (len(printable) > _MAX_QUOTED))
 
     def text(self) -> str:
-        lines = [f"# The format is {GUESSED} from the samples."] * self.layout.is_guessed
+        lines = [_GUESSED_FORMAT] * self.layout.is_guessed
         lines += [*self.layout.lines, ""]
         lines += [rule + f"  # {GUESSED}" * is_guess for rule, is_guess in self.rules.items()]
         lines += [f"# {NOT_UNDERSTOOD}{quote}" for quote in dict.fromkeys(self.not_understood)]
@@ -64,3 +67,17 @@ class Draft:
 
     def _parsed(self, *more: str) -> Spec:
         return parse_spec("\n".join([*self.layout.lines, *self.rules, *more]), needs_bounds=False)
+
+
+def doubts_of(spec: Spec) -> Doubts:
+    """What the comments of an inferred description admit."""
+    guesses = tuple(re.findall(rf"(?m)^(.+)  # {GUESSED}$", spec.text))
+    is_format_guessed = spec.text.startswith(_GUESSED_FORMAT)
+    # An upper bound is a number or a name on the right of <=, or a length.
+    limits = (rule for rule in guesses if re.search(r"[A-Za-z|]\w* <=? |\| = ", rule))
+    return Doubts(
+        unread=tuple(re.findall(rf"(?m)^# {NOT_UNDERSTOOD}(.*)", spec.text)),
+        guesses=guesses,
+        guessed_limits=tuple(limits),
+        is_format_guessed=is_format_guessed,
+    )

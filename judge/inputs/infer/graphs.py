@@ -5,6 +5,7 @@ from itertools import combinations, pairwise
 
 from judge.inputs.infer.draft import Draft
 from judge.inputs.infer.markup import Statement
+from judge.inputs.infer.prose import sentences
 
 _TRAITS = {
     "tree": r"\btree\b",
@@ -41,6 +42,11 @@ def add_graph(draft: Draft, statement: Statement) -> list[str]:
                 f"{u.name} {v.name} is a {' '.join(words)} {'directed ' * bool(is_directed)}graph"
             ):
                 return list(words)
+    for u, v in pairs[:1]:
+        if u.scope.parent and u.bounds and len(draft.seen(u.name)) > 2:  # in words that we miss
+            draft.add(f"{u.name} {v.name} is a tree", is_guess=True)
+        for sentence in [own for own in sentences(legend) if set(traits_in(own)) & set(said)][:1]:
+            draft.quote(sentence)
     return []
 
 

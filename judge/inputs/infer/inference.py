@@ -10,7 +10,7 @@ from judge.inputs.infer.constraints import add_constraints
 from judge.inputs.infer.draft import Draft
 from judge.inputs.infer.layout import Layout
 from judge.inputs.infer.markup import read_statement
-from judge.inputs.infer.prose import names_in_order, prose_layouts
+from judge.inputs.infer.prose import names_in_order, prose_layouts, sentences
 from judge.inputs.infer.shapes import sample_layouts
 from judge.inputs.infer.table import table_layouts
 from judge.inputs.spec.generation import generate
@@ -31,7 +31,7 @@ m lines: u v   # m lines
 """
 
 
-_MAX_GUESSES = 6
+_MAX_GUESSES, _MAX_QUOTED = 6, 8
 
 Plausibility = Callable[[Spec], bool]
 
@@ -80,6 +80,8 @@ def _infer(text: str, samples: Sequence[bytes], is_plausible: Plausibility) -> S
             observations.add_relations(draft)
             if text:
                 draft.quote("the statement's input format, and so its constraints")
+                for sentence in sentences(statement.constraints or statement.input)[:_MAX_QUOTED]:
+                    draft.quote(sentence)
         if spec := _finished(draft):
             if not observations.mixes_numbers_and_words(draft) and is_plausible(spec):
                 return spec

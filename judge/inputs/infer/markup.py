@@ -35,6 +35,11 @@ _HEADING = re.compile(
     r"|notes?|scoring|subtasks?|explanation)(?:[*=\s]*|[*]*:[*]*\s*(?P<rest>.*))",
     re.IGNORECASE,
 )
+_INLINE_TAGS = (  # of a page, and of Markdown that has some HTML in it
+    (r"<(?:sup|span class=.upper-index.)[^>]*>(.*?)</(?:sup|span)>", r"^{\1}"),
+    (r"<sub[^>]*>(.*?)</sub>", r"_{\1}"),
+    (r"<(?:code|tt|span class=.tex-font-style-tt.)[^>]*>(.*?)</(?:code|tt|span)>", r"`\1`"),
+)
 _INDEXED = re.compile(r"\b([A-Za-z]+)((?:\[[^\[\]]{1,12}\])+)")
 
 
@@ -72,6 +77,8 @@ def plain_text(text: str) -> str:
         text = _from_html(text)
     elif r"\section" in text or r"\InputFile" in text:
         text = _from_latex(text)
+    for pattern, plain in _INLINE_TAGS:
+        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
     text = re.sub(r"</?(?:span|br|b|i|em|strong|font|var|u)\b[^<>\n]{0,200}>", "", text)
     text = re.sub(r"</?(?:p|li|ul|ol|div|details|summary)>", "\n", text)
     text = re.sub(r"(?<=:)- +- ", "\n", html.unescape(text))  # a nested list that lost its break
@@ -90,9 +97,7 @@ def _from_html(text: str) -> str:
     for pattern, plain in (
         (r'<h\d\b[^>]*>|<div class="section-title">', "\n## "),
         (r"</?(?:p|li|ul|div|pre|br|tr|section|h\d)\b[^>]*>", "\n"),
-        (r"<(?:sup|span class=.upper-index.)[^>]*>(.*?)</(?:sup|span)>", r"^{\1}"),
-        (r"<sub[^>]*>(.*?)</sub>", r"_{\1}"),
-        (r"<(?:code|tt|span class=.tex-font-style-tt.)[^>]*>(.*?)</(?:code|tt|span)>", r"`\1`"),
+        *_INLINE_TAGS,
         (r"</?[A-Za-z!][^<>]*>", ""),
     ):
         text = re.sub(pattern, plain, text, flags=re.IGNORECASE)

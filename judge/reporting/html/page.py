@@ -11,7 +11,7 @@ from judge import __version__
 from judge.model.events import Finished
 from judge.model.results import CaseResult, ProblemResult, SolverResult
 from judge.model.scoring import format_score
-from judge.reporting import audits, formatting, messages, worst_inputs
+from judge.reporting import audits, doubts, formatting, messages, worst_inputs
 from judge.reporting.causes import by_cause
 from judge.reporting.curves import curves_of
 from judge.reporting.html import plots
@@ -47,7 +47,7 @@ def chunks(finished: Finished) -> Iterator[bytes]:
         lstrip_blocks=True,
     )
     environment.globals.update(plots=plots, messages=messages, formatting=formatting)
-    environment.globals.update(format_score=format_score)
+    environment.globals.update(format_score=format_score, doubts=doubts)
     environment.globals.update(by_cause=by_cause, first_showing=_FirstShowing())
     environment.globals.update(worst_inputs=worst_inputs, curves_of=curves_of, audits=audits)
     words = finished.options.command_line

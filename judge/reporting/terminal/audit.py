@@ -5,8 +5,9 @@ from rich.text import Text
 
 from judge.model.audit import Audit, Gap
 from judge.reporting import audits
+from judge.reporting.doubts import question_about_audit
 from judge.reporting.formatting import escape_control, escape_lines
-from judge.reporting.terminal.failure import print_evidence
+from judge.reporting.terminal.failure import print_evidence, print_question
 from judge.reporting.terminal.style import print_wrapped
 from judge.storage.files import display_path
 
@@ -19,7 +20,7 @@ def print_audit(console: Console, audit: Audit) -> None:
     for number, gap in enumerate(gaps[: _MAX_IN_FULL + _MAX_IN_BRIEF]):
         if number <= _MAX_IN_FULL:
             console.print()
-        _print_gap(console, gap, is_in_full=number < _MAX_IN_FULL)
+        _print_gap(console, gap, audit, is_in_full=number < _MAX_IN_FULL)
     if len(gaps) > _MAX_IN_FULL:
         more = len(gaps[_MAX_IN_FULL + _MAX_IN_BRIEF :])
         hint = f"And {more:,} more. " * bool(more) + "--html and --json have the input of each."
@@ -34,10 +35,13 @@ def print_audit(console: Console, audit: Audit) -> None:
             console.print(Text.assemble((label.ljust(_TOPIC_WIDTH), "bold"), line), soft_wrap=True)
     if added := audits.additions(audit):
         print_wrapped(console, Text(escape_control(added), "bold"))
+    print_question(console, question_about_audit(audit), indent=0)
 
 
-def _print_gap(console: Console, gap: Gap, *, is_in_full: bool) -> None:
-    summary = Text.assemble(("GAP ", "bold red"), (escape_control(gap.summary), "bold"))
+def _print_gap(console: Console, gap: Gap, audit: Audit, *, is_in_full: bool) -> None:
+    summary = Text.assemble(
+        ("GAP ", "bold red"), (escape_control(audits.headline(gap, audit)), "bold")
+    )
     print_wrapped(console, summary)
     if edit := gap.edit:
         for sign, line, colour in (("-", edit.before, "red"), ("+", edit.after, "green")):
@@ -48,6 +52,6 @@ def _print_gap(console: Console, gap: Gap, *, is_in_full: bool) -> None:
             print_wrapped(console, Text(line), indent=2)
         if gap.evidence:
             print_evidence(console, gap.evidence)
-        if gap.closed_by:
-            path = escape_control(display_path(gap.closed_by))
+        if file := gap.closed_by or gap.held_as:
+            path = escape_control(display_path(file))
             print_wrapped(console, Text(f"Saved as {path}."), indent=2)

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from judge.model.results import Evidence, Excerpt, Line
+from judge.reporting.doubts import Question
 from judge.reporting.formatting import escape_control, escape_lines, pluralize
 from judge.reporting.terminal.style import clip_end, clip_start, print_wrapped
 from judge.storage.files import display_path
@@ -113,3 +114,14 @@ def _print_line(console: Console, line: Line, digits: int) -> None:
         carets = "^" * max(1, min(cell_len(marked), room - cell_len(before)))
         margin = " " * (len(gutter) + cell_len(before))
         console.print(Text(margin + carets, "bold red"), soft_wrap=True)
+
+
+def print_question(console: Console, question: Question | None, indent: int = 2) -> None:
+    if question is None:
+        return
+    print_wrapped(console, Text(question.title, "bold"), indent)
+    for condition in question.conditions:
+        print_wrapped(console, Text(f"- {escape_control(condition)}"), indent + 2)
+    print_wrapped(console, Text(question.remedy), indent)
+    if question.command:
+        console.print(Text(" " * (indent + 2) + escape_control(question.command)), soft_wrap=True)

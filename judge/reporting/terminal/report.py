@@ -1,5 +1,6 @@
 """The report in a terminal or a pipe."""
 
+from collections.abc import Sequence
 from typing import TextIO
 
 from rich.text import Text
@@ -8,11 +9,12 @@ from judge.model.events import Event, FailureFound, Finished, Progress, Recheck,
 from judge.model.options import Options
 from judge.model.plan import Plan
 from judge.model.results import CaseResult, ProblemResult, SolverResult, WorstInput
-from judge.model.search import CostSearch, Exhaustion, Fuzzing
+from judge.model.search import CostSearch, Exhaustion, Fuzzing, Search
 from judge.model.verdict import Verdict
 from judge.reporting import messages, worst_inputs
 from judge.reporting.causes import with_one_cause
 from judge.reporting.command_line import repeat_command, replay_command
+from judge.reporting.doubts import question_about
 from judge.reporting.formatting import escape_control, escape_lines, pluralize
 from judge.reporting.terminal import result_tables
 from judge.reporting.terminal.audit import print_audit
@@ -20,6 +22,7 @@ from judge.reporting.terminal.failure import (
     print_evidence,
     print_excerpt,
     print_message,
+    print_question,
     print_stderr,
 )
 from judge.reporting.terminal.growth_plot import print_growth
@@ -38,7 +41,7 @@ class TerminalReport:
         self, options: Options, stream: TextIO, progress_stream: TextIO | None = None
     ) -> None:
         self._options = options
-        self._has_news = False
+        self._news = 0  # failures that a search has announced
         self._console = open_console(stream)
         self._bar = ProgressBar(open_console(progress_stream) if progress_stream else None)
 
@@ -72,18 +75,20 @@ class TerminalReport:
             self._say(Text(f"{name}: no surprise on the samples; the rest is running", "dim"))
 
     def _found(self, event: FailureFound) -> None:
+        self._news += 1
+        if self._news > _MAX_FAILURES_IN_FULL:  # the progress bar counts the rest
+            return
         case, size = event.result, pluralize(event.input_bytes, "byte")
         line = escape_control(f" for {event.solver.name} on an input of {size}; shrinking it")
         self._say(Text.assemble("Found ", _label(case), line))
         detail = Text(escape_lines(case.detail)[0], "dim")
         detail.truncate(self._console.width - 2)
         self._say(detail, indent=2)
-        self._has_news = True
 
     def _problem(self, result: ProblemResult) -> None:
-        if self._has_news:
+        if self._news:
             self._console.print()
-            self._has_news = False
+            self._news = 0
         self._say(
             Text.assemble(
                 (escape_control(result.problem.heading), "bold"), "  ", messages.terms(result)
@@ -109,10 +114,7 @@ class TerminalReport:
         elif result.error:
             label = verdict_text(Verdict.JE) if result.solvers else Text("error:", "bold red")
             self._headline(label, result.error)
-            for solver in result.solvers:
-                if solver.counterexample:
-                    self._console.print()
-                    self._failure(result.plan, solver)
+            self._failures(result.plan, [own for own in result.solvers if own.counterexample])
         elif isinstance(result.search, CostSearch):
             self._worst_inputs(result)
         elif len(result.solvers) > _MAX_ROWS and not (result.search or result.benchmark):
@@ -175,18 +177,30 @@ class TerminalReport:
                 result_tables.print_comparison(self._console, rows or rest)
         for solver in quiet:
             self._say(Text(escape_control(messages.expected_failure(solver, result)), "dim"))
-        for solver in rest:
-            for _, note in messages.notes(solver, result.search):
-                self._say(Text(escape_control(f"{solver.solver.name}: {note}"), "yellow"))
+        self._notes(rest, result.search)
         if isinstance(result.search, Exhaustion):
             for line in messages.coverage_lines(result.solvers, result.search):
                 self._say(Text(escape_control(line)))
         print_unchecked_outputs(self._console, rest)
         failing = [solver for solver in rest if solver.counterexample or not solver.as_expected]
-        is_many = len(failing) > _MAX_FAILURES_IN_FULL and not result.search
+        self._failures(result.plan, failing)
+
+    def _notes(self, solvers: Sequence[SolverResult], search: Search | None) -> None:
+        noted: dict[str, list[SolverResult]] = {}
+        for solver in solvers:
+            for _, note in messages.notes(solver, search):
+                noted.setdefault(note, []).append(solver)
+        for note, alike in noted.items():
+            is_many = len(alike) > _MAX_FAILURES_IN_FULL
+            for group in [alike] if is_many else ([solver] for solver in alike):
+                names = listing(group, 2 * self._console.width)
+                self._say(Text(f"{names}: {escape_control(note)}", "yellow"))
+
+    def _failures(self, plan: Plan, failing: Sequence[SolverResult]) -> None:
+        is_many = len(failing) > _MAX_FAILURES_IN_FULL
         for first, *alike in with_one_cause(failing) if is_many else ([s] for s in failing):
             self._console.print()
-            self._failure(result.plan, first)
+            self._failure(plan, first)
             if alike:
                 names = listing(alike, 10 * self._console.width)
                 self._say(Text.assemble((f"{len(alike)} more with this cause: ", "bold"), names), 2)
@@ -194,9 +208,7 @@ class TerminalReport:
     def _worst_inputs(self, result: ProblemResult) -> None:
         result_tables.print_worst_inputs(self._console, result.solvers)
         print_growth(self._console, result.solvers)
-        for solver in result.solvers:
-            for _, note in messages.notes(solver, result.search):
-                self._say(Text(escape_control(f"{solver.solver.name}: {note}"), "yellow"))
+        self._notes(result.solvers, result.search)
         is_few = len(result.solvers) <= _MAX_FAILURES_IN_FULL
         for solver in result.solvers:
             if solver.worst and (is_few or not solver.as_expected):
@@ -222,6 +234,7 @@ class TerminalReport:
         if example and (evidence := example.result.evidence):
             print_excerpt(self._console, "input", evidence.input)
             print_stderr(self._console, evidence.stderr)
+            print_question(self._console, question_about(example))
         if worst.file:
             self._command(replay_command(self._options, plan, result.solver, worst.file, False))
 
@@ -246,8 +259,9 @@ class TerminalReport:
             failure = example.result
             self._case(failure, solver.name + instead)
             self._evidence(failure)
+            print_question(self._console, question_about(example))
             self._say(Text(escape_control(messages.provenance(example))), indent=2)
-            if file := example.case_file:
+            if file := example.original.case_file if example.original else example.case_file:
                 self._command(replay_command(self._options, plan, solver, file, failure.disputed))
         else:
             how = "" if result.verdict.is_failure or result.score else " never failed"
@@ -278,4 +292,5 @@ class TerminalReport:
 
 
 def _label(case: CaseResult) -> Text:
-    return Text("DIFFERS", "bold red") if case.disputed else verdict_text(case.verdict)
+    is_outvoted = case.disputed and case.verdict is Verdict.SKIP
+    return Text("DIFFERS", "bold red") if is_outvoted else verdict_text(case.verdict)

@@ -12,7 +12,12 @@ from rich.text import Text
 
 from judge.model.verdict import Verdict
 
-_COLOURS = {Verdict.AC: "green", Verdict.SKIP: "yellow", Verdict.JE: "bold magenta"}
+_COLOURS = {
+    Verdict.AC: "green",
+    Verdict.SKIP: "yellow",
+    Verdict.DIFF: "bold yellow",
+    Verdict.JE: "bold magenta",
+}
 _EIGHTHS = " ▏▎▍▌▋▊▉█"
 
 

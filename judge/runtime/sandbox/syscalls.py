@@ -3,12 +3,11 @@
 import errno
 import platform
 import socket
-import struct
 
 from judge.model.errors import JudgeError
+from judge.runtime.worker import seccomp
+from judge.runtime.worker.seccomp import ALLOW, IF_ANY_BIT, IF_EQUAL, argument, on_call, when
 
-_MACHINES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}  # as the kernel names them to a filter
-# Each call's number on those machines, in that order.
 _CLONE, _SOCKET = (56, 220), (41, 198)
 _ABSENT = {
     # In a namespace of its own, a program could mount a folder of any size.
@@ -34,33 +33,17 @@ _ABSENT = {
     "userfaultfd": (323, 282),
 }
 _NEW_USER_NAMESPACE = 0x10000000
-_X32_CALLS = 0x40000000  # from here on, the same calls have other numbers
-
-_LOAD, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x15, 0x35, 0x45, 0x06
-_NUMBER, _MACHINE, _FIRST_ARGUMENT = 0, 4, 16  # offsets of what can be loaded
-_ALLOW, _FAIL_WITH = 0x7FFF0000, 0x00050000
-
-Instruction = tuple[int, int, int, int]  # what to do, how many to skip if so and if not, operand
 
 
 def syscall_filter() -> bytes:
-    if (machine := platform.machine()) not in _MACHINES:
-        raise JudgeError(f"--sandbox works on {' and '.join(_MACHINES)}, not on {machine}")
-    column = list(_MACHINES).index(machine)
-    allow, absent = (_RETURN, 0, 0, _ALLOW), (_RETURN, 0, 0, _FAIL_WITH | errno.ENOSYS)
-    refuse, argument = (_RETURN, 0, 0, _FAIL_WITH | errno.EPERM), (_LOAD, 0, 0, _FIRST_ARGUMENT)
-    program = [(_LOAD, 0, 0, _MACHINE), (_IF_EQUAL, 1, 0, _MACHINES[machine]), absent]
-    program += [(_LOAD, 0, 0, _NUMBER), *_when(_IF_AT_LEAST, _X32_CALLS, absent)]
-    for numbers in _ABSENT.values():
-        program += _when(_IF_EQUAL, numbers[column], absent)
-    new_namespace = _when(_IF_ANY_BIT, _NEW_USER_NAMESPACE, refuse)
-    program += _when(_IF_EQUAL, _CLONE[column], argument, *new_namespace, allow)
+    if not seccomp.is_supported():
+        machines = " and ".join(seccomp.MACHINE_NAMES)
+        raise JudgeError(f"--sandbox works on {machines}, not on {platform.machine()}")
+    absent, refuse = seccomp.fail_with(errno.ENOSYS), seccomp.fail_with(errno.EPERM)
+    rules = [step for call in _ABSENT.values() for step in on_call(call, absent)]
+    rules += on_call(_CLONE, argument(0), *when(IF_ANY_BIT, _NEW_USER_NAMESPACE, refuse), ALLOW)
     # Some other families, such as a virtual machine's line to its host, ignore namespaces.
     families = socket.AF_UNIX, socket.AF_INET, socket.AF_INET6
-    known = [step for family in families for step in _when(_IF_EQUAL, family, allow)]
-    program += _when(_IF_EQUAL, _SOCKET[column], argument, *known, refuse)
-    return b"".join(struct.pack("=HBBI", *step) for step in (*program, allow))
-
-
-def _when(test: int, operand: int, *steps: Instruction) -> list[Instruction]:
-    return [(test, 0, len(steps), operand), *steps]
+    known = [step for family in families for step in when(IF_EQUAL, family, ALLOW)]
+    rules += on_call(_SOCKET, argument(0), *known, refuse)
+    return seccomp.assemble(rules, if_foreign=absent)

@@ -6,7 +6,17 @@ import resource
 import sys
 import time
 
-from .portable import IGNORED_BY_PYTHON, REFUSED, SIGKILL, Descriptors, Portable, TreeSample, kill
+from .portable import (
+    IGNORED_BY_PYTHON,
+    REFUSED,
+    SIGKILL,
+    UNTRACED,
+    Descriptors,
+    Portable,
+    TreeSample,
+    kill,
+    names_in,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -170,15 +180,20 @@ class Linux(Portable):
 _ENVIRONMENT = dict(os.environb)
 
 
-def this_system() -> Portable:
+def is_portable() -> bool:
+    """Whether only what every POSIX system has may be used."""
     is_linux = sys.platform == "linux" and os.path.exists("/proc/thread-self/children")
-    return Linux() if is_linux and os.environ.get("JUDGE_PORTABLE") != "1" else Portable()
+    return not is_linux or os.environ.get("JUDGE_PORTABLE") == "1"
+
+
+def this_system() -> Portable:
+    return Portable() if is_portable() else Linux()
 
 
 def _read(path: str) -> bytes:
     """A file of /proc, or nothing if its process has gone."""
     try:
-        descriptor = os.open(path, os.O_RDONLY)
+        descriptor = os.open(path, os.O_RDONLY, dir_fd=UNTRACED)
         try:
             return os.read(descriptor, 16384)
         finally:
@@ -194,7 +209,7 @@ def _stat(folder: str) -> list[bytes]:
 
 def _threads(process: int) -> list[str]:
     try:
-        return [f"/proc/{process}/task/{name}" for name in os.listdir(f"/proc/{process}/task")]
+        return [f"/proc/{process}/task/{name}" for name in names_in(f"/proc/{process}/task")]
     except OSError:
         return []
 

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 SIGKILL = 9
 IGNORED_BY_PYTHON = (13, 25)  # SIGPIPE and SIGXFSZ
 REFUSED = "the system refused to start a process"
+# The kernel ignores a folder's descriptor beside a full path. With this one, so does the tracer.
+UNTRACED = 0x7FFF0000
+READY = "/judge-worker-is-ready"  # a worker looks for it, to mark the end of its own start
 
 Descriptors = tuple[int, int, int]  # the descriptors that become stdin, stdout and stderr
 
@@ -35,6 +38,7 @@ class Portable:
     def __init__(self) -> None:
         self.bystanders: set[int] = set()  # children that are no part of the current run
         self._last_seen: list[int] = []
+        self._is_soiled = False  # a run wrote above its working folder
 
     def adopt(self, pid: int) -> None:
         """Make this child the current run."""
@@ -62,19 +66,24 @@ class Portable:
     def watch_folder(self, working_folder: str) -> None:
         self._working_folder = working_folder
         self._folder_mode = os.lstat(working_folder).st_mode
+        parent = os.path.dirname(working_folder)
+        self._folders_above = parent, os.path.dirname(parent)
+        self._names_above = list(map(names_in, self._folders_above))
 
     def leftover(self) -> str | None:
         """None if a run left its working folder as it was, which is then as good as new.
         Otherwise perhaps the name of a file that it wrote."""
         try:
-            is_changed = os.lstat(self._working_folder).st_mode != self._folder_mode
-            return "" if is_changed or os.listdir(self._working_folder) else None
+            self._is_soiled |= list(map(names_in, self._folders_above)) != self._names_above
+            mode = os.lstat(self._working_folder, dir_fd=UNTRACED).st_mode
+            is_changed = self._is_soiled or mode != self._folder_mode
+            return "" if is_changed or names_in(self._working_folder) else None
         except OSError:
             return ""
 
     def needs_restart(self) -> bool:
         """Whether a run left something behind that only a restart removes."""
-        return False
+        return self._is_soiled
 
     def fork(self, streams: Descriptors, cpu_seconds: float, fork: "Callable[[], int]") -> int:
         """Fork a child that leads a new process group and has only these streams open."""
@@ -143,6 +152,14 @@ class Portable:
         _, hard = resource.getrlimit(resource.RLIMIT_CPU)
         if hard == resource.RLIM_INFINITY or backstop < hard:
             resource.setrlimit(resource.RLIMIT_CPU, (backstop, backstop))
+
+
+def names_in(folder: str) -> set[str]:
+    descriptor = os.open(folder, os.O_RDONLY, dir_fd=UNTRACED)
+    try:
+        return set(os.listdir(descriptor))
+    finally:
+        os.close(descriptor)
 
 
 def set_soft_limit(kind: int, limit: int) -> None:

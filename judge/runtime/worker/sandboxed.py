@@ -7,7 +7,7 @@ import stat
 import sys
 
 from .linux import Linux
-from .portable import SIGKILL, Descriptors
+from .portable import SIGKILL, UNTRACED, Descriptors, names_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Sandboxed(Linux):
         self._dumpable = ctypes.c_ulong(1)
         self._handle = sys.modules["_signal"].signal
         self._on_interrupt = self._handle(_SIGINT, _SIG_DFL)  # a handler would let that one in
-        self._mounts = set(os.listdir("/tmp"))  # and the folders that lead to them
+        self._mounts = names_in("/tmp")  # and the folders that lead to them
         os.mkdir(working_folder)
 
     def watch_folder(self, working_folder: str) -> None:
@@ -62,7 +62,7 @@ class Sandboxed(Linux):
         names = []
         try:
             names = [name for name in os.listdir(self._working_folder) if name[0] != "."]
-            for name in set(os.listdir("/tmp")) - self._mounts:
+            for name in names_in("/tmp") - self._mounts:
                 _remove(f"/tmp/{name}")
             os.mkdir(self._working_folder)
             os.chdir(
@@ -96,7 +96,8 @@ class Sandboxed(Linux):
 
     def _scratch_state(self) -> object:
         try:
-            disk, top, folder = os.statvfs("/tmp"), os.lstat("/tmp"), os.lstat(self._working_folder)
+            disk = os.statvfs("/tmp")
+            top, folder = (os.lstat(own, dir_fd=UNTRACED) for own in ("/tmp", self._working_folder))
             attributes = os.listxattr("/tmp") + os.listxattr(self._working_folder)
         except OSError:
             return None

@@ -41,7 +41,7 @@ class Script:
         holds it, so that no later script finds it in memory."""
         self._preload, self._file, self._file_name = preload, file, name
         self._is_private = is_private
-        self._undercount_kib: int | None = None
+        self._always_shuts_down = self._is_plain = False
         self.fork = os.fork
         self.kept_alive: object = None  # freeing it in each fork would copy its pages
         # The worker's modules would hide a solver's of the same name. Only `resource` has to stay
@@ -50,6 +50,13 @@ class Script:
         for name in set(own_modules) - self._hidden_in_fork:
             del sys.modules[name]
         self._namespace = vars(sys.modules["__main__"])
+
+    def prepare(self, home: str) -> None:
+        """Import ahead. `home` is the folder of those modules that are not standard ones."""
+        sys.path[:1] = [os.path.realpath(home)] if home else []
+        self._undercount_kib = self._warm_start()
+        self._start_kib = resident_kib(without_files=True)
+        sys.path[: bool(home)] = [""]
 
     def load(
         self,
@@ -65,9 +72,6 @@ class Script:
         sys.argv[:] = [path]
         sys.orig_argv[1:] = [path]
         sys.path[0] = os.path.dirname(os.path.realpath(path))
-        if self._undercount_kib is None:
-            self._undercount_kib = self._prepare()
-            self._start_kib = resident_kib(without_files=True)
         sys.path_importer_cache.pop(sys.path[0], None)  # the folder may have had other files
         loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", path)
         self._namespace.update(__file__=path, __loader__=loader)
@@ -82,7 +86,7 @@ class Script:
         grown_kib = resident_kib(without_files=True) - self._start_kib
         return max(0, self._undercount_kib + compiling_kib - grown_kib)
 
-    def _prepare(self) -> int:
+    def _warm_start(self) -> int:
         before_kib = resident_kib()
         for name in self._preload:
             try:  # noqa: SIM105 - contextlib is too heavy for the worker

@@ -7,7 +7,7 @@ import time
 
 from .channel import receive, send
 from .linux import this_system
-from .portable import Portable, set_soft_limit
+from .portable import READY, Portable, set_soft_limit
 from .script import Script
 from .spares import Spares
 from .supervisor import Monitor, Supervisor
@@ -52,13 +52,19 @@ def serve() -> Script:
 
 
 def _serve(judge: int, stdin: int, stdout: int, stderr: int, batch: int, code: int) -> Script:
-    preload, file_names, limits, folder, working_folder, role, sandbox = receive(judge)
+    preload, home, file_names, limits, folder, working_folder, role, *restrictions = receive(judge)
+    sandbox, is_confined = restrictions
     supervisor_for = _supervisor_kind(role)
     if sandbox:
         from .sandboxed import Sandboxed
 
         system: Portable = Sandboxed(sandbox[0], sandbox[1], working_folder)
         send(judge, None)
+    elif is_confined:
+        from .confined import Confined
+
+        system = Confined()
+        system.become_subreaper()
     else:
         system = this_system()
         system.become_subreaper()
@@ -81,6 +87,8 @@ def _serve(judge: int, stdin: int, stdout: int, stderr: int, batch: int, code: i
         own_modules = [name for name in sys.modules if name not in sys.argv[3]]
         script = Script(preload, own_modules, code, f"{folder}/code", is_private=bool(sandbox))
         script.kept_alive = sys._getframe()  # with all that this function holds
+        script.prepare(home)
+    os.access(READY, os.F_OK)
     while True:
         program, arguments, has_files, spans, *parameters = receive(judge)
         if program:

@@ -6,7 +6,7 @@ import select
 import time
 
 from .channel import write_all
-from .portable import Portable, TreeSample, kill
+from .portable import UNTRACED, Portable, TreeSample, kill
 
 _PIPE_BYTES = 65536
 # How long small writes may gather in the pipe. Waking for each one would cost the program time.
@@ -156,7 +156,7 @@ class Supervisor:
         self._judge = judge
         self._outputs = Output(files[1], limits[3]), Output(files[2], limits[4])
         stdout, stderr = self._outputs
-        self.streams = os.open(files[0], os.O_RDONLY), stdout.writer, stderr.writer
+        self.streams = os.open(files[0], os.O_RDONLY, dir_fd=UNTRACED), stdout.writer, stderr.writer
 
     def discard(self) -> None:
         """In place of `wait`, for a program that was never started."""

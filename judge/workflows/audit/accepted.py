@@ -1,6 +1,7 @@
 """The accepted solvers: one answers new inputs, and the others must agree with it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from enum import IntEnum
 
 from judge.checking.checker import Checker
 from judge.grading.oracle import BuiltSolver, Oracle, Reference, Trial
@@ -16,11 +17,22 @@ from judge.storage.blobs import read_all
 SMALL_BYTES = 10_000  # of a case
 
 
+class Support(IntEnum):
+    """For an input's answer."""
+
+    DISPUTED = 0
+    ONE_SOLVER = 1  # the reference did not finish, and there is no second solver
+    CONFIRMED = 2
+
+
 class AcceptedSolvers:
     """Safe to share between threads."""
 
-    def __init__(self, solvers: Sequence[BuiltSolver], own: Oracle, may_be_illegal: bool) -> None:
-        """The first solver answers. `own` is the problem's oracle, with its reference if any."""
+    def __init__(
+        self, solvers: Sequence[BuiltSolver], own: Oracle, *, independent: int, may_be_illegal: bool
+    ) -> None:
+        """The first solver answers. `own` is the problem's oracle, with its reference if any.
+        `independent` counts the solvers that are not copies of each other."""
         first = solvers[0]
         interactor = own.reference and own.reference.interactor
         answers = Reference(first.solver.name, first.program, first.setup.limits, interactor)
@@ -30,11 +42,17 @@ class AcceptedSolvers:
         self.dropped = 0  # inputs
         self._reference, self._may_be_illegal = own.reference, may_be_illegal
         self._faults: dict[str, Gap] = {}
-        self._agreed: dict[int, bool] = {}
+        self._support: dict[int, Support] = {}
+        self._is_alone = independent < 2
 
     @property
     def gaps(self) -> list[Gap]:
         return list(self._faults.values())
+
+    @property
+    def stands_for_the_reference(self) -> bool:
+        """Whether answers rest on one solver, since the problem has nothing else."""
+        return self._is_alone and self._reference is None and self.oracle.reference is not None
 
     def answered(self, text: bytes, runner: Runner) -> Case:
         """Raises BrokenProblem if the input has to be dropped."""
@@ -47,16 +65,17 @@ class AcceptedSolvers:
                 self.record(self.solvers[0], self._trial(self.solvers[0], text, runner))
             raise
 
-    def agree_on(self, case: Case, runner: Runner) -> bool:
-        """Whether it may become a case. The first runs again too, in case its output varies."""
-        if (key := hash(case.input)) not in self._agreed:
-            self._agreed[key] = all(self._votes(case, runner))
-        return self._agreed[key]
+    def support_for(self, case: Case, runner: Runner) -> Support:
+        """The first solver runs again too, in case its output varies."""
+        if (key := hash(case.input)) not in self._support:
+            self._support[key] = self._vote(case, runner)
+        return self._support[key]
 
     def with_second(self, gap: Gap, case: Case, runner: Runner) -> Gap:
         """With another input that shows the gap, if that may become a small case."""
         text, answer = read_all(case.input), None if case.answer is None else read_all(case.answer)
-        is_fit = len(text) <= SMALL_BYTES and text != gap.input and self.agree_on(case, runner)
+        is_fit = len(text) <= SMALL_BYTES and text != gap.input and gap.is_confirmed
+        is_fit = is_fit and self.support_for(case, runner) is Support.CONFIRMED
         return gap._replace(second=(text, answer)) if is_fit else gap
 
     def record(self, built: BuiltSolver, trial: Trial) -> None:
@@ -79,16 +98,19 @@ class AcceptedSolvers:
     def _trial(self, built: BuiltSolver, text: bytes, runner: Runner) -> Trial:
         return self.oracle._replace(reference=None).trial(built, text, runner)
 
-    def _votes(self, case: Case, runner: Runner) -> Iterator[bool]:
+    def _vote(self, case: Case, runner: Runner) -> Support:
         check = self.oracle.check
         text, answer = read_all(case.input), None if case.answer is None else read_all(case.answer)
         for built in self.solvers:
             result = grade(Task(built.program, built.setup.limits, case, check), runner)
             if result.verdict is not Verdict.AC:
                 self.record(built, Trial(text, answer, result))
-            yield result.verdict is Verdict.AC
+                return Support.DISPUTED
         if reference := self._reference:  # a brute force, which need not finish
             result = grade(Task(reference.program, reference.limits, case, check), runner)
             if result.verdict is Verdict.WA:
                 self._record_fault(reference.name, text, answer, result)
-            yield result.verdict is not Verdict.WA
+                return Support.DISPUTED
+            if result.verdict is not Verdict.AC and self._is_alone:
+                return Support.ONE_SOLVER
+        return Support.CONFIRMED

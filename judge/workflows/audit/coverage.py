@@ -10,7 +10,7 @@ from judge.model.audit import Gap, GapKind
 from judge.model.problem import Case
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all, read_at
-from judge.workflows.audit.accepted import AcceptedSolvers
+from judge.workflows.audit.accepted import SMALL_BYTES, AcceptedSolvers, Support
 from judge.workflows.audit.corpus import Corpus, Entry
 from judge.workflows.common.cluster import Step
 
@@ -76,9 +76,15 @@ class Coverage:
             self._used.add(id(entry))
             case, summary = entry.case, f"no case has {feature.words}"
             answer = None if case.answer is None else read_all(case.answer)
-            self._gaps[feature] = gap = Gap(kind, summary, read_all(case.input), answer)
-            if self._accepted.agree_on(case, runner):
-                self._gaps[feature] = gap = gap._replace(is_closable=True)
+            gap = Gap(kind, summary, read_all(case.input), answer, is_confirmed=False)
+            self._gaps.setdefault(feature, gap)
+            support = self._accepted.support_for(case, runner)
+            if support is Support.ONE_SOLVER:
+                self._gaps[feature] = gap._replace(is_closable=True)
+                if entry.size > SMALL_BYTES:  # the reference would not finish the next one either
+                    return
+            elif support is Support.CONFIRMED:
+                self._gaps[feature] = gap = gap._replace(is_closable=True, is_confirmed=True)
                 unused = (entry for entry in entries if id(entry) not in self._used)
                 if smallest := min(unused, key=lambda entry: entry.size, default=None):
                     self._used.add(id(smallest))

@@ -17,7 +17,7 @@ from judge.model.verdict import Verdict
 from judge.reduce.passes import ShrinkSample, remove_tests, shrink_structure
 from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
-from judge.workflows.audit.accepted import AcceptedSolvers
+from judge.workflows.audit.accepted import AcceptedSolvers, Support
 from judge.workflows.audit.corpus import Corpus, Entry
 from judge.workflows.audit.suspects import Suspect
 from judge.workflows.audit.turns import Turn, TurnOutcome, hurried, take_turn
@@ -205,8 +205,15 @@ class Proofs:
                 suspect.is_cleared = True
                 return
             shrunk = case._replace(input=trial.input, answer=trial.answer)
-            if accepted.agree_on(shrunk, runner):
-                suspect.gap = _gap(suspect, trial)
+            if (
+                suspect.control
+                and accepted.oracle.trials([suspect.control], shrunk, runner)[0].is_failure
+            ):
+                return  # its confinement may be to blame
+            if support := accepted.support_for(shrunk, runner):
+                suspect.gap = _gap(suspect, trial)._replace(
+                    is_confirmed=support is Support.CONFIRMED
+                )
                 self._witnesses += [shrunk] * bool(entry)
                 suspect.gap = accepted.with_second(suspect.gap, case, runner)
 
@@ -223,7 +230,7 @@ class Proofs:
             tools = self._hypothesis, self._context.diagnostics
             reducer.apply(ShrinkSample(generator, entry.samples, *tools), until, runner)
         # A description that was inferred from a generator does not vouch for what it shrank.
-        return trial if reducer.is_guessed and not rules.may_be_illegal else reducer.best
+        return reducer.unguessed
 
 
 def _do(work: _Work, runner: Runner) -> None:
@@ -234,7 +241,9 @@ def _do(work: _Work, runner: Runner) -> None:
 def _gap(suspect: Suspect, trial: Trial) -> Gap:
     name, result = suspect.original.solver.name, trial.result
     summary = f"{name} passes every case, but gets {result.verdict} on this input"
-    gap = Gap(GapKind.WRONG_SOLVER, summary, trial.input, trial.answer, True, name)
+    gap = Gap(
+        GapKind.WRONG_SOLVER, summary, trial.input, trial.answer, is_closable=True, solver=name
+    )
     if mutant := suspect.mutant:
         summary = f"no case catches this slip in line {mutant.line} of {name}: {mutant.slip}"
         edit = Edit(mutant.line, *mutant.lines)

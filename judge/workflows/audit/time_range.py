@@ -37,8 +37,12 @@ class TimeLimits:
         if not self._too_slow:
             return found
         built, (seconds, is_exact) = min(self._too_slow.items(), key=lambda pair: pair[1][0])
-        name = built.solver.name
-        return found._replace(quickest_too_slow=name, highest_s=seconds, is_highest_exact=is_exact)
+        return found._replace(
+            quickest_too_slow=built.solver.name,
+            highest_s=seconds,
+            is_highest_exact=is_exact,
+            times_out=self._slowest(built)[1].verdict is Verdict.TLE,
+        )
 
     def _slowest(self, built: BuiltSolver) -> tuple[float, CaseResult]:
         cases = self._judged.results[built].cases

@@ -24,7 +24,12 @@ from judge.workflows.audit.checker_probes import CheckerProbes
 from judge.workflows.audit.corpus import Corpus
 from judge.workflows.audit.coverage import Coverage
 from judge.workflows.audit.proofs import Proofs
-from judge.workflows.audit.suspects import Suspect, mutants_as_suspects, solvers_as_suspects
+from judge.workflows.audit.suspects import (
+    Suspect,
+    count_independent,
+    mutants_as_suspects,
+    solvers_as_suspects,
+)
 from judge.workflows.audit.time_range import TimeLimits
 from judge.workflows.audit.turns import take_turn
 from judge.workflows.audit.worth import smallest_set, worth_of
@@ -63,13 +68,13 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     audit, rules = auditing.findings(), auditing.corpus.input_format
     if not (audit.inputs or audit.gaps) and (error := auditing.corpus.last_dropped):
         cause = f"the accepted solver failed on every generated input. On the last, {error}"
-        return result._replace(error=cause, description=rules.description(0))
+        return result._replace(error=cause, description=rules.description())
     if context.options.add and not context.local.is_interrupted:
         coverage = auditing.coverage
         audit = with_cases_added(audit, coverage.gaps, coverage.features_of, plan)
     context.diagnostics.warn(*auditing.warnings(audit))
     solvers = tuple(_after_additions(solver, audit) for solver in result.solvers)
-    return result._replace(solvers=solvers, audit=audit, description=rules.description(0))
+    return result._replace(solvers=solvers, audit=audit, description=rules.description())
 
 
 def _accepted(judged: Judged) -> list[BuiltSolver]:
@@ -102,7 +107,15 @@ class _Auditing:
         # A description is inferred with the help of a program that reads the input.
         helped = plan._replace(reference=plan.reference or solvers[0].solver.path)
         sources, rules = build_generators(helped, build_format(plan, context), context)
-        self._accepted = accepted = AcceptedSolvers(solvers, own, rules.may_be_illegal)
+        context.builder.stop_tracing()
+        self._sources, independent = sources, count_independent(solvers, context)
+        self._accepted = accepted = AcceptedSolvers(
+            solvers, own, independent=independent, may_be_illegal=rules.may_be_illegal
+        )
+        if accepted.stands_for_the_reference:
+            name = solvers[0].solver.name
+            note = f"{name} serves as the reference: there is none, and no other solver to agree."
+            context.diagnostics.notes.append(note)
         self._is_described = isinstance(last := sources[-1], SpecGenerator)
         schedule = (
             SpecSchedule(last.spec, _MAX_RANDOM_SIZE)
@@ -156,6 +169,7 @@ class _Auditing:
             is_worth_complete=all(each.has_run_every_case or each.hangs for each in caught),
             time_range=self._limits.range(),
             checker_probes=self._probes.count,
+            doubts=self.corpus.input_format.open_doubts,
         )
 
     def warnings(self, audit: Audit) -> Iterator[str]:
@@ -173,8 +187,7 @@ class _Auditing:
             yield f"{dropped:,} of the generated inputs were dropped: {cause}"
         if self._proofs.not_compiling > 2 and not audit.mutants.tried:
             yield "no mutant compiles; does a solver include a file from another folder?"
-        if audit.gaps and corpus.input_format.may_be_illegal:
-            yield "the description is inferred: check that the inputs below are legal"
+        yield from self._sources[0].refusals.warnings()
 
     def _generate(self, until: float) -> Iterator[int]:
         add, batches = self.corpus.add_batch, self.corpus.random_batches()

@@ -105,6 +105,7 @@ def measure_start_up(setups: Sequence[Setup], builder: Builder, runner: Runner) 
     for setup in {setup.language: setup for setup in setups}.values():
         with suppress(CompileError):
             if program := builder.empty_program(setup.language, runner):
+                program.stop_tracing()
                 cold = _median_ms(program._replace(warm=False), setup, runner)
                 program = program._replace(always_shuts_down=True)
                 warm = _median_ms(program, setup, runner) if setup.warm else None

@@ -31,6 +31,7 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     # Fewer than five rounds separate almost nothing, so only a stated budget cuts them short.
     min_rounds = 2 if context.options.time else 5
     start_up: list[StartUp] = []
+    context.builder.stop_tracing()
     context.local.keep_workers_for(len(rounds.measurements) + 2)
     with suppress(Interrupted):
         yield Progress(f"{name}: measuring start-up")

@@ -130,8 +130,9 @@ def build_host(source: Path | None, plan: Plan, context: Context) -> Host:
     preload = [*program.preload, "_judge_choices", "contextlib", "signal", "traceback"]
     if not module or b"hypothesis" in Path(module.command[1]).read_bytes():
         preload.append("_judge_hypothesis")
-    # The one file that it reads unlisted is the module, which has a fingerprint of its own.
-    program = program._replace(preload=tuple(preload), is_tracked=True)
+    # It runs the module, which has a fingerprint of its own, so what it reads is the module's.
+    reads = module.reads if module else None
+    program = program._replace(preload=tuple(preload), reads=reads, is_self_contained=True)
     name = display_path(source) if source else "Hypothesis"
     return Host(name, program, module, plan.helper_limits)
 

@@ -3,7 +3,7 @@
 from judge.checking.checker import Check, Checker
 from judge.formats.case_files import find_cases
 from judge.formats.nearby_cases import cases_beside
-from judge.grading.oracle import Reference
+from judge.grading.oracle import BuiltSolver, Reference
 from judge.grading.result_cache import digest_of_case, grading_key
 from judge.grading.task import Task, grade
 from judge.model.errors import BrokenProblem, JudgeError
@@ -45,21 +45,40 @@ def require_right_on_given_cases(
         context.diagnostics.warn(warning)
 
 
-def with_nearby_cases(plan: Plan, reference: Reference, check: Check, context: Context) -> Plan:
-    """For a search with no cases of its own. Those beside the solver may be another problem's, so
-    a reference that fails them gets only a warning; if it passes, a finding can join them."""
+def with_nearby_cases(
+    plan: Plan, reference: Reference, built: BuiltSolver, check: Check, context: Context
+) -> Plan:
+    """For a search with no cases of its own. If the reference passes those beside the solver, a
+    finding can join them. If it fails them, it is wrong, unless they are another problem's."""
     if plan.groups or plan.cases_path or plan.problem.folder or plan.problem.package:
         return plan
-    solver = plan.solvers[0].path
+    solver = built.solver.path
     for folder in [source.folder for source in cases_beside(solver) if source.folder.is_dir()][:1]:
+        cases: list[Case] = []
         try:
-            nearby = plan._replace(groups=grouped(find_cases(folder, [solver.stem]).cases))
+            cases = find_cases(folder, [solver.stem]).cases
+            nearby = plan._replace(groups=grouped(cases))
             require_right_on_given_cases(reference, nearby, check, context)
         except JudgeError as error:
-            context.diagnostics.warn(f"on the cases in {display_path(folder)}, {error}")
+            message = f"on the cases in {display_path(folder)}, {error}"
+            if _passes_the_smallest(built, cases, check, context):
+                raise BrokenProblem(message) from None
+            context.diagnostics.warn(message)
         else:
             return plan._replace(cases_path=folder)
     return plan
+
+
+def _passes_the_smallest(
+    built: BuiltSolver, cases: list[Case], check: Check, context: Context
+) -> bool:
+    """If so, they are this problem's cases."""
+    answered = sorted((case for case in cases if case.answer), key=lambda case: size_of(case.input))
+    tasks = [
+        Task(built.program, built.setup.limits, _cleaned(case), check) for case in answered[:3]
+    ]
+    results = context.local.map(grade, tasks)
+    return bool(results) and all(result.verdict is Verdict.AC for result in results)
 
 
 def _require_right(

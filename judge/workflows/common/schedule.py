@@ -30,6 +30,11 @@ class Schedule(ABC):
     def is_too_large(self, recipe: Recipe, cause: str) -> bool:
         """A program gave up on this recipe. Returns whether smaller ones can go on."""
 
+    @property
+    @abstractmethod
+    def is_cut_short(self) -> bool:
+        """Whether a program has kept the inputs smaller than they might be."""
+
     def summary(self) -> str:
         return ""
 
@@ -98,6 +103,10 @@ class SpecSchedule(Schedule):
             cell, _ = self._counts[recipe._replace(seed=0)]
             self._closed |= {cell} if any(cell) else set()
             return any(cell)
+
+    @property
+    def is_cut_short(self) -> bool:
+        return bool(self._closed)
 
     def _size(self, cell: _Cell) -> float:
         return float(min(_SIZES[self._sizes[cell[0]]], self._largest))

@@ -77,6 +77,10 @@ class SizeSchedule(Schedule):
                 self.largest_run = min(self.largest_run, self._max_size)
             return True
 
+    @property
+    def is_cut_short(self) -> bool:
+        return bool(self._why_no_larger)
+
     def summary(self) -> str:
         if not self.largest_run:
             return ""

@@ -1,6 +1,7 @@
 """Build a plan's solvers."""
 
 import logging
+import os
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
@@ -52,6 +53,7 @@ def build_solvers(plan: Plan, context: Context) -> Generator[Progress, None, Bui
             raise NotApplicable("no solvers: the package lists none; name one beside it")
         folder = "submissions/accepted" if problem.package else f"solutions/{problem.name}"
         raise NotApplicable(f"no solvers: put one in {folder}/")
+    context.cache.solvers |= {os.path.realpath(solver.path) for solver in plan.solvers}
     if sandbox := context.builder.sandbox:
         sandbox.hide(_private_folders(plan))
         sandbox.solvers |= {solver.path.resolve() for solver in plan.solvers}

@@ -69,9 +69,7 @@ def schedule_for(
 def described(plan: Plan, input_format: InputFormat, context: Context) -> InputFormat:
     """The user's description must accept the problem's cases."""
     if input_format.spec is None:
-        return input_format.with_spec(
-            infer_description(plan, context), "the inferred description", is_guess=True
-        )
+        return input_format.with_inferred(infer_description(plan, context))
     assert plan.spec
     validator = SpecValidator(input_format.spec, display_path(plan.spec))
     stored = stored_cases(plan.groups)

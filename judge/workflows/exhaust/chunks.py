@@ -1,20 +1,23 @@
 """Run solvers on one chunk of an input space, and count the tests that each fails."""
 
+import math
+import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import accumulate, takewhile
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 from judge.checking.compare import compare
-from judge.grading.oracle import BuiltSolver, Oracle, Trial
+from judge.grading.oracle import BuiltSolver, Oracle, Trial, as_dropped
 from judge.grading.result_cache import grading_key
 from judge.grading.tally import MAX_TIMEOUTS
 from judge.inputs.input_format import InputFormat
 from judge.inputs.space import Chunk
 from judge.model.checking import Comparison
-from judge.model.errors import BrokenProblem
+from judge.model.errors import BrokenProblem, OutOfTime
 from judge.model.problem import Blob, Case
-from judge.model.search import SearchCounts
+from judge.model.search import Dropped, SearchCounts
 from judge.model.verdict import Verdict
 from judge.reduce.bisection import Tests, bisect_tests
 from judge.runtime.runner import Runner
@@ -23,7 +26,11 @@ from judge.storage.cache import Cache, Key
 
 _MAX_ERRORS = 3  # of the reference in one chunk; each may be a timeout
 
-Unit = tuple[Chunk, Sequence[BuiltSolver]]
+
+class Unit(NamedTuple):
+    chunk: Chunk
+    solvers: Sequence[BuiltSolver]
+    seconds: float = math.inf  # after which the rest of it is left
 
 
 @dataclass
@@ -33,7 +40,9 @@ class ChunkResult:
     inputs: int = 0
     failures: int = 0
     timeouts: int = 0
-    dropped: int = 0  # guessed inputs that the reference failed on
+    dropped: Dropped | None = None  # inputs of an inferred description
+    has_output: bool = False  # some answer is not empty
+    is_cut_short: bool = False  # by the end of the time
     hosts: frozenset[str] = frozenset()
     error: BrokenProblem | None = None  # the reference's, on an input that was then left out
     # For each verdict, the simplest failure: by its length, then by its index in the space.
@@ -42,10 +51,6 @@ class ChunkResult:
     @property
     def counts(self) -> SearchCounts:
         return SearchCounts(self.inputs, self.failures, tuple(sorted(self.hosts)))
-
-    @property
-    def has_given_up(self) -> bool:
-        return self.timeouts >= MAX_TIMEOUTS or self.error is not None
 
     def offer(self, trial: Trial, index: int) -> None:
         rank, verdict = (len(trial.input), index), trial.result.verdict
@@ -56,7 +61,8 @@ class ChunkResult:
         self.inputs += other.inputs
         self.failures += other.failures
         self.timeouts += other.timeouts
-        self.dropped += other.dropped
+        self.dropped = other.dropped.merged(self.dropped) if other.dropped else self.dropped
+        self.has_output |= other.has_output
         self.hosts |= other.hosts
         self.error = self.error or other.error
         for (_, index), trial in other.simplest.values():
@@ -67,62 +73,78 @@ class ChunkRunner(NamedTuple):
     oracle: Oracle
     input_format: InputFormat
     cache: Cache
+    timeout_seconds: float = math.inf  # that a solver's timeouts may take, if that is under three
+
+    def gives_up(self, built: BuiltSolver, result: ChunkResult) -> bool:
+        is_slow = result.timeouts * built.setup.limits.seconds >= self.timeout_seconds
+        return is_slow or result.timeouts >= MAX_TIMEOUTS
 
     def key(self, built: BuiltSolver, chunk: Chunk) -> Key:
         host, multitest = self.input_format.host, self.input_format.multitest
         programs = [built.program, *self.oracle.programs, *(host.programs if host else ())]
         values = built.program.warm, built.setup.limits, multitest, chunk.first, digest(chunk.path)
-        key = grading_key("exhausted chunk", programs, self.oracle.check, values)
-        return key._replace(is_resumable=True)
+        return grading_key("exhausted chunk", programs, self.oracle.check, values)
 
     def run(self, unit: Unit, runner: Runner) -> list[ChunkResult]:
-        files = list(self.input_format.pack(unit[0].tests(), runner))
-        with runner.expecting(text for text, _ in files):
-            return self._run_files(unit, files, runner)
+        deadline = None if unit.seconds == math.inf else time.monotonic() + unit.seconds
+        hosts = frozenset({runner.host} - {""})
+        results = {built: ChunkResult(hosts=hosts, is_cut_short=True) for built in unit.solvers}
+        files = list(self.input_format.pack(unit.chunk.tests(), runner))
+        with (
+            suppress(OutOfTime),
+            runner.until(deadline),
+            runner.expecting(text for text, _ in files),
+        ):
+            self._run_files(files, unit.chunk.first, results, runner)
+            for result in results.values():
+                result.is_cut_short = False
+        return list(results.values())
 
     def _run_files(
-        self, unit: Unit, files: list[tuple[bytes, Tests]], runner: Runner
-    ) -> list[ChunkResult]:
-        chunk, solvers = unit
-        answers, error = self._answers([text for text, _ in files], runner)
-        results = {built: ChunkResult(hosts=frozenset({runner.host} - {""})) for built in solvers}
-        starts = accumulate((len(tests) for _, tests in files), initial=chunk.first)
-        for (text, tests), first in zip(files, starts, strict=False):
-            if text not in answers:
-                continue
-            active = [built for built, result in results.items() if not result.has_given_up]
-            trials = self.oracle.trials(active, Case("an input", text, answers[text]), runner)
-            for built, trial in zip(active, trials, strict=True):
-                results[built].inputs += len(tests)
-                if trial.is_failure:
-                    results[built].add(self._count_failures(built, trial, tests, first, runner))
-        if self.input_format.may_be_illegal:
-            dropped = sum(len(tests) for text, tests in files if text not in answers)
-            return [replace(result, dropped=dropped) for result in results.values()]
-        return [replace(result, error=error) for result in results.values()]
-
-    def _answers(
-        self, texts: list[bytes], runner: Runner
-    ) -> tuple[dict[bytes, Blob | None], BrokenProblem | None]:
-        """Those that the reference gives, and its first error."""
-        key = Key("answers of a chunk", list(map(digest, texts)), self.oracle.programs)
-        if (stored := self.cache.get(key)) is not None:
-            return dict(zip(texts, stored, strict=True)), None
-        answers: dict[bytes, Blob | None] = {}
+        self,
+        files: list[tuple[bytes, Tests]],
+        start: int,
+        results: dict[BuiltSolver, ChunkResult],
+        runner: Runner,
+    ) -> None:
+        key = Key("answers of a chunk", [digest(text) for text, _ in files], self.oracle.programs)
+        known = self.cache.get(key) if self.oracle.reference else None
+        answers: list[Blob | None] = []
         errors: list[BrokenProblem] = []
-        is_expected = self.input_format.may_be_illegal
-
-        def goes_on(_: bytes) -> bool:
-            return sum(error.is_limit or not is_expected for error in errors) < _MAX_ERRORS
-
-        for text in takewhile(goes_on, texts):
+        firsts = accumulate((len(tests) for _, tests in files), initial=start)
+        for at, ((text, tests), first) in enumerate(zip(files, firsts, strict=False)):
             try:
-                answers[text] = self.oracle.case(text, runner).answer
+                answers.append(known[at] if known else self.oracle.case(text, runner).answer)
             except BrokenProblem as error:
                 errors.append(error)
-        if not errors:
-            self.cache.put(key, [answers[text] for text in texts])
-        return answers, errors[0] if errors else None
+                is_last = (
+                    sum(own.is_limit or not self._excuses(own) for own in errors) >= _MAX_ERRORS
+                )
+                left_out = sum(len(own) for _, own in files[at : None if is_last else at + 1])
+                for result in results.values():
+                    result.add(self._without_answer(error, left_out))
+                if is_last:
+                    return
+                continue
+            active = [built for built in results if not self.gives_up(built, results[built])]
+            trials = self.oracle.trials(active, Case("an input", text, answers[-1]), runner)
+            for built, trial in zip(active, trials, strict=True):
+                results[built].inputs += len(tests)
+                results[built].has_output |= bool(trial.answer and not trial.answer.isspace())
+                if trial.is_failure:
+                    results[built].add(self._count_failures(built, trial, tests, first, runner))
+        if self.oracle.reference and not (known or errors):
+            self.cache.put(key, answers)
+
+    def _without_answer(self, error: BrokenProblem, tests: int) -> ChunkResult:
+        if self._excuses(error):
+            return ChunkResult(dropped=as_dropped(error)._replace(total=tests))
+        return ChunkResult(error=error)
+
+    def _excuses(self, error: BrokenProblem) -> bool:
+        """An inferred description's inputs may be illegal, or too large for the reference."""
+        rules = self.input_format
+        return rules.may_be_illegal or (rules.is_inferred and error.is_limit)
 
     def _count_failures(
         self, built: BuiltSolver, trial: Trial, tests: Tests, first: int, runner: Runner
@@ -136,14 +158,18 @@ class ChunkRunner(NamedTuple):
             return failure.result.verdict is Verdict.TLE or bool(self._wrong_lines(failure, part))
 
         result = ChunkResult()
-        for index, part, failure in bisect_tests(tests, trial, run, is_final, first):
-            wrong = self._wrong_lines(failure, part) if part[1:] else []
-            result.failures += len(wrong) or 1
-            result.timeouts += failure.result.verdict is Verdict.TLE
-            if wrong:
-                _, shortest = min((len(part[at]), at) for at in wrong)
-                index, failure = index + shortest, run([part[shortest]]) or failure
-            result.offer(failure, index)
+        with suppress(OutOfTime):
+            for index, part, failure in bisect_tests(tests, trial, run, is_final, first):
+                wrong = self._wrong_lines(failure, part) if part[1:] else []
+                result.failures += len(wrong) or 1
+                result.timeouts += failure.result.verdict is Verdict.TLE
+                if wrong:
+                    _, shortest = min((len(part[at]), at) for at in wrong)
+                    index, failure = index + shortest, run([part[shortest]]) or failure
+                result.offer(failure, index)
+        if not result.simplest:  # the time ended first
+            result.failures = max(1, result.failures)
+            result.offer(trial, first)
         return result
 
     def _wrong_lines(self, trial: Trial, tests: Tests) -> list[int]:

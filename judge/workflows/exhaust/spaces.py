@@ -61,14 +61,23 @@ class SpaceBySize:
     def is_complete(self) -> bool:
         return self.complete_size == largest_size(self._spec)
 
-    def scope(self) -> str:
+    def scope(self, *, has_gaps: bool) -> str:
+        """`has_gaps` says that some inputs were dropped."""
         unit = "test" if self._spec.tests else "input"
+        doubts = self._input_format.doubts
+        if doubts and doubts.has_guess:
+            what = f"{unit} of the guessed description"
+        else:
+            what = f"described {unit}" if self._input_format.may_be_illegal else f"legal {unit}"
+        what += " that the reference could answer" * has_gaps
         if self.is_complete:
-            return f"Every legal {unit}."
+            return f"Every {what}." + " The problem may allow others." * bool(
+                doubts and doubts.has_guess
+            )
         if not (size := self.complete_size):
             return "No size was completed."
         return (
-            f"Complete up to size {size:,}: every legal {unit} with each number and length within "
+            f"Complete up to size {size:,}: every {what} with each number and length within "
             f"{size - 1:,} of its simplest, and each letter among the first {size:,}."
         )
 

@@ -10,11 +10,14 @@ from hashlib import blake2b
 from typing import NamedTuple, Protocol
 
 from judge.grading.oracle import BuiltSolver, Oracle, Trial
-from judge.inputs.generators import Generator, Recipe, Sample
+from judge.inputs.generators import Generator, Recipe, Refusals, Sample
 from judge.inputs.host import Host
 from judge.inputs.input_format import MAX_PACK_BYTES, InputFormat
 from judge.model.errors import BrokenProblem, OutOfTime
+from judge.model.problem import Case
+from judge.model.search import MIN_INPUTS
 from judge.runtime.runner import Runner
+from judge.storage.blobs import read_all
 
 _GATHER_SECONDS = 0.05  # files that are made within this go to each program in one request
 _MAX_REMOTE_SECONDS = 1  # the rest goes back, so that the client hears of the batch
@@ -24,12 +27,20 @@ class Batch(NamedTuple):
     generator: Generator
     recipes: Sequence[Recipe]
     input_format: InputFormat
-    solvers: Sequence[BuiltSolver]
+    solvers: Sequence[BuiltSolver]  # perhaps with a short time limit
     steering: Host | None  # of Hypothesis, if it is to steer the generator's choices
 
     @property
     def is_trusted(self) -> bool:
         return not self.steering or self.input_format.validator is not None
+
+
+class Lanes(NamedTuple):
+    """Solvers, by their positions."""
+
+    set_aside: frozenset[int]  # the inputs wait for them
+    short_limited: frozenset[int]  # a broken limit only sets them aside
+    needs_answers: bool  # the reference is to run even if no solver does
 
 
 class State(Protocol):
@@ -40,16 +51,40 @@ class State(Protocol):
     @property
     def oracle(self) -> Oracle: ...
 
+    @property
+    def lanes(self) -> "Lanes": ...
+
     def is_searching(self) -> bool: ...
 
     def wanted_bytes(self, is_trusted: bool) -> Sequence[float]:
         """For each solver, the size that an input must be below to be worth a run."""
+
+    def last_run_ends(self, solvers: Sequence[BuiltSolver]) -> float:
+        """When these must be stopped, in a batch that has no deadline of its own."""
 
 
 class Generated(NamedTuple):
     recipe: Recipe
     digest: int
     text: bytes | None  # of a batch's first sample alone
+
+
+class Offered(NamedTuple):
+    """The tests of some samples, whether or not they are new."""
+
+    tests: Sequence[int]  # their digests
+
+
+class Postponed(NamedTuple):
+    """A file with all that it takes to run a solver on it later."""
+
+    case: Case
+    samples: Sequence[Sample]
+    test_bytes: int  # of its largest test
+
+    @property
+    def text(self) -> bytes:
+        return read_all(self.case.input)
 
 
 class Ran(NamedTuple):
@@ -59,11 +94,14 @@ class Ran(NamedTuple):
     tests: Sequence[int]  # their digests
     text_bytes: int
     test_bytes: int  # of the largest
-    solvers: Sequence[int]
+    seconds: dict[int, float]  # of each solver that ran, or was cut short
     failures: dict[int, Trial]
     samples: Sequence[Sample]  # if there are failures
     reference_seconds: float
+    has_output: bool  # its answer is not empty
     host: str
+    waiting: Sequence[int] = ()  # the solvers that are still to run it
+    postponed: Postponed | None = None  # if there are any
 
 
 class Broke(NamedTuple):
@@ -73,7 +111,7 @@ class Broke(NamedTuple):
     ends_the_batch: bool  # it was the generator or the validator
 
 
-Report = Generated | Ran | Broke
+Report = Generated | Offered | Ran | Broke
 
 
 class _File(NamedTuple):
@@ -92,7 +130,7 @@ def run_batch(batch: Batch, state: State, runner: Runner) -> abc.Generator[Repor
     files: list[_File] = []
     due = time.monotonic() + _GATHER_SECONDS
     for item in _made(batch._replace(recipes=recipes), state, runner):
-        if isinstance(item, Generated):
+        if isinstance(item, Generated | Offered):
             yield item
             continue
         files += [item] if isinstance(item, _File) else []
@@ -104,13 +142,17 @@ def run_batch(batch: Batch, state: State, runner: Runner) -> abc.Generator[Repor
     yield from _run_files(files, batch, state, runner)
 
 
-def _made(batch: Batch, state: State, runner: Runner) -> Iterator[Generated | _File | Broke]:
+def _made(
+    batch: Batch, state: State, runner: Runner
+) -> Iterator[Generated | Offered | _File | Broke]:
     rules, gathered, size, is_first = batch.input_format, list[Sample](), 0, True
     made: set[int] = set()
 
-    def files() -> Iterator[_File]:
+    def files() -> Iterator[Offered | _File]:
         """With the tests that are new. A sample stays whole: a repeated test may leak state."""
         parts = rules.split([sample.text for sample in gathered], runner) if gathered else []
+        if len(state.seen) < MIN_INPUTS:
+            yield Offered([digest_of(test) for part in parts for test in part])
         new = [part for part in parts if not all(map(is_known, part))]
         fresh = [test for part in new for test in part]
         made.update(map(digest_of, fresh))
@@ -142,20 +184,41 @@ def _made(batch: Batch, state: State, runner: Runner) -> Iterator[Generated | _F
 def _run_files(files: list[_File], batch: Batch, state: State, runner: Runner) -> Iterator[Report]:
     with runner.expecting(file.text for file in files):
         for text, tests, samples in files:
-            bounds = state.wanted_bytes(batch.is_trusted)
+            bounds, lanes = state.wanted_bytes(batch.is_trusted), state.lanes
             wanted = [at for at, bound in enumerate(bounds) if len(text) < bound]
-            oracle, recipe, trials, seconds = state.oracle, samples[0].recipe, [], 0.0
+            if not (wanted or lanes.needs_answers):
+                continue
+            running, oracle = [at for at in wanted if at not in lanes.set_aside], state.oracle
             try:
-                if wanted:
-                    case = oracle.case(text, runner)
-                    trials = oracle.trials([batch.solvers[at] for at in wanted], case, runner)
-                    seconds = case.reference_cost[0]
+                case = oracle.case(text, runner)
+                solvers = [batch.solvers[at] for at in running]
+                with runner.until(min(runner.deadline, state.last_run_ends(solvers))):
+                    results = oracle.trials(solvers, case, runner) if solvers else []
             except BrokenProblem as error:
                 yield Broke(error, False)
                 continue
-            failures = {at: own for at, own in zip(wanted, trials, strict=True) if own.is_failure}
-            facts = list(map(digest_of, tests)), len(text), max(map(len, tests)), wanted
-            yield Ran(recipe, *facts, failures, samples if failures else (), seconds, runner.host)
+            trials = dict(zip(running, results, strict=True))
+            stopped = (at for at, trial in trials.items() if trial.result.verdict.is_limit)
+            not_run = lanes.short_limited.intersection(stopped) | lanes.set_aside
+            waiting = [at for at in wanted if at in not_run]
+            failures = {
+                at: own for at, own in trials.items() if own.is_failure and at not in not_run
+            }
+            answers = read_all(case.answer or b""), *(trial.answer or b"" for trial in results)
+            yield Ran(
+                recipe=samples[0].recipe,
+                tests=list(map(digest_of, tests)),
+                text_bytes=len(text),
+                test_bytes=max(map(len, tests)),
+                seconds={at: trial.result.wall_ms / 1000 for at, trial in trials.items()},
+                failures=failures,
+                samples=samples if failures else (),
+                reference_seconds=case.reference_cost[0],
+                has_output=any(answer and not answer.isspace() for answer in answers),
+                host=runner.host,
+                waiting=waiting,
+                postponed=Postponed(case, samples, max(map(len, tests))) if waiting else None,
+            )
 
 
 def digest_of(text: bytes) -> int:
@@ -170,6 +233,7 @@ class RemoteBatch:
     batch: Batch
     oracle: Oracle
     bounds: Sequence[float]
+    lanes: Lanes
     seconds: float  # that the campaign has left
     seen: set[int] = field(default_factory=set)
 
@@ -179,11 +243,14 @@ class RemoteBatch:
     def wanted_bytes(self, is_trusted: bool) -> Sequence[float]:
         return self.bounds
 
+    def last_run_ends(self, solvers: Sequence[BuiltSolver]) -> float:
+        return math.inf
+
 
 class RemoteOutcome(NamedTuple):
     reports: list[Report]
     seconds: float
-    last_refusal: str
+    refusals: Refusals
     rest: Sequence[Recipe] = ()  # to be sent again, with the tests that they have given so far:
     seen: frozenset[int] = frozenset()
 
@@ -191,6 +258,7 @@ class RemoteOutcome(NamedTuple):
 def run_remote_batch(unit: RemoteBatch, runner: Runner) -> RemoteOutcome:
     """It ends at a failure, since that changes what the campaign wants."""
     started, batch, reports = time.monotonic(), unit.batch, list[Report]()
+    batch.generator.refusals = Refusals()  # the client adds them to its own
     rest: Sequence[Recipe] = ()
     deadline = None if unit.seconds == math.inf else started + unit.seconds
     with (
@@ -205,7 +273,12 @@ def run_remote_batch(unit: RemoteBatch, runner: Runner) -> RemoteOutcome:
                     break
             elif isinstance(report, Ran):
                 unit.seen.update(report.tests)
-                if report.failures or time.monotonic() > started + _MAX_REMOTE_SECONDS:
+                is_set_aside = report.seconds.keys() & report.waiting
+                if (
+                    report.failures
+                    or is_set_aside
+                    or time.monotonic() > started + _MAX_REMOTE_SECONDS
+                ):
                     seeds = [recipe.seed for recipe in batch.recipes]
                     # Patterns depend on a batch's first seed and its length.
                     rest = batch.recipes[0 if batch.steering else seeds.index(report.recipe.seed) :]
@@ -213,5 +286,5 @@ def run_remote_batch(unit: RemoteBatch, runner: Runner) -> RemoteOutcome:
     if rest:  # its samples will be made again, and must count once
         later = {recipe.seed for recipe in rest}
         reports = [r for r in reports if not (isinstance(r, Generated) and r.recipe.seed in later)]
-    facts = reports, time.monotonic() - started, batch.generator.last_refusal
+    facts = reports, time.monotonic() - started, batch.generator.refusals
     return RemoteOutcome(*facts, rest, frozenset(unit.seen if rest else ()))

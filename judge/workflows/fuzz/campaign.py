@@ -15,7 +15,7 @@ from functools import partial
 from itertools import count
 
 from judge.executors.threads import ThreadExecutor
-from judge.grading.oracle import Oracle
+from judge.grading.oracle import BuiltSolver, Oracle, Trial, as_dropped
 from judge.inputs.described import SpecGenerator
 from judge.inputs.generators import Generator, Recipe, Sample
 from judge.inputs.host import Host
@@ -23,17 +23,31 @@ from judge.inputs.input_format import InputFormat
 from judge.inputs.package_generators import PackageGenerator
 from judge.model.errors import BrokenProblem, OutOfTime
 from judge.model.plan import Diagnostics
+from judge.model.search import MIN_INPUTS, Dropped
 from judge.reduce.passes import ShrinkSample
 from judge.runtime.runner import Runner
 from judge.workflows.common.cluster import Step, idle
 from judge.workflows.common.schedule import Cost, Schedule
 from judge.workflows.common.sizes import SizeSchedule
-from judge.workflows.fuzz.batches import Batch, Broke, Generated, Ran, Report, run_batch
+from judge.workflows.fuzz.batches import (
+    Batch,
+    Broke,
+    Generated,
+    Lanes,
+    Offered,
+    Postponed,
+    Ran,
+    Report,
+    digest_of,
+    run_batch,
+)
 from judge.workflows.fuzz.reductions import OVERRUN_SECONDS, Reductions
+from judge.workflows.fuzz.slow_solvers import SlowSolvers, Waiting
 from judge.workflows.fuzz.target import FuzzTarget
+from judge.workflows.fuzz.variety import Variety
 
 _MAX_REMEMBERED = 2_000_000
-_MAX_TEXTS_COUNTED = 10_000
+_FIRST_INPUTS = 100  # for each quick solver, before other work may take most of the time
 _STEERED_EVERY = 16  # one batch in this many has its choices steered by Hypothesis
 _PLAIN_BEFORE_STEERING = 3
 _SAME_INPUTS_TO_GIVE_UP, _SECONDS_TO_GIVE_UP = 20, 2
@@ -53,20 +67,27 @@ class FuzzCampaign:
     diagnostics: Diagnostics
     seed: int
     distinct: int = 0
-    dropped: int = 0  # inputs of a description that the reference failed on
+    dropped: Dropped | None = None  # inputs of a description
     last_dropped: BrokenProblem | None = None
-    samples_made: int = 0  # from plain seeds
-    first_sample: tuple[Generator, Sample] | None = None
+    variety: Variety = field(default_factory=Variety)
+    doubts_reference: bool = False  # it is not known to print anything
     error: BrokenProblem | None = None  # the first of the problem's own programs
     seen: set[int] = field(default_factory=set)
     _errors: int = 0
     _distinct_at_error: int = 0
-    _texts_made: set[int] = field(default_factory=set)
+    _dropped_inputs: set[int] = field(default_factory=set)
+    _files: int = 0  # that have been answered
+    _has_output: bool = False
     _batches: Iterator[int] = field(default_factory=count)
     _spent: dict[Generator, float] = field(default_factory=lambda: defaultdict(float))
     _recipes_given: int = 0
     _started: float = field(default_factory=time.monotonic)
     _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def __post_init__(self) -> None:
+        self.seconds = self.reductions.deadline - self._started
+        self.slow = SlowSolvers(self.targets, self.seconds, self.reductions.jobs)
+        self._solvers = [self.slow.with_short_limit(target.solver) for target in self.targets]
 
     @property
     def input_format(self) -> InputFormat:
@@ -74,26 +95,35 @@ class FuzzCampaign:
 
     @property
     def oracle(self) -> Oracle:
-        return self.reductions.oracle
+        """A solver that is set aside has no vote, as long as two others do."""
+        oracle = self.reductions.oracle
+        pairs = zip(self.targets, self._solvers, strict=True) if oracle.voters else ()
+        quick = (own for target, own in pairs if not target.is_set_aside)
+        voting = {voter.solver for voter in oracle.voters}
+        voters = tuple(own for own in quick if own.solver in voting)
+        return oracle._replace(voters=voters) if voters[1:] else oracle
 
     @property
     def has_yet_to_begin(self) -> bool:
         return bool(self.targets) and not self._recipes_given
 
     @property
-    def generator_is_constant(self) -> bool:
-        return len(self._texts_made) == 1 and self.samples_made > 1
+    def lanes(self) -> Lanes:
+        pairs = list(enumerate(zip(self.targets, self._solvers, strict=True)))
+        return Lanes(
+            set_aside=frozenset(at for at, (target, _) in pairs if target.is_set_aside),
+            short_limited=frozenset(at for at, (target, own) in pairs if own is not target.solver),
+            needs_answers=self._needs_answers,
+        )
 
-    def generator_ignores_its_seed(self, runner: Runner) -> bool:
-        """Whether it mostly repeats itself, yet gives another input for the same seed."""
-        if self.first_sample is None or 2 * len(self._texts_made) > self.samples_made:
-            return False
-        if len(self._texts_made) >= _MAX_TEXTS_COUNTED:
-            return False
-        generator, sample = self.first_sample
-        with suppress(BrokenProblem):
-            return next(generator.batches([sample.recipe], runner))[0].text != sample.text
-        return False
+    @property
+    def is_silent(self) -> bool:
+        """Whether there were answers, and all of them were empty."""
+        return self._files > 0 and not self._has_output
+
+    @property
+    def _needs_answers(self) -> bool:
+        return self.doubts_reference and not self._has_output and self._files < MIN_INPUTS
 
     def run(self, executor: ThreadExecutor) -> Iterator[int]:
         return executor.map_unordered(operator.call, self)
@@ -102,8 +132,8 @@ class FuzzCampaign:
         return self
 
     def __next__(self) -> Step:
-        if reduction := self._take_reduction():
-            return reduction
+        if step := self.take_side_step():
+            return step
         # The first batch may take its time, so that even a short search runs one input.
         if self.has_yet_to_begin:
             return partial(self._search, self.next_batch(), None)
@@ -117,18 +147,40 @@ class FuzzCampaign:
     def is_searching(self) -> bool:
         now = time.monotonic()
         is_futile = (
-            self.generator_is_constant
-            and self.samples_made > _SAME_INPUTS_TO_GIVE_UP
+            self.variety.is_constant
+            and self.variety.samples > _SAME_INPUTS_TO_GIVE_UP
             and now > self._started + _SECONDS_TO_GIVE_UP
         )
         is_broken = self._errors >= _MAX_ERRORS or (
             self.error and self.distinct > self._distinct_at_error + _INPUTS_AFTER_AN_ERROR
         )
-        has_work = any(target.is_searching for target in self.targets)
+        has_work = self._needs_answers or any(target.is_searching for target in self.targets)
         return has_work and now < self.reductions.deadline and not (is_futile or is_broken)
 
     def wanted_bytes(self, is_trusted: bool) -> list[float]:
         return [target.wanted_bytes(is_trusted) for target in self.targets]
+
+    def last_run_ends(self, solvers: Sequence[BuiltSolver]) -> float:
+        longest = max((solver.setup.limits.wall_seconds for solver in solvers), default=0)
+        return max(self.reductions.deadline, time.monotonic() + longest) + OVERRUN_SECONDS
+
+    def take_side_step(self, *, shares_jobs: bool = True) -> Step | None:
+        """A reduction, or a turn of a solver that is set aside. Where these `shares_jobs` with
+        the batches, half of the jobs stay with solvers that have had few inputs."""
+        slow, reductions, is_searching = self.slow, self.reductions, self.is_searching()
+        shares_jobs &= is_searching
+        is_urgent = shares_jobs and self._is_search_urgent()
+        under_way = reductions.under_way + slow.under_way.total()
+        if is_urgent and under_way >= max(1, reductions.jobs // 2):
+            return None
+        with_limits = not (is_urgent or (is_searching and slow.has_undecided))
+        if step := reductions.take(is_searching=shares_jobs, with_limits=with_limits):
+            return step
+        is_due = not shares_jobs or slow.is_within_share
+        if is_searching and (is_due or not is_urgent):
+            taken = slow.take(only_undecided=not is_due)
+            return taken and partial(self._run_backlog, *taken)
+        return None
 
     def next_batch(self) -> Batch:
         """Batches grow from one input, so that a simple fault is found on a simple file."""
@@ -150,11 +202,10 @@ class FuzzCampaign:
         is_steered = (
             generator.can_be_steered
             and number // len(self.generators) % _STEERED_EVERY == _STEERED_EVERY - 1
-            and len(self._texts_made) >= _PLAIN_BEFORE_STEERING
+            and len(self.variety.texts) >= _PLAIN_BEFORE_STEERING
         )
-        solvers = [target.solver for target in self.targets]
         steering = self.hypothesis if is_steered else None
-        return Batch(generator, recipes, self.input_format, solvers, steering)
+        return Batch(generator, recipes, self.input_format, self._solvers, steering)
 
     def record(self, batch: Batch, reports: Iterable[Report], clock: Callable[[], float]) -> bool:
         """`clock` says how long the batch has taken. Returns whether the rest is worth running."""
@@ -162,7 +213,11 @@ class FuzzCampaign:
         schedule, seconds, text_bytes = self.schedules.get(generator), 0.0, 0
         for report in reports:
             if isinstance(report, Generated):
-                self._count(generator, report)
+                is_own = not isinstance(generator, SpecGenerator | PackageGenerator)
+                if is_own and not report.recipe.is_steered:
+                    self.variety.add_sample(generator, report)
+            elif isinstance(report, Offered):
+                self.variety.add_tests(report.tests)
             elif isinstance(report, Ran):
                 self._record_file(batch, report)
                 seconds = max(seconds, report.reference_seconds)
@@ -178,23 +233,48 @@ class FuzzCampaign:
     def end(self, error: BrokenProblem) -> None:
         self._record_error(error, _MAX_ERRORS)
 
-    def _take_reduction(self) -> Step | None:
-        return self.reductions.take(is_searching=self.is_searching())
+    def _is_search_urgent(self) -> bool:
+        is_early = time.monotonic() < self._started + self.seconds / 3
+        due = _FIRST_INPUTS if is_early else MIN_INPUTS
+        quick = (target for target in self.targets if not (target.reducer or target.is_set_aside))
+        return not self.variety.keeps_repeating and any(target.inputs < due for target in quick)
+
+    def _run_backlog(self, target: FuzzTarget, backlog: list[Waiting], runner: Runner) -> None:
+        def run(batch: Batch, file: Postponed, new_tests: int) -> None:
+            try:
+                (trial,) = self.oracle.trials([target.solver], file.case, runner)
+            except BrokenProblem as error:
+                self._survives(batch, Broke(error, False))
+                return
+            with self._lock:
+                seconds = trial.result.wall_ms / 1000
+                target.count_run(new_tests, file.test_bytes, seconds, runner.host)
+                if trial.is_failure:
+                    self._record_failure(target, trial, batch, file.samples, is_new=new_tests > 0)
+
+        started, until = time.monotonic(), self.reductions.deadline + OVERRUN_SECONDS
+        texts = (waiting.file.text for waiting in backlog)
+        with suppress(OutOfTime), runner.until(until), runner.expecting(texts):
+            for batch, file, new_tests, was_cut_short in backlog:
+                if len(file.text) < target.wanted_bytes(batch.is_trusted):
+                    run(batch, file, new_tests)
+                self.slow.cut_short[target] -= was_cut_short
+        self.slow.end(target, time.monotonic() - started)
 
     def _search(self, batch: Batch, until: float | None, runner: Runner) -> None:
         started = time.monotonic()
 
         def with_reductions(reports: Iterator[Report]) -> Iterator[Report]:
-            """Reducing here, and not after the batch, keeps the rest of the batch."""
+            """Doing other work here, and not after the batch, keeps the rest of the batch."""
             nonlocal started
             for report in reports:
                 yield report
-                if isinstance(report, Generated):
+                if isinstance(report, Generated | Offered):
                     continue
-                while reduction := self._take_reduction():
+                while step := self.take_side_step():
                     paused = time.monotonic()
                     with runner.expecting(()):
-                        reduction(runner)
+                        step(runner)
                     started += time.monotonic() - paused
                 if not self.is_searching():
                     return
@@ -218,6 +298,9 @@ class FuzzCampaign:
             return False
         if self._is_excused(error, batch.generator, recipe):
             return not error.is_limit
+        if error.input is not None and not error.input.strip():
+            cause = f"{batch.generator.name} printed nothing for {recipe}, and on that empty input"
+            error = BrokenProblem(f"the generator {cause} {error.cause}")
         self._record_error(error, 1)
         return True
 
@@ -231,37 +314,43 @@ class FuzzCampaign:
             return is_too_large
         if is_excused := is_too_large or self.input_format.may_be_illegal:
             with self._lock:
-                self.dropped, self.last_dropped = self.dropped + 1, error
+                if (digest := digest_of(error.input or b"")) not in self._dropped_inputs:
+                    self._dropped_inputs.add(digest)
+                    self.dropped, self.last_dropped = as_dropped(error).merged(self.dropped), error
         return is_excused
 
-    def _count(self, generator: Generator, made: Generated) -> None:
-        if made.recipe.is_steered or isinstance(generator, SpecGenerator | PackageGenerator):
-            return
-        with self._lock:
-            self.samples_made += 1
-            if self.first_sample is None and made.text is not None:
-                self.first_sample = generator, Sample(made.text, made.recipe)
-            if len(self._texts_made) < _MAX_TEXTS_COUNTED:
-                self._texts_made.add(made.digest)
-
     def _record_file(self, batch: Batch, ran: Ran) -> None:
-        if not ran.solvers:
-            return
         with self._lock:
+            self._files += 1
+            self._has_output |= ran.has_output
             fresh = set(ran.tests) - self.seen
             self.distinct += len(fresh)
             if len(self.seen) < _MAX_REMEMBERED:
                 self.seen |= fresh
-            for at in ran.solvers:
+            for at, seconds in ran.seconds.items():
                 target = self.targets[at]
-                target.inputs += len(fresh)
-                target.max_bytes = max(target.max_bytes, ran.test_bytes)
-                target.hosts.add(ran.host)
+                if at not in ran.waiting:
+                    target.count_run(len(fresh), ran.test_bytes, seconds, ran.host)
+                    self.slow.review(target, ran.reference_seconds)
                 if trial := ran.failures.get(at):
-                    target.failures += bool(fresh) or not target.failures
-                    tools = self.hypothesis, self.diagnostics
-                    shrink = ShrinkSample(batch.generator, ran.samples, *tools)
-                    self.reductions.add(target, trial, shrink, is_steered=bool(batch.steering))
+                    self._record_failure(target, trial, batch, ran.samples, is_new=bool(fresh))
+            for at in ran.waiting:
+                assert ran.postponed
+                waiting = Waiting(batch, ran.postponed, len(fresh), at in ran.seconds)
+                self.slow.postpone(self.targets[at], waiting)
+
+    def _record_failure(
+        self,
+        target: FuzzTarget,
+        trial: Trial,
+        batch: Batch,
+        samples: Sequence[Sample],
+        *,
+        is_new: bool,
+    ) -> None:
+        target.failures += is_new or not target.failures
+        shrink = ShrinkSample(batch.generator, samples, self.hypothesis, self.diagnostics)
+        self.reductions.add(target, trial, shrink, is_steered=bool(batch.steering))
 
     def _record_error(self, error: BrokenProblem, weight: int) -> None:
         with self._lock:

@@ -38,15 +38,17 @@ class Reductions:
         self.under_way = 0
         self.news: deque[FailureFound] = deque()
         self._targets = targets
-        self._jobs = jobs
+        self.jobs = jobs
         self._queue: deque[Step] = deque()
+        self._limit_queue: deque[Step] = deque()  # each of their runs takes a whole limit
+        self._last_found = 0.0
         self._shared: set[tuple[FuzzTarget, int]] = set()
         self._lock = threading.Lock()
 
     @property
     def is_busy(self) -> bool:
         with self._lock:
-            return bool(self.under_way or self._queue)
+            return bool(self.under_way or self._queue or self._limit_queue)
 
     def add(self, target: FuzzTarget, trial: Trial, shrink: Pass, *, is_steered: bool) -> bool:
         """Record a failure. Returns whether it is the solver's most conclusive, and is queued."""
@@ -61,35 +63,46 @@ class Reductions:
                 target.reducer.cancel()
             reducer = Reducer(target.solver, trial, self.oracle, self.input_format, is_steered)
             target.reducer, target.is_reducing = reducer, True
-            self._queue.append(partial(self._reduce, target, reducer, shrink))
-            self.news.append(FailureFound(target.solver.solver, trial.result, len(trial.input)))
+            queue = self._limit_queue if trial.result.verdict.is_limit else self._queue
+            queue.append(partial(self._reduce, target, reducer, shrink))
+            self._last_found, result = time.monotonic(), trial.result
+            if self.input_format.may_be_illegal:
+                result = result.as_diff("this input is legal")
+            self.news.append(FailureFound(target.solver.solver, result, len(trial.input)))
         return True
 
-    def take(self, *, is_searching: bool) -> Step | None:
+    def take(self, *, is_searching: bool, with_limits: bool = True) -> Step | None:
         """Half of the jobs go on searching, so that one failure does not hold up the others."""
         with self._lock:
-            has_room = self.under_way < max(1, self._jobs // 2)
-            if not self._queue or (is_searching and not has_room):
+            has_room = self.under_way < max(1, self.jobs // 2)
+            queue = self._limit_queue if with_limits and not self._queue else self._queue
+            if not queue or (is_searching and not has_room):
                 return None
             self.under_way += 1
-            return self._queue.popleft()
+            return queue.popleft()
 
     def confirm(self, reducer: Reducer, runner: Runner) -> None:
         is_limit = reducer.best.result.verdict.is_limit
-        until = max(self.deadline, time.monotonic()) + _GRACE_SECONDS
-        with (
-            suppress(OutOfTime),
-            runner.until(self.deadline + OVERRUN_SECONDS if is_limit else until),
-        ):
+        until = self.deadline + OVERRUN_SECONDS if is_limit else self._end
+        with suppress(OutOfTime), runner.until(until):
+            runner.check_time()
             reducer.confirm(runner)
+
+    @property
+    def _end(self) -> float:
+        """However many failures are waiting."""
+        return max(self.deadline, self._last_found) + _GRACE_SECONDS
 
     def _reduce(self, target: FuzzTarget, reducer: Reducer, shrink: Pass, runner: Runner) -> None:
         now = time.monotonic()
-        others = len(self._queue) + any(other.is_searching for other in self._targets)
-        fair_end = now + (self.deadline - now) * min(1, self._jobs / (others + 1))
-        grace = 0 if reducer.best.result.verdict.is_limit else _GRACE_SECONDS
+        waiting = len(self._queue) + len(self._limit_queue)
+        others = waiting + any(other.is_searching for other in self._targets)
+        fair_end = now + (self.deadline - now) * min(1, self.jobs / (others + 1))
+        is_limit = reducer.best.result.verdict.is_limit
         try:
-            reducer.apply(remove_tests, max(self.deadline, now + grace), runner)
+            reducer.apply(
+                remove_tests, self.deadline if is_limit else self._end - OVERRUN_SECONDS, runner
+            )
             reducer.apply(shrink, fair_end, runner)
             if target.reducer is reducer:
                 self.confirm(reducer, runner)
@@ -106,19 +119,19 @@ class Reductions:
         donors = sorted(filter(None, (t.reducer for t in idle)), key=lambda r: len(r.best.input))
         with suppress(OutOfTime, BrokenProblem), runner.until(self.deadline + _GRACE_SECONDS):
             for donor in donors:
-                for target in idle:
+                for target in (target for target in idle if not target.is_set_aside):
                     if target.reducer is not donor and self._is_new_to(target, donor):
                         self._try(donor, target, runner)
 
     def _is_new_to(self, target: FuzzTarget, donor: Reducer) -> bool:
-        text = donor.best.input
+        text = donor.unguessed.input
         with self._lock:
             is_new = (key := (target, hash(text))) not in self._shared
             self._shared.add(key)
         return is_new and target.could_gain_from(text, donor.is_trusted)
 
     def _try(self, donor: Reducer, target: FuzzTarget, runner: Runner) -> None:
-        trial = self.oracle.trial(target.solver, donor.best.input, runner)
+        trial = self.oracle.trial(target.solver, donor.unguessed.input, runner)
         if not trial.is_failure:
             return
         inherit = partial(Reducer.inherit, donor=donor)

@@ -27,7 +27,7 @@ class RemoteCampaign:
         try:
             yield from with_local_steps(
                 partial(context.executor.map_unordered, run_remote_batch, self, self._record),
-                partial(reductions.take, is_searching=False),
+                partial(campaign.take_side_step, shares_jobs=False),
                 lambda: reductions.is_busy or campaign.is_searching(),
                 lambda: self._has_heard and self._seconds_left < 0,
                 context,
@@ -45,7 +45,7 @@ class RemoteCampaign:
         batch, seen = (self._unfinished or deque([(campaign.next_batch(), frozenset())])).popleft()
         bounds, seconds = campaign.wanted_bytes(batch.is_trusted), self._seconds_left
         seconds = math.inf if is_first else seconds
-        return RemoteBatch(batch, campaign.oracle, bounds, seconds, set(seen))
+        return RemoteBatch(batch, campaign.oracle, bounds, campaign.lanes, seconds, set(seen))
 
     @property
     def _seconds_left(self) -> float:
@@ -53,7 +53,7 @@ class RemoteCampaign:
 
     def _record(self, unit: RemoteBatch, outcome: RemoteOutcome) -> None:
         self._has_heard, generator = True, unit.batch.generator
-        generator.last_refusal = outcome.last_refusal or generator.last_refusal
+        generator.refusals.add(outcome.refusals)
         goes_on = self._campaign.record(unit.batch, outcome.reports, lambda: outcome.seconds)
         if goes_on and outcome.rest:
             self._unfinished.append((unit.batch._replace(recipes=outcome.rest), outcome.seen))

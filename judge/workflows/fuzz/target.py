@@ -23,6 +23,9 @@ class FuzzTarget:
     hosts: set[str] = field(default_factory=set)
     reducer: Reducer | None = None
     is_reducing: bool = False
+    is_set_aside: bool = False  # as too slow to run with the others
+    runs: int = 0
+    seconds: float = 0.0  # that those took
     _strength: tuple[bool, ...] = ()  # of its failure: it is not a limit, and the input is legal
     _limits_broken: int = 0
     _limit_bytes: float = math.inf  # the smallest input that broke one
@@ -35,6 +38,10 @@ class FuzzTarget:
     @property
     def is_searching(self) -> bool:
         return self._strength != _CONCLUSIVE or self._takes_smaller_inputs
+
+    @property
+    def seconds_per_run(self) -> float:
+        return self.seconds / max(1, self.runs)
 
     def wanted_bytes(self, is_trusted: bool) -> float:
         """The size that an input must be below to be worth a run."""
@@ -49,6 +56,13 @@ class FuzzTarget:
         is_as_legal = self.reducer is None or is_trusted or not self.reducer.is_trusted
         is_smaller = self.reducer and len(text) < len(self.reducer.best.input)
         return is_as_legal and bool(is_smaller or len(text) < self.wanted_bytes(is_trusted))
+
+    def count_run(self, new_tests: int, test_bytes: int, seconds: float, host: str) -> None:
+        self.runs += 1
+        self.inputs += new_tests
+        self.seconds += seconds
+        self.max_bytes = max(self.max_bytes, test_bytes)
+        self.hosts.add(host)
 
     def record_failure(self, trial: Trial, is_trusted: bool) -> bool:
         """Returns whether it is the most conclusive so far, and so needs a new reducer."""

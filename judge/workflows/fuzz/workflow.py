@@ -13,7 +13,7 @@ from judge.model.results import ProblemResult
 from judge.model.search import Fuzzing
 from judge.storage.text import first_lines
 from judge.workflows.common.cluster import uses_cluster
-from judge.workflows.common.findings import Findings
+from judge.workflows.common.findings import Findings, has_known_output
 from judge.workflows.common.helpers import build_format, build_host
 from judge.workflows.common.oracle import build_oracle, for_described_inputs
 from judge.workflows.common.reference import with_nearby_cases
@@ -24,6 +24,7 @@ from judge.workflows.context import Context
 from judge.workflows.fuzz.campaign import FuzzCampaign
 from judge.workflows.fuzz.reductions import Reductions
 from judge.workflows.fuzz.remote import RemoteCampaign
+from judge.workflows.fuzz.shortfall import Shortfalls
 from judge.workflows.fuzz.target import FuzzTarget
 
 _log = logging.getLogger(__name__)
@@ -38,8 +39,8 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     sources, input_format = build_generators(plan, build_format(plan, context), context)
     _log.debug("inputs come from a %s", " and a ".join(type(each).__name__ for each in sources))
     oracle = build_oracle(plan, builds.solvers, context)
-    if oracle.reference:
-        plan = with_nearby_cases(plan, oracle.reference, oracle.check, context)
+    if oracle.reference and builds.solvers:
+        plan = with_nearby_cases(plan, oracle.reference, builds.solvers[0], oracle.check, context)
     is_described = isinstance(sources[-1], SpecGenerator)
     oracle = for_described_inputs(oracle, plan) if is_described and not sources[1:] else oracle
     targets = list(map(FuzzTarget, builds.solvers))
@@ -47,8 +48,17 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     hypothesis, started = build_host(None, plan, context), time.monotonic()
     reductions = Reductions(targets, oracle, input_format, started + plan.seconds, local.jobs)
     schedule = schedule_for(sources[-1], plan, oracle.checks_answers, input_format, seed)
-    tools = reductions, {sources[-1]: schedule} if schedule else {}, hypothesis, context.diagnostics
-    campaign = FuzzCampaign(targets, sources, *tools, seed)
+    campaign = FuzzCampaign(
+        targets=targets,
+        generators=sources,
+        reductions=reductions,
+        schedules={sources[-1]: schedule} if schedule else {},
+        hypothesis=hypothesis,
+        diagnostics=context.diagnostics,
+        seed=seed,
+        doubts_reference=bool(targets) and oracle.compares_outputs and not has_known_output(plan),
+    )
+    context.builder.stop_tracing()
     is_remote = uses_cluster((builds.solvers, sources, input_format, oracle, hypothesis), context)
     ignores_seed = False
     with suppress(Interrupted):
@@ -65,31 +75,54 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
                 failing=sum(target.reducer is not None for target in targets),
             )
         local.map(reductions.confirm, [target.reducer for target in targets if target.reducer])
-        ignores_seed = local.call(campaign.generator_ignores_its_seed)
+        ignores_seed = local.call(campaign.variety.ignores_its_seed)
     search = Fuzzing(seed, time.monotonic() - started, oracle.checks_answers)
-    error = campaign.error
-    if not campaign.distinct:
-        error = error or campaign.last_dropped
-        if refusal := sources[-1].last_refusal:
-            error = error or BrokenProblem(f"no input came from {sources[-1].name}: {refusal}")
     if schedule and schedule.summary() and not all(target.reducer for target in targets):
         context.diagnostics.notes.append(schedule.summary())
-    if ignores_seed:
-        context.diagnostics.warn(
-            f"{sources[0].name} ignores its seed, so {campaign.samples_made:,} calls gave only "
-            f"{campaign.distinct:,} inputs; {_SEED_REMEDY}"
-        )
-    if campaign.generator_is_constant:
-        fact = f"{sources[0].name} printed the same input for all {campaign.samples_made:,} seeds"
-        context.diagnostics.warn(f"{fact}; {_SEED_REMEDY}")
-        if campaign.distinct <= 1 and not all(target.reducer for target in targets):
-            text = campaign.first_sample[1].text if campaign.first_sample else b""
-            message = f"{sources[0].name} made only one input, which shows nothing:"
-            error = error or BrokenProblem(f"{message}\n{first_lines(text) or '(empty)'}")
-    findings = Findings(plan, oracle, context, error)
-    results = [findings.result(target.solver, target.counts, target.reducer) for target in targets]
+    findings = Findings(
+        plan,
+        oracle,
+        input_format,
+        context,
+        error=_error_of(campaign, ignores_seed=ignores_seed),
+        dropped=campaign.dropped,
+        is_silent=campaign.is_silent,
+    )
+    shortfalls, results = Shortfalls(campaign, ignores_seed, context), []
+    for target in targets:
+        counts = target.counts._replace(shortfall="" if target.reducer else shortfalls.of(target))
+        results.append(findings.result(target.solver, counts, target.reducer))
     used = input_format.description(campaign.dropped) if is_described else None
     return ProblemResult(plan, builds.merged(results), findings.error, search, description=used)
+
+
+def _error_of(campaign: FuzzCampaign, *, ignores_seed: bool) -> BrokenProblem | None:
+    """Also warns of what is wrong with a generator."""
+    error, variety, warn = campaign.error, campaign.variety, campaign.diagnostics.warn
+    first, last = campaign.generators[0], campaign.generators[-1]
+    warn(*first.refusals.warnings())
+    if not campaign.distinct:
+        error = error or campaign.last_dropped
+        if refusal := last.refusals.last:
+            error = error or BrokenProblem(f"no input came from {last.name}: {refusal}")
+    if ignores_seed:
+        warn(
+            f"{first.name} ignores its seed, so {variety.samples:,} calls gave only "
+            f"{campaign.distinct:,} inputs; {_SEED_REMEDY}"
+        )
+    if variety.is_constant and variety.first_sample:
+        if not (text := variety.first_sample[1].text).strip():
+            return BrokenProblem(
+                f"the generator {first.name} printed nothing for any of {variety.samples:,} seeds; "
+                "it must print its input to standard output"
+            )
+        warn(
+            f"{first.name} printed the same input for all {variety.samples:,} seeds; {_SEED_REMEDY}"
+        )
+        if campaign.distinct <= 1 and not all(target.reducer for target in campaign.targets):
+            message = f"{first.name} made only one input, which shows nothing:"
+            error = error or BrokenProblem(f"{message}\n{first_lines(text)}")
+    return error
 
 
 def _news(reductions: Reductions) -> Iterator[FailureFound]:

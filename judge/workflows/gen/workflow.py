@@ -40,7 +40,7 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         lambda runner: list(generator.samples(recipes, input_format, runner))
     )
     if not samples:
-        raise NotApplicable(f"no input came from {generator.name}: {generator.last_refusal}")
+        raise NotApplicable(f"no input came from {generator.name}: {generator.refusals.last}")
     return ProblemResult(plan, (), text=samples[0].text)
 
 

@@ -25,7 +25,9 @@ def with_archives_unpacked(options: Options) -> Iterator[Options]:
             if (archive := _archive_of(path)) is None:
                 return word
             if archive not in folders:
-                scratch = stack.enter_context(scratch_folder())
+                scratch = stack.enter_context(
+                    scratch_folder(suffix="")
+                )  # these are the user's files
                 folders[archive] = scratch / UNPACKED / archive.relative_to("/")
                 unpack(archive, folders[archive])
             inner = folders[archive] / path.relative_to(archive)

@@ -5,7 +5,6 @@ import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from judge.checking.checker import Checker
 from judge.inputs.described import SpecGenerator
@@ -15,13 +14,18 @@ from judge.model.events import Event, Progress
 from judge.model.plan import Plan
 from judge.model.problem import Solver
 from judge.model.results import FailingInput, ProblemResult, SolverResult, WorstInput
-from judge.model.search import CostSearch, Method, SearchCounts
+from judge.model.search import CostSearch, Doubts, Method, SearchCounts
 from judge.model.verdict import Verdict, any_of
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all
-from judge.storage.files import display_path
+from judge.workflows.common.findings import with_input_file
 from judge.workflows.common.helpers import build_check, build_format
-from judge.workflows.common.saving import name_beside, save_numbered
+from judge.workflows.common.saving import (
+    name_beside,
+    save_numbered,
+    save_unconfirmed,
+    warning_if_unsaved,
+)
 from judge.workflows.common.solvers import build_solvers
 from judge.workflows.common.sources import build_generators, family_of
 from judge.workflows.common.time_limit import infer_time_limit
@@ -51,6 +55,7 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     if isinstance(check, Checker) and check.interacts and plan.problem.package:
         check = check._replace(then=None)
     local.keep_workers_for(len(builds.solvers) + 4)
+    context.builder.stop_tracing()
     started = time.monotonic()
     deadline, share = (
         started + plan.seconds,
@@ -67,9 +72,10 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
             yield Progress(stage, done, plan.seconds, count, count / elapsed, failing=failing)
     if (refusal := inputs.family.last_refusal) and not any(meter.worst for meter in meters):
         raise BrokenProblem(f"no legal input came from {sources[-1].name}: {refusal}")
+    context.diagnostics.warn(*sources[-1].refusals.warnings())
     search = CostSearch(seed, time.monotonic() - started)
     results = [_result(climb, plan, input_format, context) for climb in climbs]
-    used = input_format.description(0) if isinstance(sources[-1], SpecGenerator) else None
+    used = input_format.description() if isinstance(sources[-1], SpecGenerator) else None
     if plan.generator_takes_size and not input_format.validator:
         note = (
             f"Nothing says which sizes are legal, so {{size}} goes up to {inputs.family.largest:,}."
@@ -109,32 +115,27 @@ def _result(climb: Climb, plan: Plan, input_format: InputFormat, context: Contex
     if meter.worst is None:
         return result._replace(detail="no run ended within the time; give more --time")
     (shape, _, sizes, run, _), text = meter.worst
-    as_expected = not has_failed or solver.expectation.permits(run.verdict)
-    saved = None if as_expected else _saved(text, solver, plan, context)
-    file = saved[0] if saved else context.cache.export(text, ".in")
     shares = run.cpu_ms / 1000 / setup.limits.seconds, run.memory_kib / setup.limits.memory_kib
     words = meter.inputs.family.describe(shape)
-    worst = WorstInput(words, tuple(sizes.items()), run, *shares, file, climb.growth())
+    worst = WorstInput(words, tuple(sizes.items()), run, *shares, None, climb.growth())
     if not has_failed:
-        return _passed(result._replace(worst=worst), meter)
-    evidence = run.evidence and run.evidence._replace(input_file=file)
-    example = FailingInput(
-        result=run._replace(evidence=evidence),
-        input=text,
-        expected=None,
-        actual=read_all(run.full_output or b""),
-        method=Method.AS_FOUND,
-        confirmation=climb.confirmation,
-        case_file=saved and saved[0],
-        is_new_case=bool(saved and saved[1]),
-        is_guessed=input_format.may_be_illegal,
-    )
+        worst = worst._replace(file=context.cache.export(text, ".in"))
+        return _passed(result._replace(worst=worst), meter, input_format.doubts)
+    actual = read_all(run.full_output or b"")
+    example = FailingInput(run, text, None, actual, Method.AS_FOUND, climb.confirmation)
+    example = example.in_doubt(input_format.open_doubts)
+    as_expected = solver.expectation.permits(verdict := example.result.verdict)
+    if not (as_expected or context.options.no_save):
+        with warning_if_unsaved(context.diagnostics):
+            example = _saved(example, solver, plan)
+    example = with_input_file(example, context.cache)
+    worst = worst._replace(file=example.result.evidence and example.result.evidence.input_file)
     return result._replace(
-        verdict=run.verdict, as_expected=as_expected, counterexample=example, worst=worst
+        verdict=verdict, as_expected=as_expected, counterexample=example, worst=worst
     )
 
 
-def _passed(result: SolverResult, meter: Meter) -> SolverResult:
+def _passed(result: SolverResult, meter: Meter, doubts: Doubts | None) -> SolverResult:
     """It is no pass unless a large input has run to its end."""
     assert result.worst
     family, runs = meter.inputs.family, meter.measurements.values()
@@ -147,6 +148,10 @@ def _passed(result: SolverResult, meter: Meter) -> SolverResult:
         refusal = " ".join(family.last_refusal.split())
         cause = f"the last was {refusal}" if refusal else "give more --time"
         return result._replace(detail=f"no input of the largest size was run; {cause}")
+    if doubts and (doubts.guessed_limits or doubts.is_format_guessed):
+        guesses = "; ".join(doubts.guessed_limits[:3]) or "the format"
+        cause = f"no limit was broken, but the sizes are guessed ({guesses})"
+        return result._replace(detail=f"{cause}; give the real bounds with --spec or --statement")
     rules = (rule for rule in result.solver.expectation.rules if rule.cases is None)
     for required in (rule.required for rule in rules if rule.required):
         if _FOUND_HERE.issuperset(required) and Verdict.RE not in required:
@@ -155,13 +160,11 @@ def _passed(result: SolverResult, meter: Meter) -> SolverResult:
     return result._replace(verdict=Verdict.AC)
 
 
-def _saved(text: bytes, solver: Solver, plan: Plan, context: Context) -> tuple[Path, bool] | None:
+def _saved(example: FailingInput, solver: Solver, plan: Plan) -> FailingInput:
     """Not among the cases: it has no answer, and a brute force could not give it one."""
-    if context.options.no_save or not (start := name_beside(solver, "slowest", plan)):
-        return None
-    try:
-        return save_numbered(start, text, None)
-    except OSError as error:
-        folder = display_path(start.parent)
-        context.diagnostics.warn(f"cannot save an input in {folder}: {error.strerror}")
-        return None
+    if example.doubts is not None:
+        return save_unconfirmed(example, solver, plan)
+    if (start := name_beside(solver, "slowest", plan)) is None:
+        return example
+    path, is_new = save_numbered(start, example.input, None)
+    return example._replace(case_file=path, is_new_case=is_new)
