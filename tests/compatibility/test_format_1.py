@@ -10,26 +10,14 @@ import pytest
 
 from judge import __version__
 from judge.storage.files import read_tree
+from tests.support.stored import assert_keeps
 
 STORED = Path(__file__).with_name("format-1")
-VARYING = {"cpu_ms", "wall_ms", "memory_kib", "toolchain", "seconds", "inputs", "failures"}
 
 
 @pytest.fixture(autouse=True)
 def workspace(judge):
     shutil.copytree(STORED, judge.folder, dirs_exist_ok=True)
-
-
-def assert_keeps(new, old, key=""):
-    """Every old field is still there, with its value."""
-    if isinstance(old, dict):
-        for name, value in old.items():
-            assert_keeps(new[name], value, name)
-    elif isinstance(old, list):
-        for pair in zip(new, old, strict=True):
-            assert_keeps(*pair, key)
-    else:
-        assert type(new) is type(old) and (key in VARYING or new == old), key
 
 
 def test_run_gives_the_stored_report(judge):
