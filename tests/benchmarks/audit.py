@@ -38,8 +38,10 @@ def attempt(wrong, fixed, accepted, session):
         cases = shutil.copytree(problem / "samples", Path(folder, "cases"))
         words = ["--cases", cases, "--statement", next(problem.glob("statement.*")), "--add"]
         command = [JUDGE, "audit", accepted, *words, "--time", SECONDS, "--seed", "1", "-j1"]
-        done = subprocess.run(command, capture_output=True, text=True)
+        done = subprocess.run(command, capture_output=True, text=True, cwd=folder)
         assert "Traceback" not in done.stderr, done.stderr
+        for held in Path(folder).glob(".unconfirmed/*"):  # as a user who finds them legal would
+            held.rename(cases / held.name)
         added = len(list(cases.glob("audit-*.in")))
         runs = (session.run(path, cases=cases).solvers[0].cases for path in (wrong, fixed))
         pairs = zip(*runs, strict=True)

@@ -1,7 +1,7 @@
 """Fuzz real submissions with no generator: `PROBLEMS=DIR make benchmark ARGS=inference`.
 
-DIR has a folder for each problem, with `statement.*`, `samples/`, `wrong/NAME.py` and, under the
-same name, its author's `fixed/NAME.py`. COUNT takes only so many problems, evenly spread. MODES
+DIR has a folder for each problem, with `statement.*`, `samples/`, `wrong/NAME.EXT` and, under the
+same name, its author's `fixed/NAME.EXT`. COUNT takes only so many problems, evenly spread. MODES
 may name just `statement` or `samples`. What was found goes to DIR/findings.jsonl, to be read.
 """
 
@@ -79,6 +79,7 @@ def attempt(wrong, fixed, reference, mode, session):
     (problem,) = json.loads(done.stdout)["problems"]
     examples = [solver.get("counterexample") for solver in problem["solvers"]] + [None, None]
     found, blame = examples[:2]
+    verdicts = [solver["verdict"] for solver in problem["solvers"]]
     pairs = found and [(found["input"], found["expected"])]
     return {
         "problem": folder.name,
@@ -87,9 +88,11 @@ def attempt(wrong, fixed, reference, mode, session):
         "error": problem["error"][:300],
         "inputs": max((solver.get("inputs", 0) for solver in problem["solvers"]), default=0),
         "caught": bool(found) and session.run(fixed, cases=pairs).ok,
+        "is_certain": bool(found) and verdicts[0] != "DIFF",
         "tokens": found and len(found["input"].split()),
         "has_second": fixed != reference,
-        "blamed": blame and [problem["solvers"][1]["verdict"], blame["input"][:300]],
+        "asked": blame and verdicts[1] == "DIFF" and blame["input"][:300],
+        "blamed": blame and verdicts[1] != "DIFF" and [verdicts[1], blame["input"][:300]],
     }
 
 
@@ -103,5 +106,7 @@ def report(mode, rows):
     print(
         f"    caught {share('caught', rows)}; the median input has {sizes[len(sizes) // 2]} tokens"
     )
+    print(f"    not as DIFF: {share('is_certain', [row for row in rows if row['caught']])}")
     seconds = [row for row in rows if row["has_second"]]
+    print(f"    an accepted solver gets DIFF in {share('asked', seconds)}")
     print(f"    an accepted solver is blamed in {share('blamed', seconds)}", flush=True)
