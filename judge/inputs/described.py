@@ -5,11 +5,12 @@ from contextlib import suppress
 
 from judge.inputs.generators import Generator, Recipe, Sample
 from judge.inputs.input_format import InputFormat
-from judge.inputs.spec.generation import generate
-from judge.inputs.spec.model import Spec, SpecError
 from judge.model.errors import BrokenProblem
 from judge.model.problem import Case
 from judge.runtime.runner import Runner
+from judge.spec.errors import SpecError
+from judge.spec.generation import generate
+from judge.spec.model import Spec
 
 _ATTEMPTS = 30  # for one seed; a search has many others
 _MAX_REFUSED = 2000  # before any is accepted
@@ -26,8 +27,9 @@ class SpecGenerator(Generator):
         samples = []
         for recipe in recipes:
             with suppress(SpecError):
-                style = recipe.seed, recipe.size, recipe.bits
-                text = generate(self.spec, *style, _ATTEMPTS, check_time=runner.check_time)
+                text = generate(
+                    self.spec, recipe.seed, recipe.size, recipe.bits, _ATTEMPTS, runner.check_time
+                )
                 samples.append(Sample(text, recipe))
         yield samples
 

@@ -12,7 +12,7 @@ from judge.model.search import Description, Doubts, Dropped
 from judge.runtime.runner import Runner
 
 if TYPE_CHECKING:
-    from judge.inputs.spec.model import Spec
+    from judge.spec.model import Spec
 
 MAX_PACK_BYTES = 65536
 
@@ -96,7 +96,7 @@ class InputFormat(NamedTuple):
         if self.multitest:
             return [_split_lines(text, self.multitest.lines_per_test) for text in texts]
         if self.spec and self.spec.tests:
-            from judge.inputs.spec.reading import split_tests
+            from judge.spec.reading import split_tests
 
             return [split_tests(self.spec, text) for text in texts]
         return [[text] for text in texts]
@@ -105,6 +105,8 @@ class InputFormat(NamedTuple):
         if host := self.host_with("split", "join"):
             text: bytes = host.call("join", runner, list(tests))
             return text
+        if not self.multitest and self.spec and self.spec.tests:
+            return self.spec.join_tests(tests)
         return b"%d\n%b" % (len(tests), b"".join(tests)) if self.has_tests else tests[0]
 
     def pack(

@@ -16,7 +16,7 @@ from judge.storage.files import display_path
 from judge.storage.reads import Reads
 
 if TYPE_CHECKING:
-    from judge.inputs.spec.model import Spec
+    from judge.spec.model import Spec
 
 KATTIS_VALID, TESTLIB_VALID = 42, 0
 
@@ -109,12 +109,12 @@ class SpecValidator(Validator):
     then: Validator | None = None
 
     def __post_init__(self) -> None:
-        own = Program((), fingerprint=digest(self.spec.text.encode()), reads=Reads())
+        own = Program((), fingerprint=digest(self.spec.normal_form.encode()), reads=Reads())
         self.programs = [own, *(self.then.programs if self.then else ())]
         self.batch_size = self.then.batch_size if self.then else 100
 
     def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[ValidationError | None]:
-        from judge.inputs.spec.reading import why_illegal  # most problems have no description
+        from judge.spec.reading import why_illegal  # most problems have no description
 
         reasons = [why_illegal(self.spec, read_all(case.input)) for case in cases]
         rest = [case for case, reason in zip(cases, reasons, strict=True) if not reason]

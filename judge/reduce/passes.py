@@ -8,8 +8,6 @@ from functools import partial
 from judge.inputs.described import SpecGenerator
 from judge.inputs.generators import Generator, Recipe, Sample
 from judge.inputs.host import Host, RemoteShrinker
-from judge.inputs.spec.model import Spec
-from judge.inputs.spec.reading import IllegalInput, read_input
 from judge.model.errors import BrokenProblem
 from judge.model.plan import Diagnostics
 from judge.model.search import Method
@@ -21,6 +19,9 @@ from judge.reduce.sizes import smallest_size
 from judge.reduce.structure import StructureShrinker
 from judge.reduce.text import TextShrinker
 from judge.runtime.runner import Runner
+from judge.spec.errors import IllegalInput
+from judge.spec.model import Spec
+from judge.spec.reading import read_input
 
 
 def remove_tests(reducer: Reducer, runner: Runner) -> None:
@@ -54,7 +55,7 @@ def shrink_structure(spec: Spec, reducer: Reducer, runner: Runner) -> None:
     fails = partial(reducer.fails, runner=runner, fits_spec=spec is reducer.input_format.spec)
     with suppress(IllegalInput):
         instance = read_input(spec, reducer.best.input)
-        StructureShrinker(instance, fails, partial(reducer.check_time, runner)).shrink()
+        StructureShrinker(spec, instance, fails, partial(reducer.check_time, runner)).shrink()
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from judge.inputs.infer.inference import NotInferred, infer_spec
 from judge.inputs.infer.markup import samples_in
-from judge.inputs.spec.generation import generate
-from judge.inputs.spec.reading import why_illegal
-from judge.inputs.spec.syntax import parse_spec
+from judge.spec.generation import generate
+from judge.spec.loading import parse_spec
+from judge.spec.reading import why_illegal
 from tests.support.specs import SPECS
 
 RANGE_SAMPLES = ["3 2\n5 1 4\n1 3\n2 2\n", "1 1\n9\n1 1\n"]

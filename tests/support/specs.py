@@ -142,6 +142,119 @@ _SPECS = {
         1 <= a, b <= 300
         b not in a
     """,
+    "until-eof": """
+        t tests until EOF:
+            n
+            a[n]
+        t <= 50
+        1 <= n, a <= 1000
+    """,
+    "sentinel": """
+        t tests until 0 0:
+            n m
+            m lines: x
+        t <= 50
+        0 <= n, m, x <= 1000
+    """,
+    "words": """
+        w[k] until EOL
+        b[m] until 0
+        text
+        k <= 100
+        0 <= m <= 100
+        -5 <= b <= 5
+        w in [a-z]
+        |w| <= 10
+        text in [a-z. ]
+        |text| <= 1000
+    """,
+    "any-root": """
+        n r
+        p[n]
+        q[n-1]
+        1 <= n <= 10^5
+        p is a tree with -1 at the root
+        q is a tree rooted at r
+        q repeats at most 2 times
+    """,
+    "degrees": """
+        n m
+        n-1 lines: a b
+        m lines: u v
+        4 <= n <= 10^5
+        m <= 10^5
+        1 <= u, v <= n
+        a b is a tree
+        a b has degree at most 3
+        u v is a simple graph
+        u v has degree at least 1 and at most 4
+    """,
+    "brackets": """
+        n
+        s
+        1 <= n <= 10^5
+        s in [()[]]
+        |s| = n
+        s is balanced
+    """,
+    "rearranged": """
+        n m
+        a[n]
+        b[n]
+        c[m]
+        s t
+        1 <= n, m <= 10^5
+        1 <= a <= 10^9
+        b is a permutation of a
+        c is a subset of a
+        s, t in [a-z]
+        |s| <= 100
+        t is a permutation of s
+    """,
+    "numbers": """
+        n d
+        a[n]
+        p[n]
+        1 <= n, d <= 20000
+        n % d = 0
+        1 <= a, p <= 10^9
+        sum(a) is even
+        p is prime
+        p is distinct
+    """,
+    "plane": """
+        n m
+        n lines: x y
+        m lines: u v
+        1 <= n <= 500
+        m <= 20000
+        -10^9 <= x, y, u, v <= 10^9
+        (x, y) has no three on a line
+        (u, v) is a convex polygon, counterclockwise
+    """,
+    "multiset": """
+        n q
+        a[n]
+        q lines: 1 x | 2 y | 3 z | "min"
+        1 <= n, q <= 10^5
+        1 <= a, x, y, z <= 10^9
+        x is a multiset, filled by a, removed by y, read by z, "min"
+    """,
+    "set": """
+        n q
+        q lines: - y | + x
+        1 <= n, q <= 10^5
+        1 <= x, y <= n
+        x is a set, removed by y
+    """,
+    "symmetric": """
+        n
+        n lines: a[n]
+        1 <= n <= 300
+        0 <= a <= 9
+        a[i][j] = a[j][i]
+        a[i][i] = 0
+    """,
     "huge": """
         x s
         0 <= x < 10^5000

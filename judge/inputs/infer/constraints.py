@@ -13,7 +13,7 @@ from judge.inputs.infer.lists import distinct, take_list_rules
 from judge.inputs.infer.markup import Statement
 from judge.inputs.infer.prose import sentences
 from judge.inputs.infer.wording import AT_LEAST, AT_MOST, NUMBER_WORDS, VALUE
-from judge.inputs.spec.model import Scope
+from judge.spec.layout import Scope
 
 _RANGES = [
     re.compile(pattern)

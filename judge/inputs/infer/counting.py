@@ -7,7 +7,7 @@ from judge.inputs.infer import formulas
 from judge.inputs.infer.domains import each_string, subjects_of
 from judge.inputs.infer.draft import Draft
 from judge.inputs.infer.wording import AT_LEAST, AT_MOST, NUMBER_WORDS, VALUE
-from judge.inputs.spec.model import Field
+from judge.spec.layout import Field
 
 _AMOUNTS = NUMBER_WORDS | {"once": "1", "twice": "2", "thrice": "3", "an": "1", "a": "1"}
 _HOW = rf"(?:(?P<least>{AT_LEAST})|(?P<most>{AT_MOST})|(?P<exact>exactly|only|precisely))"

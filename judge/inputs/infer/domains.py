@@ -6,7 +6,7 @@ import string
 from judge.inputs.infer.draft import Draft
 from judge.inputs.infer.layout import SYMBOL
 from judge.inputs.infer.observations import alphabet_rule, is_text, observed_domain
-from judge.inputs.spec.model import Field
+from judge.spec.layout import Field
 
 _CLASSES = {
     r"lower[- ]?case|small (latin|english)": "a-z",

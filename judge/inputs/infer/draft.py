@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from judge.inputs.infer.layout import Layout
-from judge.inputs.spec.instance import Instance
-from judge.inputs.spec.model import Field, Spec, SpecError
-from judge.inputs.spec.reading import IllegalInput, check, read_tokens, typed
-from judge.inputs.spec.syntax import parse_spec
 from judge.model.search import Doubts
+from judge.spec.errors import IllegalInput, SpecError
+from judge.spec.instance import Instance
+from judge.spec.layout import Field
+from judge.spec.loading import parse_spec
+from judge.spec.model import Spec
+from judge.spec.reading import check, read_tokens, typed
 
 GUESSED, NOT_UNDERSTOOD = "guessed", "not understood: "
 _GUESSED_FORMAT = f"# The format is {GUESSED} from the samples."
@@ -44,7 +46,7 @@ class Draft:
         with suppress(SpecError, IllegalInput):
             spec = self._parsed(*rules)
             for instance in self.instances(spec):
-                check(instance)
+                check(spec, instance)
             self.spec = spec
             self.rules |= {rule: is_guess for rule in rules if rule not in self.rules}
             return True

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from judge.inputs.infer.layout import SYMBOL, Layout, plus
-from judge.inputs.spec.names import INDEXES
+from judge.spec.analysis.names import POSITIONS
 
 _LITERAL = r"`(?P<literal>[^`\s]+)`"
 _TOKEN = re.compile(
@@ -70,7 +70,7 @@ def translated(chain: str, layout: Layout, *, as_items: bool = False) -> list[st
     for index, (at, symbol) in places.items():
         is_last = at == symbol["sub"].count(",")
         shift = layout.first_index.get(meanings[symbol[0]][0], 1) - 1 if is_last else 0
-        meanings[index] = [f"({INDEXES[at]}{shift:+})" if shift else INDEXES[at]]
+        meanings[index] = [f"({POSITIONS[at]}{shift:+})" if shift else POSITIONS[at]]
     count = max(map(len, meanings.values()), default=0)
     return [
         _written(chain, {text: names[min(at, len(names) - 1)] for text, names in meanings.items()})
@@ -99,7 +99,7 @@ def _items(symbol: re.Match[str], layout: Layout) -> list[str]:
     if len(names) != 1 or not subs[0] or subs[2:]:
         return []
     places = []
-    for index, sub in zip(INDEXES, subs, strict=False):
+    for index, sub in zip(POSITIONS, subs, strict=False):
         if (shifted := _SHIFTED.fullmatch(sub)) and not layout.lookup(shifted[1]):
             places.append(index + (shifted[2] or ""))
         elif place := layout.count(sub):

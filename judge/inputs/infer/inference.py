@@ -13,10 +13,11 @@ from judge.inputs.infer.markup import read_statement
 from judge.inputs.infer.prose import names_in_order, prose_layouts, sentences
 from judge.inputs.infer.shapes import sample_layouts
 from judge.inputs.infer.table import table_layouts
-from judge.inputs.spec.generation import generate
-from judge.inputs.spec.model import Spec, SpecError
-from judge.inputs.spec.reading import IllegalInput, why_illegal
-from judge.inputs.spec.syntax import parse_spec
+from judge.spec.errors import IllegalInput, SpecError
+from judge.spec.generation import generate
+from judge.spec.loading import parse_spec
+from judge.spec.model import Spec
+from judge.spec.reading import why_illegal
 
 MAX_STATEMENT_BYTES = 2**20
 _MAX_SAMPLE_BYTES = 60_000  # in all, that rules are tried on; the others only widen the bounds

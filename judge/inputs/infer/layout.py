@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from judge.inputs.spec.parser import FUNCTIONS, KEYWORDS
+from judge.spec.syntax.parser import FUNCTIONS, KEYWORDS
 
 SYMBOL = r"(?P<base>[A-Za-z]+'?)(?:_\{(?P<sub>(?:[^{}]|\{[^{}]*\})*)\})?"
 _RESERVED = {"is", "are", "has", "lines", "tests", *KEYWORDS, *FUNCTIONS}

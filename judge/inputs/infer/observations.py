@@ -8,8 +8,9 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from judge.inputs.infer.draft import Draft
-from judge.inputs.spec.expressions import interval
-from judge.inputs.spec.model import Field
+from judge.spec.expressions.intervals import interval
+from judge.spec.expressions.nodes import When
+from judge.spec.layout import Field
 
 _CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
 _NUMBER = re.compile(r"(0|-?[1-9][0-9]*|-0(?=\.))(\.[0-9]+)?")
@@ -25,8 +26,8 @@ def alphabet_rule(name: str, letters: Iterable[str]) -> str:
     for span, members in _CLASSES.items():
         if rest >= set(members):
             rest, spans = rest - set(members), spans + span
-    # A closing bracket would let a later # begin a comment, and a dash may make a range.
-    return f"{name} in [{spans}{''.join(sorted(rest, key=lambda sign: (sign in '-]', sign)))}]"
+    # A bracket may end the alphabet, a dash may make a range, and a comma may seem to separate.
+    return f"{name} in [{spans}{''.join(sorted(rest, key=lambda sign: (sign in ',-]', sign)))}]"
 
 
 def observed_domain(name: str, tokens: Sequence[str], *, is_string: bool = False) -> list[str]:
@@ -151,8 +152,8 @@ def add_single_letters(draft: Draft) -> None:
 
 def _conditional_ends(fields: list[Field]) -> list[Any]:
     """Of rules such as `if t = 1 then x <= n`."""
-    bounds = (bound for field in fields for bound in field.bounds if bound.value.op == "when")
-    ends = (interval(bound.value.args[1])[bound.is_upper] for bound in bounds)
+    bounds = ((bound.value, bound.is_upper) for field in fields for bound in field.bounds)
+    ends = (interval(own.value).end(is_upper=side) for own, side in bounds if isinstance(own, When))
     return [end for end in ends if abs(end) < math.inf]
 
 
@@ -201,8 +202,8 @@ def _comes_near(draft: Draft, field: Field, count: Field) -> bool:
 
 def _add_length(draft: Draft, field: Field) -> None:
     lengths = {len(token) for token in draft.seen(field.name)}
-    before = draft.spec.fields[: draft.fields(field.name)[0].order - 1]
-    own_scope = draft.fields(field.name)[0].scope
+    own = draft.fields(field.name)[0]
+    before, own_scope = draft.spec.fields[: draft.spec.fields.index(own) - 1], own.scope
     options = [
         other.name
         for other in before

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from judge.inputs.spec.features import Feature
 from judge.model.audit import Audit, Gap
 from judge.model.plan import Plan
+from judge.spec.features import Feature
 from judge.storage.files import FileError
 from judge.workflows.audit.accepted import SMALL_BYTES
 from judge.workflows.audit.cover import greedy_cover

@@ -8,14 +8,15 @@ from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
-from judge.inputs.families import DescribedFamily, Shape
+from judge.inputs.families import DescribedFamily, InputShape
 from judge.inputs.generators import Generator, Recipe, Sample
 from judge.inputs.input_format import InputFormat
-from judge.inputs.spec.features import Feature, Features
 from judge.model.errors import BrokenProblem
 from judge.model.limits import MB
 from judge.model.problem import Case
 from judge.runtime.runner import Runner
+from judge.spec.features import Feature, Features
+from judge.spec.shapes.numbers import AT_MAXIMUM
 from judge.storage.blobs import size_of
 from judge.workflows.audit.accepted import AcceptedSolvers
 from judge.workflows.audit.batches import AnsweredBatch, Batch, files_of
@@ -82,7 +83,7 @@ class Corpus:
         shapes, sizes = list(family.survey(self._rng)), family.shapes.sizes
         shapes.sort(
             key=lambda shape: any(
-                part[0] not in sizes and name != "at its maximum" for part, name in shape.patterns
+                part[0] not in sizes and name != AT_MAXIMUM.name for part, name in shape.patterns
             )
         )
         for number, shape in enumerate([*shapes, *(family.mutate(s, self._rng) for s in shapes)]):
@@ -94,7 +95,7 @@ class Corpus:
         assert self.input_format.spec
         return DescribedFamily(self.input_format.spec, self.input_format)
 
-    def _add_shape(self, shape: Shape, size: int, runner: Runner) -> None:
+    def _add_shape(self, shape: InputShape, size: int, runner: Runner) -> None:
         if made := self._family.make(shape, size, runner):
             with suppress(BrokenProblem):
                 self._add(made.text, runner)

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from judge.inputs.spec.features import Feature
 from judge.model.audit import Gap, GapKind
 from judge.model.problem import Case
 from judge.runtime.runner import Runner
+from judge.spec.features import Feature
 from judge.storage.blobs import read_all, read_at
 from judge.workflows.audit.accepted import SMALL_BYTES, AcceptedSolvers, Support
 from judge.workflows.audit.corpus import Corpus, Entry

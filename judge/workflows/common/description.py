@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from judge.inputs.spec.generation import generate
-from judge.inputs.spec.model import Spec, SpecError
 from judge.model.errors import NotApplicable
 from judge.model.limits import MB
 from judge.model.plan import Plan
 from judge.model.problem import is_sample, stored_cases
 from judge.runtime.runner import Runner
+from judge.spec.errors import SpecError
+from judge.spec.generation import generate
+from judge.spec.model import Spec
 from judge.storage.blobs import size_of
 from judge.storage.files import FileError
 from judge.storage.text import read_clean

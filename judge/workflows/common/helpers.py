@@ -176,6 +176,6 @@ def build_format(plan: Plan, context: Context) -> InputFormat:
 def with_description(validator: Validator | None, plan: Plan) -> Validator | None:
     if plan.spec is None:
         return validator
-    from judge.inputs.spec.loading import read_spec  # most problems have none
+    from judge.spec.loading import read_spec  # most problems have none
 
     return SpecValidator(read_spec(plan.spec), display_path(plan.spec), validator)

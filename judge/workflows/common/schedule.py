@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from judge.inputs.generators import Recipe
-from judge.inputs.spec.model import Spec
-from judge.inputs.spec.styles import MAX_SIZE
+from judge.spec.model import Spec
+from judge.spec.sampling.base import MAX_SIZE
 
 
 class Cost(NamedTuple):

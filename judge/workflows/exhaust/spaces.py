@@ -8,9 +8,9 @@ from itertools import islice
 
 from judge.inputs.input_format import InputFormat
 from judge.inputs.space import Chunk
-from judge.inputs.spec.enumeration import every_input, largest_size, sizes_of
 from judge.model.errors import Interrupted, OutOfTime
 from judge.runtime.runner import Runner
+from judge.spec.enumeration import every_input, largest_size, sizes_of
 from judge.storage.files import write_chunks
 from judge.workflows.context import Context
 

@@ -5,14 +5,14 @@ from collections.abc import Generator
 from judge.inputs.described import SpecGenerator
 from judge.inputs.generators import Recipe
 from judge.inputs.input_format import InputFormat
-from judge.inputs.spec.generation import generate
-from judge.inputs.spec.model import SpecError
-from judge.inputs.spec.styles import MAX_SIZE
 from judge.model.errors import NotApplicable
 from judge.model.events import Event, Progress
 from judge.model.plan import Plan
 from judge.model.results import ProblemResult
 from judge.runtime.runner import Runner
+from judge.spec.errors import SpecError
+from judge.spec.generation import generate, generate_sized
+from judge.spec.sampling.base import MAX_SIZE
 from judge.workflows.common.helpers import build_format
 from judge.workflows.common.sources import build_generators
 from judge.workflows.context import Context
@@ -52,11 +52,14 @@ def _described(
     runner: Runner,
 ) -> bytes:
     amount = MAX_SIZE if size == "max" else min(int(size or _DEFAULT_SIZE), MAX_SIZE)
-    bits, error = None if size else _DEFAULT_BITS, None
+    spec, error = generator.spec, None
     for attempt in range(_MAX_REFUSED):
         try:
-            text = generate(
-                generator.spec, seed * _MAX_REFUSED + attempt, amount, bits, is_exact=bool(size)
+            own = seed * _MAX_REFUSED + attempt
+            text = (
+                generate_sized(spec, own, amount)
+                if size
+                else generate(spec, own, amount, _DEFAULT_BITS)
             )
         except SpecError as cause:
             raise NotApplicable(f"{generator.name}: {cause}") from None

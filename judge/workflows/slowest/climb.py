@@ -8,7 +8,7 @@ from itertools import islice
 from random import Random
 from statistics import median
 
-from judge.inputs.families import Shape
+from judge.inputs.families import InputShape
 from judge.model.search import Confirmation, Growth
 from judge.model.verdict import Verdict
 from judge.runtime.runner import Runner
@@ -110,11 +110,11 @@ class Climb:
             self._promoted.add(_kind(measured.shape))
             self._promote(measured.shape, runner)
 
-    def _compare(self, shape: Shape, runner: Runner) -> None:
+    def _compare(self, shape: InputShape, runner: Runner) -> None:
         if measured := self.meter.measure(shape, self._cheap, runner):
             self._compared.append(measured)
 
-    def _candidate(self, *, is_surveying: bool) -> Shape | None:
+    def _candidate(self, *, is_surveying: bool) -> InputShape | None:
         """Large inputs get half of the time, and less of it while shapes remain to be seen."""
         if self._cheap == self._sizes[-1] or not self._compared:
             return None
@@ -129,7 +129,7 @@ class Climb:
         share = 0.8 if is_new_worst else 0.5 if stands_out or not is_surveying else 0
         return best.shape if self._spent_at_largest < share * self.spent else None
 
-    def _parent(self) -> Shape:
+    def _parent(self) -> InputShape:
         """One of the worst so far, at the largest size or at the cheap one."""
         size = self._rng.choice((self._cheap, self._sizes[-1]))
         runs = [run for run in list(self.meter.measurements.values()) if run.size == size]
@@ -140,7 +140,7 @@ class Climb:
             else self._rng.choice(self._survey)
         )
 
-    def _promote(self, shape: Shape, runner: Runner) -> None:
+    def _promote(self, shape: InputShape, runner: Runner) -> None:
         """If the largest size has no legal input of this shape, the next largest will do."""
         started = time.monotonic()
         try:
@@ -213,7 +213,7 @@ def _sizes_up_to(largest: int) -> list[int]:
     return sorted({largest, *(size for size in sizes if size >= 2)})
 
 
-def _kind(shape: Shape) -> object:
+def _kind(shape: InputShape) -> object:
     """Shapes that differ only in their seed cost about the same, unless they are just seeds."""
     return shape.patterns or shape
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from judge.checking.checker import Check
 from judge.grading.oracle import BuiltSolver
 from judge.grading.task import Capture, Task, grade
-from judge.inputs.families import Family, Made, Shape
+from judge.inputs.families import Family, InputShape, Made
 from judge.model.errors import BrokenProblem, OutOfTime
 from judge.model.limits import MB
 from judge.model.problem import Case, CaseSettings
@@ -20,7 +20,7 @@ _MAX_KEPT_BYTES = 48 * MB
 
 
 class Measurement(NamedTuple):
-    shape: Shape
+    shape: InputShape
     size: int
     sizes: Mapping[str, int]
     result: CaseResult
@@ -37,11 +37,11 @@ class Inputs:
 
     def __init__(self, family: Family) -> None:
         self.family = family
-        self._kept: dict[tuple[Shape, int], tuple[Made | None, float]] = {}
+        self._kept: dict[tuple[InputShape, int], tuple[Made | None, float]] = {}
         self._bytes = 0
         self._lock = threading.Lock()
 
-    def get(self, shape: Shape, size: int, runner: Runner) -> tuple[Made | None, float]:
+    def get(self, shape: InputShape, size: int, runner: Runner) -> tuple[Made | None, float]:
         """With the seconds that it took to make."""
         if kept := self._kept.get((shape, size)):
             return kept
@@ -66,7 +66,7 @@ class Meter:
         self, solver: BuiltSolver, inputs: Inputs, check: Check, settings: CaseSettings
     ) -> None:
         self.solver, self.inputs = solver, inputs
-        self.measurements: dict[tuple[Shape, int], Measurement] = {}
+        self.measurements: dict[tuple[InputShape, int], Measurement] = {}
         self.worst: tuple[Measurement, bytes] | None = None
         self.max_bytes = 0
         self.longest_cut_off = 0.0  # seconds of a run that the end of the search broke off
@@ -88,7 +88,7 @@ class Meter:
         return max(time_share, memory_share**2)
 
     def measure(
-        self, shape: Shape, size: int, runner: Runner, *, is_cold: bool = False
+        self, shape: InputShape, size: int, runner: Runner, *, is_cold: bool = False
     ) -> Measurement | None:
         """None if there is no such input. A failure counts only once a cold run has repeated it."""
         if not is_cold and (known := self.measurements.get((shape, size))):

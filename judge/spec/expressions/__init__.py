@@ -1,0 +1,1 @@
+"""Formulas: their tree, and how to compute, bound and solve them."""

@@ -1,0 +1,1 @@
+"""Text to tree and back. grammar.lark is the grammar."""
