@@ -1,4 +1,4 @@
-"""Apply a command's workflow, `COMMAND/workflow.py`'s `execute`, to each problem."""
+"""Apply a command's workflow to each problem."""
 
 import logging
 from collections.abc import Callable, Generator, Iterator
@@ -16,12 +16,11 @@ from judge.workflows.planning.plans import Planned
 _log = logging.getLogger(__name__)
 
 Execute = Callable[[Plan, Context], Generator[Event, None, ProblemResult]]
-CLUSTER_COMMANDS = ("run", "fuzz", "exhaust", "audit")
 
 
 def execute_plans(planned: Planned, context: Context) -> Iterator[Event]:
     """After an interruption this ends early, with the results that are known by then."""
-    execute: Execute = import_module(f"judge.workflows.{context.options.command}.workflow").execute
+    execute: Execute = import_module(context.options.command.module("workflow")).execute
     urgent = context.options.run_first.keys()
     with suppress(Interrupted):
         for plan, diagnostics in sorted(

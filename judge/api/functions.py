@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from judge.api.keywords import (
+from judge.api.keyword_types import (
     AuditKeywords,
     BenchKeywords,
     ExhaustKeywords,
@@ -54,7 +54,7 @@ def audit(*targets: Targets, **keywords: Unpack[AuditKeywords]) -> Report:
 
 
 def spec(*target: Targets, **keywords: Unpack[SpecKeywords]) -> str:
-    """The description of a problem's input, as `judge spec` prints it."""
+    """The spec of a problem's input, as `judge spec` prints it."""
     with Session() as session:
         return session.spec(*target, **keywords)
 

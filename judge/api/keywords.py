@@ -1,156 +1,42 @@
-"""The API's keyword arguments, and how they become Options. Each is a flag, spelt with `_`."""
+"""Turn the API's keyword arguments into Options. Each is a flag, spelt with `_`."""
 
 import os
 import shlex
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from random import Random
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from judge.api.cases import inline_cases
 from judge.api.sources import InlinePrograms, Source
-from judge.model.checking import Mode, Protocol
+from judge.model.command import Command
 from judge.model.errors import JudgeError
-from judge.model.limits import MAX_JOBS
-from judge.model.options import Options
+from judge.model.options import OPTIONS, Kind, Options, options_of
 from judge.model.problem import Solver
 from judge.reporting.writers import WRITERS
 from judge.storage.schema import Table
 from judge.workflows.planning.plans import load_languages
 
-if TYPE_CHECKING:
-    from hypothesis.strategies import SearchStrategy
 
-PathLike = str | os.PathLike[str]
-Program = PathLike | Source
-Targets = Program | Iterable[Program]
-Pair = tuple[str | bytes, str | bytes | None]  # an input and its answer
-Record = Mapping[str, Sequence[str | bytes] | None]  # a list of inputs, and a list of outputs
-Cases = PathLike | Iterable[Pair] | Mapping[str, Pair] | Record
-
-
-class SessionKeywords(TypedDict, total=False):
-    time_limit: float | None
-    memory_limit: float | None
-    output_limit: float | None
-    compare: Literal["tokens", "lines", "exact"] | None
-    tolerance: float | None
-    ignore_case: bool
-    flags: str | Sequence[str] | None
-    language: str | None
-    jobs: int | None
-    cold: bool
-    sanitize: bool
-    sandbox: bool
-    cluster: str | None
-    no_cache: bool
-
-
-class CommonKeywords(SessionKeywords, total=False):
-    problem: str | None
-    solver: str | Sequence[str] | None
-    input_file: str | None
-    output_file: str | None
-    checker: Program | None
-    interactor: Program | None
-    protocol: Literal["testlib", "kattis", "oj"] | None
-    objective: Literal["max", "min"] | None
-    html: PathLike | None
-    json: PathLike | None
-    junit: PathLike | None
-    csv: PathLike | None
-
-
-class CaseKeywords(CommonKeywords, total=False):
-    cases: Cases | None
-    case: str | Sequence[str] | None
-
-
-class RunKeywords(CaseKeywords, total=False):
-    all_cases: bool
-    fail_fast: bool
-
-
-class BenchKeywords(CaseKeywords, total=False):
-    time: float | None
-
-
-class InputKeywords(TypedDict, total=False):
-    cases: Cases | None
-    spec: PathLike | None
-    statement: PathLike | None
-    validator: Program | None
-
-
-class GeneratorKeywords(InputKeywords, total=False):
-    gen: "Program | Callable[[Random], str] | SearchStrategy[str] | None"
-
-
-class ExhaustKeywords(CommonKeywords, InputKeywords, total=False):
-    against: Program | None
-    time: float | None
-    no_save: bool
-
-
-class FuzzKeywords(ExhaustKeywords, GeneratorKeywords, total=False):
-    seed: int | None
-
-
-class SlowestKeywords(CommonKeywords, GeneratorKeywords, total=False):
-    time: float | None
-    seed: int | None
-    no_save: bool
-
-
-class AuditKeywords(CommonKeywords, GeneratorKeywords, total=False):
-    time: float | None
-    seed: int | None
-    add: bool
-
-
-class SpecKeywords(GeneratorKeywords, total=False):
-    problem: str | None
-    flags: str | Sequence[str] | None
-
-
-class GenKeywords(SpecKeywords, total=False):
-    seed: int | None
-    size: int | Literal["max"] | None
-
-
-KEYWORDS = {
-    "spec": SpecKeywords.__optional_keys__,
-    "gen": GenKeywords.__optional_keys__,
-    "session": SessionKeywords.__optional_keys__,
-    "run": RunKeywords.__optional_keys__,
-    "fuzz": FuzzKeywords.__optional_keys__,
-    "exhaust": ExhaustKeywords.__optional_keys__,
-    "bench": BenchKeywords.__optional_keys__,
-    "slowest": SlowestKeywords.__optional_keys__,
-    "audit": AuditKeywords.__optional_keys__,
-}
-_NUMBERS = "time_limit", "memory_limit", "output_limit", "time"
-_SWITCHES = (
-    *("all_cases", "fail_fast", "ignore_case", "no_save", "add"),
-    *("cold", "sanitize", "sandbox", "no_cache"),
-)
-_TEXTS = "problem", "cases", "spec", "statement", "input_file", "output_file", "language", "cluster"
-_ROLES = {"against": "reference", "gen": "generator"}
-_ROLES |= {role: role for role in ("checker", "interactor", "validator")}
+def keywords_of(command: Command | None) -> list[str]:
+    """Without a command, those of a session."""
+    if command is None:
+        return [name for name, option in OPTIONS.items() if option.is_session_default]
+    names = [name for name, option in options_of(command).items() if option.is_keyword]
+    return names + [*WRITERS] * (not command.prints_text)
 
 
 def options_from(
-    command: str,
+    command: Command | None,
     targets: tuple[object, ...],
     keywords: Mapping[str, object],
     defaults: Mapping[str, object] = {},
 ) -> Options:
     """Raises JudgeError for wrong usage. A keyword that is None counts as not given."""
-    Table(keywords).allow_only(KEYWORDS[command])
+    Table(keywords).allow_only(keywords_of(command))
     values = {**defaults}
     values |= {key: _plain(value) for key, value in keywords.items() if value is not None}
     given = _targets(targets)
-    paths = tuple(target for target in given if isinstance(target, str))
-    fields: dict[str, Any] = {"command": command, "targets": paths}
+    fields: dict[str, Any] = {"command": command} if command else {}
+    fields["targets"] = tuple(target for target in given if isinstance(target, str))
     if not isinstance(values.get("cases", ""), str):
         fields["inline_cases"] = tuple(inline_cases(values.pop("cases")))
     if not isinstance(values.get("gen", ""), str | Source):
@@ -158,29 +44,34 @@ def options_from(
 
         values["gen"], fields["gen_is_module"] = generator_module(values["gen"]), True
     table = Table(values)
-    fields |= {key: table.number(key) for key in _NUMBERS}
-    fields |= {key: table.flag(key) for key in _SWITCHES}
-    fields |= {key: table.text(key) for key in _TEXTS}
-    flags = values.get("flags")
-    fields["flags"] = (
-        (flags,) if isinstance(flags, str) else tuple(map(shlex.quote, table.words("flags")))
-    )
-    fields |= {key: table.get(key, (str, Source), "a path or a judge.Source") for key in _ROLES}
+    fields |= {key: _checked(table, key, values[key]) for key in OPTIONS if key in values}
     fields |= _inline_programs([target for target in given if isinstance(target, Source)], fields)
-    for key in ("solver", "case"):
-        fields[key] = (values[key],) if isinstance(values.get(key), str) else table.words(key)
-    return Options(
-        compare=table.text("compare", (Mode.TOKENS, Mode.LINES, Mode.EXACT)),
-        tolerance=table.number("tolerance", may_be_zero=True),
-        protocol=table.text("protocol", list(Protocol)),
-        objective=table.text("objective", ("max", "min")),
-        seed=table.get("seed", int, "a whole number"),
-        size="max" if values.get("size") == "max" else table.integer("size", minimum=1),
-        jobs=table.integer("jobs", minimum=1, maximum=MAX_JOBS),
-        reports={name: file for name in WRITERS if (file := table.text(name)) is not None},
-        keeps_all_output=True,
-        **fields,
-    )
+    reports = {name: file for name in WRITERS if (file := table.text(name)) is not None}
+    return Options(reports=reports, keeps_all_output=True, **fields)
+
+
+def _checked(table: Table, key: str, value: object) -> object:
+    option = OPTIONS[key]
+    match option.kind:
+        case Kind.SWITCH:
+            return table.flag(key)
+        case Kind.NUMBER | Kind.NUMBER_OR_ZERO:
+            return table.number(key, may_be_zero=option.kind is Kind.NUMBER_OR_ZERO)
+        case Kind.INTEGER:
+            return table.get(key, int, "a whole number")
+        case Kind.SIZE if value == "max":
+            return value
+        case Kind.COUNT | Kind.SIZE:
+            return table.integer(key, minimum=1, maximum=option.maximum)
+        case Kind.PATTERNS | Kind.FLAGS if isinstance(value, str):
+            return (value,)
+        case Kind.PATTERNS:
+            return table.words(key)
+        case Kind.FLAGS:
+            return tuple(map(shlex.quote, table.words(key)))
+        case Kind.PROGRAM | Kind.GENERATOR:
+            return table.get(key, (str, Source), "a path or a judge.Source")
+    return table.text(key, option.choices)
 
 
 def _plain(value: object) -> object:
@@ -206,10 +97,12 @@ def _targets(given: tuple[object, ...]) -> tuple[str | Source, ...]:
 
 def _inline_programs(solvers: list[Source], fields: Mapping[str, Any]) -> dict[str, Any]:
     """The fields of Options that give each Source a path."""
-    helpers = {key: fields[key] for key in _ROLES if isinstance(fields[key], Source)}
+    helpers = {key: value for key, value in fields.items() if isinstance(value, Source)}
     if not solvers and not helpers:
         return {}
-    languages = load_languages(Options(targets=fields["targets"], sandbox=fields["sandbox"]))
+    languages = load_languages(
+        Options(targets=fields["targets"], sandbox=fields.get("sandbox", False))
+    )
     programs, named = InlinePrograms(languages), dict[str, Solver]()
     for number, source in enumerate(solvers, start=1):
         name = source.name or (f"source-{number}" if solvers[1:] else "source")
@@ -217,7 +110,7 @@ def _inline_programs(solvers: list[Source], fields: Mapping[str, Any]) -> dict[s
             raise JudgeError(f"two sources are called '{name}'; give each a name of its own")
         named[name] = Solver(name, programs.add(source, name, is_solver=True))
     paths = {
-        key: str(programs.add(source, _ROLES[key], is_solver=False))
+        key: str(programs.add(source, OPTIONS[key].role or key, is_solver=False))
         for key, source in helpers.items()
     }
     return paths | {"inline_solvers": tuple(named.values()), "bundles": programs.bundles}

@@ -1,14 +1,15 @@
 """The API's results. Their fields are those of the JSON report, which docs/reports.md describes."""
 
 import io
-from dataclasses import dataclass, field
-from typing import Any, Self
+from dataclasses import dataclass, field, is_dataclass
+from functools import cache
+from typing import Any, Self, get_args, get_type_hints
 
 from judge.model.events import Finished
 from judge.model.options import Options
-from judge.model.results import ProblemResult, SolverResult
 from judge.model.verdict import Verdict
 from judge.reporting import json_report
+from judge.reporting.view import AnyView, view_of
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -61,7 +62,7 @@ class Counterexample:
     # Of DIFF:
     verdict_if_legal: Verdict | None = None
     must_obey: tuple[str, ...] = ()
-    # Where a guessed description shrank the generator's own input:
+    # Where a guessed spec shrank the generator's own input:
     original_input: str | None = None
     original_file: str | None = None
 
@@ -199,7 +200,7 @@ class ProblemReport:
     notes: tuple[str, ...] = ()
     objective: str | None = None
     max_score: float | None = None
-    # Of fuzz and exhaust, with a description of the input:
+    # Of fuzz and exhaust, with a spec:
     spec: str | None = None
     spec_inferred: bool | None = None
     dropped_inputs: int | None = None
@@ -235,7 +236,9 @@ class Report:
         return cls(
             ok=finished.was_judged and finished.as_expected and not finished.interrupted,
             interrupted=finished.interrupted,
-            problems=tuple(map(_problem_report, finished.results)),
+            problems=tuple(
+                _problem_report(view_of(own, options.command)) for own in finished.results
+            ),
             _finished=finished,
             _options=options,
         )
@@ -259,23 +262,30 @@ class Report:
         return text.getvalue()
 
 
-def _problem_report(result: ProblemResult) -> ProblemReport:
-    fields = json_report.problem_fields(result)
-    fields["start_up"] = tuple(StartUpReport(**cost) for cost in fields.get("start_up", ()))
-    if audit := fields.get("audit"):
-        audit["gaps"] = tuple(GapReport(**gap) for gap in audit["gaps"])
-        audit["cases"] = tuple(CaseWorthReport(**case) for case in audit["cases"])
-        fields["audit"] = AuditReport(**audit)
-    solvers = tuple(_solver_report(solver, result) for solver in result.solvers)
-    return ProblemReport(**fields, solvers=solvers)
+def _problem_report(view: AnyView) -> ProblemReport:
+    solvers = []
+    for solver in view.result.solvers:
+        cases = [
+            json_report.case_fields(own, solver.setup, with_output=True) for own in solver.cases
+        ]
+        solvers.append(json_report.solver_fields(solver, view) | {"cases": cases})
+    report: ProblemReport = _built(
+        ProblemReport, json_report.problem_fields(view) | {"solvers": solvers}
+    )
+    return report
 
 
-def _solver_report(result: SolverResult, problem: ProblemResult) -> SolverReport:
-    fields: dict[str, Any] = json_report.solver_fields(result, problem)
-    fields["groups"] = tuple(GroupReport(**group) for group in fields.get("groups", ()))
-    if example := fields.get("counterexample"):
-        fields["counterexample"] = Counterexample(**example)
-    if worst := fields.get("worst_input"):
-        fields["worst_input"] = WorstInputReport(**worst)
-    cases = (json_report.case_fields(case, result.setup, with_output=True) for case in result.cases)
-    return SolverReport(**fields, cases=tuple(CaseReport(**case) for case in cases))
+def _built(kind: Any, fields: dict[str, Any]) -> Any:
+    """From the fields of the JSON report, with a report in place of each object within them."""
+    for name, inner in _inner_reports(kind).items():
+        if isinstance(value := fields.get(name), dict):
+            fields[name] = _built(inner, value)
+        elif value is not None:
+            fields[name] = tuple(_built(inner, item) for item in value)
+    return kind(**fields)
+
+
+@cache
+def _inner_reports(kind: type) -> dict[str, Any]:
+    hints = get_type_hints(kind).items()
+    return {name: arg for name, hint in hints for arg in get_args(hint) if is_dataclass(arg)}

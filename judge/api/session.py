@@ -7,10 +7,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Self, Unpack
 
-from judge.api import keywords as kw
+from judge.api import keyword_types as kw
 from judge.api.context import JobSlots, open_context
-from judge.api.dispatch import CLUSTER_COMMANDS, execute_plans
+from judge.api.dispatch import execute_plans
+from judge.api.keywords import options_from
 from judge.api.results import Report
+from judge.commands.registry import COMMANDS
 from judge.executors.threads import ThreadExecutor, available_cores
 from judge.model.errors import JudgeError, describe_error
 from judge.model.events import Event, Finished, Started
@@ -35,7 +37,7 @@ class Session:
     """
 
     def __init__(self, **defaults: Unpack[kw.SessionKeywords]) -> None:
-        jobs = kw.options_from("session", (), defaults).jobs
+        jobs = options_from(None, (), defaults).jobs
         self._defaults = defaults
         self._slots = JobSlots(jobs or available_cores())
         self._memo = Memo()
@@ -76,7 +78,7 @@ class Session:
         return self._report("audit", targets, keywords)
 
     def spec(self, *target: kw.Targets, **keywords: Unpack[kw.SpecKeywords]) -> str:
-        """The description of a problem's input, as `judge spec` prints it."""
+        """The spec of a problem's input, as `judge spec` prints it."""
         return self._text("spec", target, keywords)
 
     def gen(self, *target: kw.Targets, **keywords: Unpack[kw.GenKeywords]) -> str:
@@ -112,9 +114,10 @@ class Session:
     def _serve(self, options: Options, unpacked: Options) -> Generator[Event, None, None]:
         languages = load_languages(options)
         planned = make_plans(unpacked, languages)
-        if options.cluster is not None and options.command not in CLUSTER_COMMANDS:
-            names = f"{', '.join(CLUSTER_COMMANDS[:-1])} and {CLUSTER_COMMANDS[-1]}"
-            raise JudgeError(f"--cluster is for {names}; {options.command} needs one machine")
+        if options.cluster is not None and not options.command.takes_cluster:
+            *others, last = (name for name, command in COMMANDS.items() if command.takes_cluster)
+            names = f"{', '.join(others)} and {last}"
+            raise JudgeError(f"--cluster is for {names}; {options.command.name} needs one machine")
         files = report_files(options.reports)
         with open_context(unpacked, languages, self._slots, self._memo, self._pool) as context:
             self._running.add(context.local)
@@ -140,28 +143,30 @@ class Session:
                 if time.monotonic() > self._trimmed_at + _TRIM_EVERY_SECONDS:
                     self._trim_cache()
 
-    def text_of(self, options: Options) -> ProblemResult:
-        """Serve a request whose result is a text. This is internal too."""
+    def text_of(self, options: Options) -> tuple[bytes, tuple[str, ...]]:
+        """Serve a request whose result is a text, with its warnings. This is internal too."""
         with closing(self.events(options)) as events:
             results = [event for event in events if isinstance(event, ProblemResult)]
-        if not results or results[0].text is None:
+        if not results or not isinstance(text := results[0].outcome, bytes):
             raise JudgeError(results[0].error if results else "interrupted")
-        return results[0]
+        return text, results[0].warnings
 
     def _text(
         self, command: str, targets: tuple[kw.Targets, ...], keywords: Mapping[str, object]
     ) -> str:
         try:
-            result = self.text_of(kw.options_from(command, targets, keywords, self._defaults))
+            text, _ = self.text_of(
+                options_from(COMMANDS[command], targets, keywords, self._defaults)
+            )
         except OSError as error:
             raise JudgeError(describe_error(error)) from error
-        return (result.text or b"").decode(errors="replace")
+        return text.decode(errors="replace")
 
     def _report(
         self, command: str, targets: tuple[kw.Targets, ...], keywords: Mapping[str, object]
     ) -> Report:
         try:
-            options = kw.options_from(command, targets, keywords, self._defaults)
+            options = options_from(COMMANDS[command], targets, keywords, self._defaults)
             with closing(self.events(options)) as events:
                 (finished,) = [event for event in events if isinstance(event, Finished)]
         except OSError as error:

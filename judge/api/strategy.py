@@ -1,4 +1,4 @@
-"""A description of the input, as a Hypothesis strategy."""
+"""A spec, as a Hypothesis strategy."""
 
 import os
 import random
@@ -25,7 +25,7 @@ _MAX_ABOVE_LEAST, _MAX_IF_SEVERAL = 20, 6  # of a size; Hypothesis has room for 
 
 
 def strategy(spec: str | os.PathLike[str]) -> "SearchStrategy[str]":
-    """Legal inputs, which shrink to legal ones. `spec` is a description's text, or its file."""
+    """Legal inputs, which shrink to legal ones. `spec` is a spec's text, or its file."""
     from hypothesis import strategies
 
     try:

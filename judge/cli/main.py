@@ -27,7 +27,7 @@ def main(words: list[str] | None = None) -> int:
     try:
         arguments = parse(words)
         gc.disable()  # importing makes many objects and no garbage
-        module = "workflow" if "targets" in arguments else arguments.command
+        module = "request" if "targets" in arguments else arguments.command
         command = importlib.import_module(f"judge.cli.{module}")
         gc.freeze()
         gc.enable()

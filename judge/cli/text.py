@@ -11,10 +11,9 @@ from judge.reporting.formatting import escape_lines
 
 def print_text(options: Options) -> Status:
     with Session(jobs=options.jobs) as session:
-        result = session.text_of(options)
-    for warning in result.warnings:
+        text, warnings = session.text_of(options)
+    for warning in warnings:
         print_error(f"warning: {warning}")
-    text = result.text or b""
     if sys.stdout.isatty():
         text = "".join(f"{line}\n" for line in escape_lines(text)).encode()
     with suppress(BrokenPipeError):

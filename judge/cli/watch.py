@@ -13,8 +13,8 @@ import watchfiles
 from judge.api.session import Session
 from judge.build.languages import Languages
 from judge.build.sources import HEADER_SUFFIXES
+from judge.cli.events import print_events
 from judge.cli.status import Status, print_error, stop_on_signals
-from judge.cli.workflow import print_events
 from judge.formats.layouts import role_of
 from judge.formats.workspace import find_config
 from judge.model.errors import JudgeError

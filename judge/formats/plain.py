@@ -23,6 +23,7 @@ _KEYS = (
     *("ignore_case", "input_file", "output_file", "generated", "multitest", "url"),
     *subtasks.KEYS,
 )
+_LARGEST = 10**9  # a size that no limit is above
 
 
 def read_problem(
@@ -38,10 +39,13 @@ def read_problem(
     diagnostics.warn(*misnamed_files(folder), *found.warnings)
     for file in prob_files(folder) if folder == cases else ():
         diagnostics.warn(f"{display_path(file)} is not used; name it with --cases")
-    inputs = folder / "inputs.py"
+    inputs, spec = folder / "inputs.py", folder / "input.spec"
     generated = tuple(_generated(settings, found.cases)) if folder == cases else ()
-    if generated and not inputs.is_file():
-        settings.refuse("generated", f"needs {display_path(inputs)}, which does not exist")
+    for generation in filter(None, (group.generation for group in generated)):
+        files = [spec] if generation.size else [inputs] if generation.function else [spec, inputs]
+        if not any(map(Path.is_file, files)):
+            names = " or ".join(map(display_path, files))
+            settings.refuse("generated", f"needs {names}, which does not exist")
     limits = map(settings.number, ("time_limit", "memory_limit", "output_limit"))
     problem = Problem(
         name=folder.resolve().name,
@@ -58,7 +62,7 @@ def read_problem(
         named_files=_named_files(settings),
         reference=settings.file("reference") or _default_reference(folder, languages),
         inputs=inputs if inputs.is_file() else None,
-        spec=next(filter(Path.is_file, [folder / "input.spec"]), None),
+        spec=spec if spec.is_file() else None,
         statement=next(filter(Path.is_file, [folder / "README.md"]), None),
         multitest=_multitest(settings),
     )
@@ -102,16 +106,20 @@ def _generated(settings: Table, stored: list[Case]) -> Iterator[Group]:
     stored_groups, count = {group_of(case.name) for case in stored}, len(stored)
     groups = settings.table("generated")
     for name, table in groups.tables():
-        table.allow_only(("cases", "function", "seed"))
+        table.allow_only(("cases", "function", "seed", "size"))
         if not name or "/" in name:
             groups.refuse(name, "is no name for a group: it must be a word without '/'")
         if name in stored_groups:
             groups.refuse(name, "is also a folder of cases; rename one of them")
-        size = table.integer("cases", minimum=1) or 1
-        check_case_count(count := count + size, settings.path or Path())
-        cases = tuple(Case(f"{name}/{number}", b"") for number in range(1, size + 1))
+        cases_wanted = table.integer("cases", minimum=1) or 1
+        check_case_count(count := count + cases_wanted, settings.path or Path())
+        cases = tuple(Case(f"{name}/{number}", b"") for number in range(1, cases_wanted + 1))
         seed = table.integer("seed", minimum=0) or 0
-        yield Group(name, cases, Generation(table.text("function") or "generate", seed))
+        is_largest = table.values.get("size") == "max"
+        size = _LARGEST if is_largest else table.integer("size", minimum=1, maximum=_LARGEST)
+        if size and table.text("function"):
+            table.refuse("size", "is for input.spec, so it cannot go with 'function'")
+        yield Group(name, cases, Generation(table.text("function") or None, seed, size))
 
 
 def _default_reference(folder: Path, languages: Languages) -> Path | None:

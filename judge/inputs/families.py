@@ -27,7 +27,7 @@ _MAX_DIFFERENT_SAMPLES = 100  # in a file of many tests
 
 class InputShape(NamedTuple):
     seed: int
-    patterns: tuple[tuple[Part, str], ...] = ()  # of a description's parts
+    patterns: tuple[tuple[Part, str], ...] = ()  # of a spec's parts
     choices: tuple[int, ...] | None = None  # a generator's random ones, once they are mutated
     repeats_one_test: bool = False
 
@@ -62,7 +62,7 @@ class Family(ABC):
         return size == self.largest
 
 
-class DescribedFamily(Family):
+class SpecFamily(Family):
     def __init__(self, spec: Spec, input_format: InputFormat) -> None:
         self.shapes = ShapeOptions(spec)
         self.largest = self.shapes.largest

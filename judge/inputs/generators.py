@@ -12,7 +12,7 @@ from contextlib import closing
 from functools import cached_property, lru_cache, partial
 from itertools import zip_longest
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.inputs.host import HOSTS, Host, RemoteShrinker, unmarshal_all
 from judge.inputs.input_format import InputFormat
@@ -25,6 +25,10 @@ from judge.storage.blobs import read_all, read_at, size_of
 from judge.storage.files import display_path, write_chunks
 from judge.storage.text import first_lines, read_clean, whole_characters
 
+if TYPE_CHECKING:
+    from judge.spec.model import Spec
+
+MAX_SEED = 2**31  # a generator may read its seed into an int
 _EXAMPLES = 100  # of a strategy, for each seed
 _SURVEYED, _SURVEY_SECONDS, _SURVEY_BYTES = 300, 2, 2**21
 _WANTS_ARGUMENTS = re.compile(rb"usage|argv|argument|\bopts?\b", re.IGNORECASE)
@@ -35,7 +39,7 @@ class Recipe(NamedTuple):
 
     seed: int
     size: int = 0  # for a program that takes {size}
-    bits: int | None = None  # of the values that a description gives, if not all
+    bits: int | None = None  # of the values that a spec gives, if not all
     pattern: list[int] | None = None
     replay: list[int] | None = None
 
@@ -93,6 +97,8 @@ class Refusals:
 
 class Generator(ABC):
     name: str
+    spec: "Spec | None" = None  # if its inputs come from one
+    is_users_own = True  # so the user can mend it if it repeats itself
     can_be_steered = False
     is_heavy = False  # most of its inputs are large, so it must not take others' time
     variety = 1  # how many commands it has; consecutive seeds take them in turn
@@ -110,7 +116,7 @@ class Generator(ABC):
         return f"seed {seed} of {self.name}"
 
     def survey(self, runner: Runner) -> list[bytes]:
-        """Up to a few hundred of its inputs, to infer a description from."""
+        """Up to a few hundred of its inputs, to infer a spec from."""
         texts: list[bytes] = []
         deadline = time.monotonic() + _SURVEY_SECONDS
         for batch in self.batches([Recipe(at, 1 + at // 8) for at in range(1, _SURVEYED)], runner):

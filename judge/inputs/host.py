@@ -38,7 +38,7 @@ class Host(NamedTuple):
 
     def generate(self, generation: Generation, cases: Sequence[Case], runner: Runner) -> None:
         """Write these cases' input files. Each depends only on its name and the seed."""
-        function, seed = generation
+        function, seed = generation.function or "generate", generation.seed
         calls = [(function, f"{seed}/{case.name}", str(case.input)) for case in cases]
         names = [f"the generated case {case.name}" for case in cases]
         self.call_each("write_case", calls, runner, names.__getitem__)

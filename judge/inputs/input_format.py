@@ -8,7 +8,7 @@ from judge.inputs.host import Host
 from judge.inputs.validators import SpecValidator, ValidationError, Validator
 from judge.model.errors import BrokenProblem
 from judge.model.problem import Case, CaseSettings, Multitest
-from judge.model.search import Description, Doubts, Dropped
+from judge.model.search import Doubts, Dropped, SpecUsed
 from judge.runtime.runner import Runner
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class InputFormat(NamedTuple):
     names: frozenset[str] = frozenset()  # what inputs.py defines
     scope: str = ""  # the docstring of its every_input()
     settings: CaseSettings = CaseSettings()
-    doubts: Doubts | None = None  # if its description was inferred
+    doubts: Doubts | None = None  # if its spec was inferred
 
     @property
     def spec(self) -> "Spec | None":
@@ -32,7 +32,7 @@ class InputFormat(NamedTuple):
 
     @property
     def other_validator(self) -> Validator | None:
-        """That beside the description."""
+        """That beside the spec."""
         return self.validator.then if isinstance(self.validator, SpecValidator) else self.validator
 
     @property
@@ -52,13 +52,13 @@ class InputFormat(NamedTuple):
     def with_inferred(self, spec: "Spec") -> "InputFormat":
         from judge.inputs.infer.draft import doubts_of
 
-        validator = SpecValidator(spec, "the inferred description", self.validator)
+        validator = SpecValidator(spec, "the inferred spec", self.validator)
         return self._replace(validator=validator, doubts=doubts_of(spec))
 
-    def description(self, dropped: Dropped | None = None) -> Description | None:
+    def spec_used(self, dropped: Dropped | None = None) -> SpecUsed | None:
         if not isinstance(self.validator, SpecValidator):
             return None
-        return Description(
+        return SpecUsed(
             self.validator.spec.text, self.validator.name * (not self.is_inferred), dropped
         )
 

@@ -36,7 +36,7 @@ class PackageGenerator(Generator):
     """The seed chooses a command too. None was written for any seed but its own, so an input
     that it fails on, or that is illegal, is dropped."""
 
-    is_heavy = True
+    is_users_own, is_heavy = False, True
     name = "the package's generators"
 
     def __init__(
@@ -66,7 +66,7 @@ class PackageGenerator(Generator):
     def samples(
         self, recipes: Sequence[Recipe], input_format: InputFormat, runner: Runner
     ) -> Iterator[Sample]:
-        # A guessed description may be too narrow, which matters only if it is to split tests.
+        # A guessed spec may be too narrow, which matters only if it is to split tests.
         if input_format.is_inferred and not input_format.has_tests:
             input_format = input_format._replace(validator=input_format.other_validator)
         for batch in self.batches(recipes, runner):

@@ -1,4 +1,4 @@
-"""Decide whether inputs are legal: by a description, a function in inputs.py or programs."""
+"""Decide whether inputs are legal: by a spec, a function in inputs.py or programs."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -102,7 +102,7 @@ class ProgramValidator(Validator):
 
 @dataclass
 class SpecValidator(Validator):
-    """A description of the input, and then another validator for what that cannot say."""
+    """A spec, and then another validator for what that cannot say."""
 
     spec: "Spec"
     name: str
@@ -114,7 +114,7 @@ class SpecValidator(Validator):
         self.batch_size = self.then.batch_size if self.then else 100
 
     def errors(self, cases: Sequence[Case], runner: Runner) -> Iterator[ValidationError | None]:
-        from judge.spec.reading import why_illegal  # most problems have no description
+        from judge.spec.reading import why_illegal  # most problems have no spec
 
         reasons = [why_illegal(self.spec, read_all(case.input)) for case in cases]
         rest = [case for case, reason in zip(cases, reasons, strict=True) if not reason]

@@ -66,7 +66,7 @@ class Finished(NamedTuple):
 
     @property
     def as_expected(self) -> bool:
-        if any(result.audit and result.audit.open_gaps for result in self.results):
+        if any(result.has_finding for result in self.results):
             return False
         return all(solver.as_expected for result in self.results for solver in result.solvers)
 

@@ -1,54 +1,246 @@
-"""What the user asked for, on the command line or through the API."""
+"""The table of options. The command line, its help and the API's keywords all come from it."""
 
 import os
 from collections.abc import Mapping
+from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, get_type_hints
 
+from judge.model.command import Command, Section
+from judge.model.limits import MAX_JOBS
 from judge.model.problem import Bundle, Case, Solver
 
 
-class Options(NamedTuple):
-    """One request. Each field down to `no_cache` means what the flag of that name does."""
+class Kind(Enum):
+    """What an option's value is."""
 
-    command: str = "run"
+    SWITCH = auto()
+    NUMBER = auto()  # above 0
+    NUMBER_OR_ZERO = auto()
+    INTEGER = auto()
+    COUNT = auto()  # from 1 to its maximum
+    SIZE = auto()  # a count, or "max"
+    TEXT = auto()
+    PATH = auto()
+    PATTERNS = auto()
+    FLAGS = auto()
+    # In the API, each of these may also be given as a Python object:
+    PROGRAM = auto()
+    GENERATOR = auto()
+    CASES = auto()
+
+
+class Option(NamedTuple):
+    kind: Kind
+    section: Section | None  # without one, commands take it by its name
+    metavar: str
+    help: str
+    choices: tuple[str, ...] = ()
+    maximum: int = 10**9
+    short: str = ""
+    role: str = ""  # what messages call its program, if not by the option's name
+    is_repeated: bool = False  # it can change a verdict, so a repeat command has it too
+    is_session_default: bool = False
+    is_keyword: bool = True  # else only the command line has it
+
+
+def _switch(help: str) -> Option:
+    return Option(Kind.SWITCH, None, "", help)
+
+
+def _setting(kind: Kind, section: Section, metavar: str, help: str, *choices: str) -> Option:
+    """It can change a verdict, and a session may set it for all its calls."""
+    return Option(kind, section, metavar, help, choices, is_repeated=True, is_session_default=True)
+
+
+def _of_problem(kind: Kind, section: Section, metavar: str, help: str, *choices: str) -> Option:
+    """It can change a verdict, and belongs to one problem."""
+    return Option(kind, section, metavar, help, choices, is_repeated=True)
+
+
+_GENERAL, _LIMITS, _CHECKING, _BUILDING, _RUNNING, _INPUTS = Section
+
+
+class Options(NamedTuple):
+    """One request. A field with an Option is a flag, and a keyword of the API."""
+
+    command: Command = Command("run")
     targets: tuple[str, ...] = ()
-    problem: str | None = None
-    solver: tuple[str, ...] = ()
-    cases: str | None = None
-    case: tuple[str, ...] = ()
-    all_cases: bool = False
-    fail_fast: bool = False
-    time_limit: float | None = None
-    memory_limit: float | None = None
-    output_limit: float | None = None
-    compare: str | None = None
-    tolerance: float | None = None
-    ignore_case: bool = False
-    input_file: str | None = None
-    output_file: str | None = None
-    flags: tuple[str, ...] = ()
-    language: str | None = None
-    checker: str | None = None
-    interactor: str | None = None
-    protocol: str | None = None
-    objective: str | None = None
-    against: str | None = None
-    gen: str | None = None
-    spec: str | None = None
-    statement: str | None = None
-    size: int | str | None = None
-    validator: str | None = None
-    time: float | None = None
-    seed: int | None = None
-    no_save: bool = False
-    add: bool = False
-    jobs: int | None = None
-    cold: bool = False
-    sanitize: bool = False
-    sandbox: bool = False
-    cluster: str | None = None
-    no_cache: bool = False
+
+    problem: Annotated[
+        str | None, Option(Kind.TEXT, _GENERAL, "NAME", "the problem of solvers outside solutions/")
+    ] = None
+    solver: Annotated[
+        tuple[str, ...], Option(Kind.PATTERNS, _GENERAL, "PATTERN", "only these solvers")
+    ] = ()
+
+    statement: Annotated[
+        str | None,
+        Option(Kind.PATH, _INPUTS, "FILE", "to infer the spec from: Markdown, HTML, LaTeX or text"),
+    ] = None
+    cases: Annotated[
+        str | None, _of_problem(Kind.CASES, _INPUTS, "DIR", "samples to infer the spec from")
+    ] = None
+    spec: Annotated[
+        str | None,
+        Option(Kind.PATH, _INPUTS, "FILE", "what a legal input is, as judge spec prints it"),
+    ] = None
+    gen: Annotated[
+        str | None,
+        Option(
+            Kind.GENERATOR,
+            _INPUTS,
+            "PROGRAM",
+            "prints one input: a file, called as FILE SEED, or a command with {seed} and {size}",
+            role="generator",
+        ),
+    ] = None
+    validator: Annotated[
+        str | None,
+        Option(
+            Kind.PROGRAM, _INPUTS, "PROGRAM", "reads an input; exits with 0 or 42 if it is legal"
+        ),
+    ] = None
+
+    time_limit: Annotated[
+        float | None, _setting(Kind.NUMBER, _LIMITS, "SECONDS", "of CPU time (default: 2)")
+    ] = None
+    memory_limit: Annotated[
+        float | None, _setting(Kind.NUMBER, _LIMITS, "MB", "of resident memory (default: 256)")
+    ] = None
+    output_limit: Annotated[
+        float | None, _setting(Kind.NUMBER, _LIMITS, "MB", "of each stream (default: 64)")
+    ] = None
+
+    input_file: Annotated[
+        str | None,
+        _of_problem(Kind.TEXT, _RUNNING, "NAME", "solvers read this file in place of stdin"),
+    ] = None
+    output_file: Annotated[
+        str | None,
+        _of_problem(Kind.TEXT, _RUNNING, "NAME", "solvers write this file in place of stdout"),
+    ] = None
+
+    compare: Annotated[
+        str | None,
+        _setting(Kind.TEXT, _CHECKING, "", "(default: tokens)", "tokens", "lines", "exact"),
+    ] = None
+    tolerance: Annotated[
+        float | None, _setting(Kind.NUMBER_OR_ZERO, _CHECKING, "E", "absolute or relative")
+    ] = None
+    ignore_case: Annotated[
+        bool, _setting(Kind.SWITCH, _CHECKING, "", "take YES, Yes and yes for the same")
+    ] = False
+    checker: Annotated[
+        str | None,
+        _of_problem(
+            Kind.PROGRAM, _CHECKING, "FILE", "a program that decides, in place of comparing"
+        ),
+    ] = None
+    interactor: Annotated[
+        str | None,
+        _of_problem(Kind.PROGRAM, _CHECKING, "FILE", "a program that talks with the solver"),
+    ] = None
+    protocol: Annotated[
+        str | None,
+        _of_problem(
+            Kind.TEXT, _CHECKING, "", "of either (default: testlib)", "testlib", "kattis", "oj"
+        ),
+    ] = None
+    objective: Annotated[
+        str | None,
+        _of_problem(
+            Kind.TEXT, _CHECKING, "", "rank by the number that the checker gives", "max", "min"
+        ),
+    ] = None
+
+    jobs: Annotated[
+        int | None,
+        Option(
+            Kind.COUNT,
+            _RUNNING,
+            "N",
+            "runs at once (default: one per core)",
+            maximum=MAX_JOBS,
+            short="-j",
+            is_session_default=True,
+        ),
+    ] = None
+    cold: Annotated[
+        bool, _setting(Kind.SWITCH, _RUNNING, "", "start a fresh Python for every run")
+    ] = False
+
+    language: Annotated[
+        str | None,
+        Option(Kind.TEXT, _BUILDING, "ID", "such as pypy for .py files", is_session_default=True),
+    ] = None
+    flags: Annotated[
+        tuple[str, ...],
+        _setting(Kind.FLAGS, _BUILDING, "WORDS", "more for the compiler, as '-DLOCAL -I acl'"),
+    ] = ()
+    sanitize: Annotated[
+        bool, _setting(Kind.SWITCH, _BUILDING, "", "build C and C++ with ASan and UBSan")
+    ] = False
+
+    sandbox: Annotated[
+        bool, _setting(Kind.SWITCH, _RUNNING, "", "confine solvers and compilers with bubblewrap")
+    ] = False
+    cluster: Annotated[
+        str | None,
+        Option(
+            Kind.TEXT, _RUNNING, "ADDRESS", "a Dask scheduler's HOST:PORT", is_session_default=True
+        ),
+    ] = None
+    no_cache: Annotated[
+        bool,
+        Option(
+            Kind.SWITCH,
+            _RUNNING,
+            "",
+            "reuse nothing of earlier runs but builds",
+            is_session_default=True,
+        ),
+    ] = False
+    verbose: Annotated[
+        bool,
+        Option(
+            Kind.SWITCH,
+            _RUNNING,
+            "",
+            "log commands, cache hits and choices",
+            short="-v",
+            is_keyword=False,
+        ),
+    ] = False
+
+    case: Annotated[
+        tuple[str, ...],
+        Option(Kind.PATTERNS, None, "PATTERN", "only these cases: a name, a group or a glob"),
+    ] = ()
+    all_cases: Annotated[bool, _switch("go on after repeated timeouts")] = False
+    fail_fast: Annotated[bool, _switch("stop each solver at its first failure")] = False
+    watch: Annotated[
+        bool, Option(Kind.SWITCH, None, "", "run again whenever a file is saved", is_keyword=False)
+    ] = False
+    against: Annotated[
+        str | None,
+        Option(
+            Kind.PROGRAM,
+            None,
+            "SOLVER",
+            "the trusted solver (default: the reference)",
+            role="reference",
+        ),
+    ] = None
+    time: Annotated[
+        float | None, Option(Kind.NUMBER, None, "SECONDS", "in all (default: 20 for each problem)")
+    ] = None
+    no_save: Annotated[bool, _switch("do not save the failing input")] = False
+    add: Annotated[bool, _switch("write cases that close the gaps")] = False
+    seed: Annotated[int | None, Option(Kind.INTEGER, None, "N", "(default: a new one)")] = None
+    size: Annotated[
+        int | str | None, Option(Kind.SIZE, None, "N|max", "of its lists (default: small)")
+    ] = None
 
     reports: Mapping[str, str] = {}  # the file for each report format
     inline_solvers: tuple[Solver, ...] = ()  # beside `targets`
@@ -65,8 +257,29 @@ class Options(NamedTuple):
 
     @property
     def needs_solvers(self) -> bool:
-        return self.command not in ("spec", "gen")
+        return not self.command.prints_text
 
     @property
     def gives_cases(self) -> bool:
         return self.cases is not None or self.inline_cases is not None
+
+
+OPTIONS: dict[str, Option] = {
+    name: hint.__metadata__[0]
+    for name, hint in get_type_hints(Options, include_extras=True).items()
+    if hasattr(hint, "__metadata__")
+}
+
+
+def options_of(command: Command) -> dict[str, Option]:
+    """With the help that they have there."""
+    return {
+        name: option._replace(help=command.help.get(name, option.help))
+        for name, option in OPTIONS.items()
+        if (name in command.takes or option.section in command.takes)
+        and name not in command.without
+    }
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")

@@ -61,10 +61,11 @@ class ValidatorTest(NamedTuple):
 
 
 class Generation(NamedTuple):
-    """How inputs.py makes a group's inputs."""
+    """How a group's inputs are made."""
 
-    function: str = "generate"
+    function: str | None = None  # of inputs.py; else its `generate`, or without that, input.spec
     seed: int = 0
+    size: int | None = None  # of the lists, with which input.spec is used in any case
 
 
 class Group(NamedTuple):
@@ -178,7 +179,7 @@ class Problem(NamedTuple):
     named_files: NamedFiles = NamedFiles()
     reference: Path | None = None
     inputs: Path | None = None  # its inputs.py
-    spec: Path | None = None  # its description of the input
+    spec: Path | None = None  # its spec of the input
     statement: Path | None = None
     expand_statement: Callable[[str], str] | None = None  # if that is a template
     multitest: Multitest | None = None

@@ -3,19 +3,16 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.model.audit import Audit
 from judge.model.limits import Limits
 from judge.model.plan import Plan
 from judge.model.problem import Blob, Problem, Solver
 from judge.model.scoring import Points, Score
 from judge.model.search import (
     Confirmation,
-    Description,
     Doubts,
-    Growth,
     Method,
-    Search,
     SearchCounts,
+    SpecUsed,
 )
 from judge.model.verdict import Verdict
 
@@ -107,7 +104,7 @@ class CaseResult(NamedTuple):
 
 
 class Original(NamedTuple):
-    """The generator's own failing input, from before a guessed description shrank it."""
+    """The generator's own failing input, from before a guessed spec shrank it."""
 
     input: bytes
     expected: bytes | None
@@ -132,7 +129,7 @@ class FailingInput(NamedTuple):
     verdict_if_legal: Verdict | None = None  # in that event
     case_folder: Path | None = None  # where the user may move an input that is not yet a case
     original: Original | None = None
-    description: str = ""  # one that was inferred from the generator, to shrink it by
+    spec_used: str = ""  # one that was inferred from the generator, to shrink it by
     is_reference_as_heavy: bool = False  # on it, the reference is near the broken limit too
 
     @property
@@ -150,45 +147,6 @@ class FailingInput(NamedTuple):
             return self
         result = self.result.as_diff("this input is legal")
         return self._replace(result=result, doubts=doubts, verdict_if_legal=self.result.verdict)
-
-
-class WorstInput(NamedTuple):
-    """The input that cost a solver most, of those that were tried."""
-
-    shape: str  # in words
-    sizes: tuple[tuple[str, int], ...]  # of its lists, by name
-    result: CaseResult
-    time_share: float  # of the limit
-    memory_share: float
-    file: Path | None
-    growth: Growth | None
-
-
-class Timing(NamedTuple):
-    """One solver's. A sample is its CPU time over all the cases, in one round."""
-
-    rank: int  # shared by solvers that cannot be told apart
-    median_cpu_ms: float
-    spread: float  # half the interquartile range, as a share of the median
-    ratio: float  # to the fastest
-    ratio_interval: tuple[float, float]
-    peak_memory_kib: int
-    samples_cpu_ms: tuple[float, ...]
-    samples_wall_ms: tuple[float, ...]
-
-
-class StartUp(NamedTuple):
-    """The CPU time of one run of an empty program."""
-
-    language: str
-    cold_ms: float
-    warm_ms: float | None  # if its solvers were run warm
-
-
-class Benchmark(NamedTuple):
-    rounds: int
-    is_noisy: bool
-    start_up: tuple[StartUp, ...]
 
 
 class Setup(NamedTuple):
@@ -209,10 +167,8 @@ class SolverResult(NamedTuple):
     detail: str = ""  # the compiler's message, what to install, or what it was required to show
     setup: Setup | None = None
     score: Score | None = None
-    timing: Timing | None = None  # by a benchmark
     tried: SearchCounts | None = None  # by a search, which has no cases
     counterexample: FailingInput | None = None
-    worst: WorstInput | None = None  # by `slowest`
     sources: tuple[tuple[str, str], ...] = ()  # the names and texts of its files, on request
 
     @property
@@ -257,13 +213,11 @@ class ProblemResult(NamedTuple):
     plan: Plan
     solvers: tuple[SolverResult, ...]
     error: str = ""  # why the problem itself is broken
-    search: Search | None = None
-    benchmark: Benchmark | None = None
+    outcome: object = None  # what its command found beyond verdicts, in that command's own type
+    has_finding: bool = False  # the outcome itself makes the command fail, as an audit's gap does
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    description: Description | None = None
-    audit: Audit | None = None
-    text: bytes | None = None  # what `spec` and `gen` print
+    spec_used: SpecUsed | None = None
 
     @property
     def problem(self) -> Problem:

@@ -16,7 +16,7 @@ class Method(StrEnum):
     STRATEGY = "strategy"  # by Hypothesis, within the problem's strategy
     SMALLEST_SEEN = "smallest_seen"  # the generator cannot be shrunk, and there is no validator
     VALIDATOR = "validator"  # as text, with each step checked by a validator
-    SPEC = "spec"  # by the description of the input
+    SPEC = "spec"  # by the spec
     SIMPLEST = "simplest"  # the shortest of all that fail, and the first among those
 
 
@@ -39,41 +39,8 @@ class SearchCounts(NamedTuple):
     shortfall: str = ""  # why the search shows too little for a pass
 
 
-class Fuzzing(NamedTuple):
-    seed: int
-    seconds: float
-    answers_checked: bool = True  # False if it could see only crashes and limits
-
-
-class Exhaustion(NamedTuple):
-    total: int
-    scope: str  # the docstring of every_input()
-    resumed: bool  # some results are from an earlier command
-    complete_size: int | None = None  # if the inputs are a description's, in order of size
-
-
-class CostSearch(NamedTuple):
-    """Of `slowest`."""
-
-    seed: int
-    seconds: float
-
-
-Search = Fuzzing | Exhaustion | CostSearch
-
-
-class Growth(NamedTuple):
-    """How a solver's CPU time grows with the size of its worst shape."""
-
-    variable: str  # what the size is of, such as "n"
-    points: tuple[tuple[int, float], ...]  # sizes, each with its milliseconds
-    stopped_at: tuple[int, ...]  # sizes at which it broke the time limit
-    exponent: float | None = None  # if enough runs were long enough to tell
-    estimate_seconds: float | None = None  # at the last of `stopped_at`
-
-
 class Doubts(NamedTuple):
-    """Where an inferred description may differ from the problem."""
+    """Where an inferred spec may differ from the problem."""
 
     unread: tuple[str, ...] = ()  # sentences of the statement
     guesses: tuple[str, ...] = ()  # rules that only the samples suggest
@@ -105,8 +72,8 @@ class Dropped(NamedTuple):
         return shown._replace(total=self.total + other.total)
 
 
-class Description(NamedTuple):
-    """The description of the input that a search used."""
+class SpecUsed(NamedTuple):
+    """The spec that a search used."""
 
     text: str
     source: str  # its file, or else empty: it was inferred

@@ -1,1 +1,1 @@
-"""Mutants: a solver's source with one of the slips that people make."""
+"""Mutants: a solver's source with one of the mutations that people make."""

@@ -17,7 +17,7 @@ MAX_SOURCE_BYTES = 256 * 1024
 class Mutant(NamedTuple):
     """An edit within one line of a source."""
 
-    slip: str
+    mutation: str
     original: bytes
     start: int
     end: int
@@ -40,19 +40,19 @@ class Mutant(NamedTuple):
 
 
 def mutants_of(source: bytes, language: str, rng: Random) -> list[Mutant]:
-    """The slips take turns, so that the first few are a fair sample. `language` is in DIALECTS."""
+    """The kinds take turns, so that the first few are a fair sample. `language` is in DIALECTS."""
     dialect = DIALECTS[language]
     nodes = _nodes(source, language)
-    by_slip, seen = [], set()
-    for slip, operator in OPERATORS.items():
+    by_mutation, seen = [], set()
+    for mutation, operator in OPERATORS.items():
         found = []
         for target, new in (edit for node in nodes for edit in operator(node, dialect)):
             edit = target.start_byte, target.end_byte, new
             if edit not in seen and new != target.text and b"\n" not in (target.text or b""):
                 seen.add(edit)
-                found.append(Mutant(slip, source, *edit))
-        by_slip.append(rng.sample(found, len(found)))
-    return [mutant for mutant in chain.from_iterable(zip_longest(*by_slip)) if mutant]
+                found.append(Mutant(mutation, source, *edit))
+        by_mutation.append(rng.sample(found, len(found)))
+    return [mutant for mutant in chain.from_iterable(zip_longest(*by_mutation)) if mutant]
 
 
 def normal_form(source: bytes, language: str) -> list[bytes]:

@@ -5,8 +5,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 
-from judge.inputs.described import SpecGenerator
-from judge.inputs.generators import Generator, Recipe, Sample
+from judge.inputs.generators import MAX_SEED, Generator, Recipe, Sample
 from judge.inputs.host import Host, RemoteShrinker
 from judge.model.errors import BrokenProblem
 from judge.model.plan import Diagnostics
@@ -68,7 +67,7 @@ class ShrinkSample:
     diagnostics: Diagnostics
 
     def __call__(self, reducer: Reducer, runner: Runner) -> None:
-        if isinstance(self.generator, SpecGenerator):
+        if self.generator.spec:
             shrink_structure(self.generator.spec, reducer, runner)
             remove_tests(reducer, runner)
             return
@@ -87,7 +86,7 @@ class ShrinkSample:
         remove_tests(reducer, runner)
 
     def _shrink_otherwise(self, reducer: Reducer, runner: Runner) -> None:
-        """By the user's description, or else by one that is inferred from the generator."""
+        """By the user's spec, or else by one that is inferred from the generator."""
         rules = reducer.input_format
         if (
             rules.is_inferred
@@ -108,7 +107,7 @@ class ShrinkSample:
                 shrink_structure(spec, reducer, runner)
         finally:
             if spec and spec is not reducer.input_format.spec and reducer.best is not before:
-                reducer.description = spec.text
+                reducer.spec_used = spec.text
                 reducer.original = None if has_validator else before
         if spec is None or (
             spec is not reducer.input_format.spec and (has_validator or reducer.best is before)
@@ -116,12 +115,12 @@ class ShrinkSample:
             shrink_text(reducer, runner)
 
     def _at_smallest_size(self, sample: Sample, reducer: Reducer, runner: Runner) -> Sample:
-        first_seed = sample.recipe.seed + 2**30  # far from those that the search has tried
+        first_seed = sample.recipe.seed + MAX_SEED // 2  # far from those that the search has tried
         reducer.method, reducer.size = Method.SIZE, sample.recipe.size
 
         def fails(size: int, offsets: range) -> bool:
             nonlocal sample
-            recipes = [Recipe((first_seed + offset) % 2**31, size) for offset in offsets]
+            recipes = [Recipe((first_seed + offset) % MAX_SEED, size) for offset in offsets]
             with suppress(BrokenProblem):  # it need not work at every size
                 for batch in self.generator.batches(recipes, runner):
                     reducer.check_time(runner)
@@ -146,7 +145,7 @@ class ShrinkSample:
     def _shrink_choices(self, sample: Sample, reducer: Reducer, runner: Runner) -> bool:
         """Returns whether this way works for the sample."""
         if reducer.input_format.spec and len(sample.choices) > MAX_CHOICES:
-            return False  # the description is quicker, as it needs no run of the generator
+            return False  # the spec is quicker, as it needs no run of the generator
         check_time = partial(reducer.check_time, runner)
 
         def replay(choices: list[int]) -> tuple[bytes, list[int]] | None:

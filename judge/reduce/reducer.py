@@ -49,7 +49,7 @@ class Reducer:
         self.input_format = input_format
         self.is_steered = is_steered
         self.original: Trial | None = None  # the last legal one, if a guess has shrunk it since
-        self.description = ""  # one that was inferred for it alone
+        self.spec_used = ""  # one that was inferred for it alone
         self._is_final = False
         self._solver = solver
         self._solver_with_margin = _with(solver, _MARGINS.get(trial.result.verdict, Allowance()))
@@ -67,17 +67,17 @@ class Reducer:
 
     @property
     def unguessed(self) -> Trial:
-        """The best failure that no guessed description has shrunk."""
+        """The best failure that no guessed spec has shrunk."""
         return self.original or self.best
 
     def inherit(self, runner: Runner, donor: "Reducer") -> None:
         """A pass for another solver's `unguessed` input."""
-        self.original, self.description = None, donor.description
+        self.original, self.spec_used = None, donor.spec_used
         if donor.original:
             legal = self.best
             self.offer(self._oracle.trial(self._solver_with_margin, donor.best.input, runner))
             if self.best is legal:
-                self.method, self.description = Method.AS_FOUND, ""
+                self.method, self.spec_used = Method.AS_FOUND, ""
                 return
             self.original = legal
         self.method, self.size, self.test_count = donor.method, donor.size, donor.test_count
@@ -117,7 +117,7 @@ class Reducer:
         """Returns whether this trial fails in the same way. It is kept if it is smaller."""
         if not self._fails_alike(trial):
             return False
-        # A description's own order is better than that of the bytes.
+        # A spec's own order is better than that of the bytes.
         is_next_step = self.method is Method.SPEC and len(trial.input) == len(self.best.input)
         if is_next_step or (len(trial.input), trial.input) < (
             len(self.best.input),
@@ -178,7 +178,7 @@ class Reducer:
             is_steered=self.is_steered,
             is_validated=self.input_format.validator is not None,
             original=self.original and Original(self.original.input, self.original.answer),
-            description=self.description,
+            spec_used=self.spec_used,
             is_reference_as_heavy=shares.get(self.best.result.verdict, 0) > NEAR_LIMIT,
         )
         return example.in_doubt(self.input_format.open_doubts)
@@ -200,8 +200,8 @@ class Reducer:
         share = _QUICK_TIMEOUT_SECONDS / self._solver.setup.limits.seconds
         if share > 0.5:
             return False
-        hurried = _with(self._solver, Allowance(share))
-        quick = Reducer(hurried, self.best, self._oracle, self.input_format)
+        limited = _with(self._solver, Allowance(share))
+        quick = Reducer(limited, self.best, self._oracle, self.input_format)
         # Time is left for one run under the real limit.
         spare = min(2 * self._solver.setup.limits.seconds, (self._deadline - time.monotonic()) / 2)
         quick.apply(reduction, self._deadline - max(0, spare), runner)
@@ -212,7 +212,7 @@ class Reducer:
             return False
         self.method = max(self.method, quick.method, key=list(Method).index)
         self.test_count, self._is_final = quick.test_count, quick._is_final
-        self.size, self.description = quick.size or self.size, quick.description
+        self.size, self.spec_used = quick.size or self.size, quick.spec_used
         self.original = before if quick.original else self.original
         return True
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from judge.formats.workspace import problem_dir_of
 from judge.model.checking import Mode, Protocol
 from judge.model.limits import Limits
-from judge.model.options import Options
+from judge.model.options import OPTIONS, Options, flag_of
 from judge.model.plan import Plan
 from judge.model.problem import Solver
 from judge.storage.files import display_path, is_unpacked
@@ -36,13 +36,6 @@ def _own_name() -> list[str]:
         return ["judge"]
     word = display_path(Path(_SCRIPT))
     return [word if "/" in word else f"./{word}"]
-
-
-_OPTIONS_THAT_MATTER = (
-    *("cases", "time_limit", "memory_limit", "output_limit", "input_file", "output_file"),
-    *("compare", "tolerance", "ignore_case", "checker", "interactor", "protocol", "objective"),
-    *("cold", "sanitize", "sandbox"),
-)
 
 
 def repeat_command(options: Options, plan: Plan, solver: Solver, case: str) -> str | None:
@@ -109,16 +102,17 @@ def _run_command(
     if plan.cases_path and is_unpacked(plan.cases_path) and options.cases is None:
         options = options._replace(cases=as_word(plan.cases_path))  # it was given as a target
     words = ["run", *map(as_word, paths), *(_option("case", case) if case else ())]
-    for name in _OPTIONS_THAT_MATTER:
-        if (value := getattr(options, name)) is not None and value is not False:
-            words += _option(name, value)
+    for name in (name for name, option in OPTIONS.items() if option.is_repeated):
+        given = getattr(options, name)
+        for value in given if isinstance(given, tuple) else [given]:
+            words += _option(name, value) if value is not None and value is not False else []
     if any(solver.path in plan.languages for solver in solvers):
         words += _option("language", options.language)
-    return command(*words, *(word for flags in options.flags for word in _option("flags", flags)))
+    return command(*words)
 
 
 def _option(name: str, value: object) -> list[str]:
-    flag = "--" + name.replace("_", "-")
+    flag = flag_of(name)
     if value is True:
         return [flag]
     text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)

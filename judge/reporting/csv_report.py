@@ -6,23 +6,17 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
-from judge.model.audit import Audit, Gap
 from judge.model.events import Finished
 from judge.model.results import CaseResult, ProblemResult, SolverResult
 from judge.model.verdict import Verdict
-from judge.reporting import audits, worst_inputs
 from judge.reporting.formatting import escape_control, plain_number
-from judge.reporting.order import ranked
-from judge.storage.files import display_path, natural_order
+from judge.reporting.view import AnyView, view_type, views_of
+from judge.storage.files import natural_order
 
 _COLUMNS = (
     *("problem", "solver", "rank", "verdict", "as_expected", "passed", "not_judged", "cases"),
     *("percent", "first_failure", "detail", "total_cpu_ms", "slowest_cpu_ms", "memory_kib"),
 )
-_SEARCH_COLUMNS = ("inputs", "failures")
-_SLOWEST_COLUMNS = ("shape", "time_percent", "memory_percent", "exponent")
-_AUDIT_COLUMNS = ("gap", "edit", "closed_by")
-_BENCH_COLUMNS = ("median_cpu_ms", "ratio", "ratio_low", "ratio_high")
 _MAX_CASE_COLUMNS = 1000  # some spreadsheets end at 1,024 columns
 _MAX_DETAIL = 300
 # Where a decimal comma is the custom, a spreadsheet also starts a new cell at a semicolon.
@@ -33,11 +27,7 @@ Cell = str | float | None
 
 def chunks(finished: Finished) -> Iterator[bytes]:
     results = finished.results
-    columns = list(_COLUMNS)
-    columns += _SEARCH_COLUMNS * any(result.search for result in results)
-    columns += _SLOWEST_COLUMNS * (finished.options.command == "slowest")
-    columns += _AUDIT_COLUMNS * (finished.options.command == "audit")
-    columns += _BENCH_COLUMNS * any(result.benchmark for result in results)
+    columns = [*_COLUMNS, *view_type(finished.options.command).csv_columns]
     is_class = any(solver.solver.student_folder for result in results for solver in result.solvers)
     columns += ["student"] * is_class
     scores = (key for result in results for own in result.solvers for key in _scores(own, result))
@@ -48,17 +38,14 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     # Without the mark, Excel reads the file in a legacy encoding.
     yield codecs.BOM_UTF8 + _line([*columns, *(f"case {name}" for name in cases)])
     rows: list[tuple[dict[str, Cell], tuple[CaseResult, ...]]] = []
-    for result in results:
+    for view in views_of(finished):
+        result = view.result
         if not result.solvers:
             rows.append(({"problem": result.problem.name, "detail": result.error}, ()))
-        for rank, solver in ranked(result.solvers):
-            fields = {"problem": result.problem.name, "rank": rank, **_fields(solver, result)}
+        for rank, solver in view.ranked(result.solvers):
+            fields = {"problem": result.problem.name, "rank": rank, **_fields(solver, view)}
             rows.append((fields, solver.cases))
-        rows += [
-            (_gap_fields(gap, audit, result), ())
-            for audit in filter(None, [result.audit])
-            for gap in audit.gaps
-        ]
+        rows += [({"problem": result.problem.name, **row}, ()) for row in view.csv_rows()]
     if is_class and results[1:]:
         rows.sort(key=lambda row: natural_order(str(row[0].get("student") or "")))
     for fields, own_cases in rows:
@@ -66,7 +53,8 @@ def chunks(finished: Finished) -> Iterator[bytes]:
         yield _line([*map(fields.get, columns), *map(verdicts.get, cases)])
 
 
-def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
+def _fields(solver: SolverResult, view: AnyView) -> dict[str, Cell]:
+    result = view.result
     failure = solver.first_failure or (solver.counterexample and solver.counterexample.result)
     fields: dict[str, Cell] = {
         "solver": solver.solver.name,
@@ -77,9 +65,7 @@ def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
         "detail": " ".join((failure.detail if failure else solver.detail).split())[:_MAX_DETAIL],
     }
     fields |= _scores(solver, result)
-    if solver.tried:
-        fields |= {"inputs": solver.tried.inputs, "failures": solver.tried.failures}
-    if not result.search and (total := len(solver.cases or result.plan.case_names())):
+    if view.has_cases and (total := len(solver.cases or result.plan.case_names())):
         # One that does not compile has failed every case. One that could not be run has not.
         not_judged = sum(case.verdict in (Verdict.SKIP, Verdict.JE) for case in solver.cases)
         not_judged = not_judged if solver.cases or solver.verdict is Verdict.CE else total
@@ -89,16 +75,7 @@ def _fields(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
         fields["total_cpu_ms"] = round(solver.total_cpu_ms, 1)
         fields["slowest_cpu_ms"] = round(solver.slowest_cpu_ms, 1)
         fields["memory_kib"] = solver.peak_memory_kib
-    if worst := solver.worst:
-        percents = (round(100 * share, 1) for share in (worst.time_share, worst.memory_share))
-        cells = worst_inputs.shape(worst), *percents, worst.growth and worst.growth.exponent
-        fields |= zip(_SLOWEST_COLUMNS, cells, strict=True)
-        fields["slowest_cpu_ms"] = round(worst.result.cpu_ms, 1)
-        fields["memory_kib"] = worst.result.memory_kib
-    if timing := solver.timing:
-        figures = timing.median_cpu_ms, timing.ratio, *timing.ratio_interval
-        fields |= zip(_BENCH_COLUMNS, (round(figure, 3) for figure in figures), strict=True)
-    return fields
+    return fields | view.csv_cells(solver)
 
 
 def _scores(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
@@ -118,16 +95,6 @@ def _scores(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
 def _case_cell(case: CaseResult) -> Cell:
     is_a_number = case.points and case.relative is not None
     return plain_number(case.points.value) if case.points and is_a_number else case.verdict
-
-
-def _gap_fields(gap: Gap, audit: Audit, result: ProblemResult) -> dict[str, Cell]:
-    return {
-        "problem": result.problem.name,
-        "detail": audits.headline(gap, audit),
-        "gap": gap.kind,
-        "edit": gap.edit and gap.edit.after[:_MAX_DETAIL],
-        "closed_by": display_path(gap.closed_by) if gap.closed_by else None,
-    }
 
 
 def _line(cells: Sequence[Cell]) -> bytes:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.model.audit import Audit
 from judge.model.results import FailingInput
 from judge.model.search import Doubts
 from judge.reporting.command_line import as_word
@@ -28,7 +27,7 @@ def conditions_of(doubts: Doubts) -> list[str]:
     """What an input must obey, beyond the rules that were read."""
     sentences = list(doubts.unread[:_MAX_SENTENCES])
     if more := len(doubts.unread[_MAX_SENTENCES:]):
-        sentences.append(f"{more:,} more that the description quotes")
+        sentences.append(f"{more:,} more that the spec quotes")
     guesses = ["the format"] * doubts.is_format_guessed + list(doubts.guesses)
     if guesses:
         listed = "; ".join(guesses[:_MAX_GUESSES]) + "; ..." * bool(guesses[_MAX_GUESSES:])
@@ -43,26 +42,12 @@ def question_about(example: FailingInput) -> Question | None:
     remedy = "If so, add it to the cases. It was not saved."
     if file and folder:
         remedy = "If so, this makes it a case:"
-        command = _move(f"{shlex.quote(as_word(file.with_suffix('')))}.*", folder)
+        command = move_command(f"{shlex.quote(as_word(file.with_suffix('')))}.*", folder)
     return Question(
         "Is this input legal? It must obey:", conditions_of(example.doubts), remedy, command
     )
 
 
-def question_about_audit(audit: Audit) -> Question | None:
-    if audit.doubts is None or all(map(audit.is_certain, audit.gaps)):
-        return None
-    remedy, command = "With --spec or --validator, --add writes cases.", ""
-    if audit.held and audit.case_folder:
-        remedy += " Or move each legal one:"
-        command = _move(
-            f"{shlex.quote(as_word(audit.held[0].with_suffix('')))}.*", audit.case_folder
-        )
-    return Question(
-        "Are these inputs legal? Each must obey:", conditions_of(audit.doubts), remedy, command
-    )
-
-
-def _move(files: str, folder: Path) -> str:
+def move_command(files: str, folder: Path) -> str:
     target = shlex.quote(f"{as_word(folder)}/")
     return f"mkdir -p {target} && " * (not folder.is_dir()) + f"mv {files} {target}"

@@ -2,38 +2,32 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from typing import Any
 
-from judge.model.audit import Audit, Edit, Gap
 from judge.model.events import Finished
 from judge.model.results import (
     CaseResult,
     FailingInput,
-    ProblemResult,
     Setup,
     SolverResult,
-    WorstInput,
 )
 from judge.model.scoring import Score
-from judge.model.search import Confirmation, CostSearch, Doubts, Growth, SearchCounts
+from judge.model.search import Doubts
 from judge.model.verdict import Verdict
 from judge.reporting.doubts import conditions_of
 from judge.reporting.formatting import plain_number
+from judge.reporting.view import AnyView, Fields, views_of
 from judge.storage.files import display_path
 
 FORMAT = 1
-_RANKING_FIELDS = ("rank", "median_cpu_ms", "ratio", "ratio_interval")
-
-Fields = dict[str, Any]
 
 
 def chunks(finished: Finished) -> Iterator[bytes]:
     """The report in pieces, one case to a line, so that a large one is never held whole."""
     yield f'{{"format": {FORMAT}, "problems": ['.encode()
-    for position, result in enumerate(finished.results):
-        yield _opening(position, problem_fields(result), "solvers")
-        for number, solver in enumerate(result.solvers):
-            yield _opening(number, solver_fields(solver, result), "cases")
+    for position, view in enumerate(views_of(finished)):
+        yield _opening(position, problem_fields(view), "solvers")
+        for number, solver in enumerate(view.result.solvers):
+            yield _opening(number, solver_fields(solver, view), "cases")
             for index, case in enumerate(solver.cases):
                 has_output = case.verdict is not Verdict.AC
                 yield _item(index, case_fields(case, solver.setup, with_output=has_output))
@@ -51,63 +45,24 @@ def _opening(position: int, fields: Mapping[str, object], list_name: str) -> byt
     return _item(position, {**fields, list_name: []}).removesuffix(b"]}")
 
 
-def problem_fields(result: ProblemResult) -> Fields:
+def problem_fields(view: AnyView) -> Fields:
+    result = view.result
     fields: Fields = {"name": result.problem.name, "error": result.error}
     fields["warnings"] = result.warnings
     fields |= {"notes": result.notes} if result.notes else {}
-    fields |= result.search._asdict() if result.search else {}
-    if (scoring := result.plan.scoring) and scoring.objective and not result.search:
+    if (scoring := result.plan.scoring) and scoring.objective and view.has_cases:
         fields |= {"objective": scoring.objective, "max_score": plain_number(scoring.root.points)}
-    if used := result.description:
+    if used := result.spec_used:
         fields |= {
             "spec": used.text,
             "spec_inferred": not used.source,
             "dropped_inputs": used.dropped.total if used.dropped else 0,
-            "dropped_input": used.dropped and _text(used.dropped.input),
+            "dropped_input": used.dropped and as_text(used.dropped.input),
         }
-    if result.audit:
-        fields["audit"] = _audit_fields(result.audit)
-    if benchmark := result.benchmark:
-        fields |= benchmark._asdict()
-        fields["start_up"] = [cost._asdict() for cost in benchmark.start_up]
-    return fields
+    return fields | view.problem_fields()
 
 
-def _audit_fields(audit: Audit) -> Fields:
-    return {
-        "seed": audit.seed,
-        "seconds": audit.seconds,
-        "inputs": audit.inputs,
-        "gaps": [_gap_fields(gap, audit) for gap in audit.gaps],
-        **{f"mutants_{name}": count for name, count in audit.mutants._asdict().items()},
-        "unreached": audit.unreached,
-        "cases": [case._asdict() for case in audit.cases],
-        "smallest_set": audit.smallest_set,
-        "is_worth_complete": audit.is_worth_complete,
-        **audit.time_range._asdict(),
-        "checker_probes": audit.checker_probes,
-        "added": tuple(map(display_path, audit.added)),
-        "held": tuple(map(display_path, audit.held)),
-    }
-
-
-def _gap_fields(gap: Gap, audit: Audit) -> Fields:
-    return {
-        "kind": gap.kind,
-        "summary": gap.summary,
-        "open": gap in audit.open_gaps,
-        "confirmed": audit.is_certain(gap),
-        "solver": gap.solver or None,
-        **(gap.edit._asdict() if gap.edit else dict.fromkeys(Edit._fields)),
-        "detail": gap.detail,
-        "input": _text(gap.input),
-        "expected": None if gap.answer is None else _text(gap.answer),
-        "case_file": gap.closed_by and display_path(gap.closed_by),
-        "held_file": gap.held_as and display_path(gap.held_as),
-    }
-
-
-def solver_fields(result: SolverResult, problem: ProblemResult) -> Fields:
+def solver_fields(result: SolverResult, view: AnyView) -> Fields:
     fields: Fields = {
         "name": result.solver.name,
         "verdict": result.verdict,
@@ -119,8 +74,6 @@ def solver_fields(result: SolverResult, problem: ProblemResult) -> Fields:
         fields["student"] = student.name
     if result.score:
         fields |= _score_fields(result.score)
-    if problem.benchmark:
-        fields |= result.timing._asdict() if result.timing else dict.fromkeys(_RANKING_FIELDS)
     if setup := result.setup:
         fields |= {
             "language": setup.language,
@@ -129,18 +82,9 @@ def solver_fields(result: SolverResult, problem: ProblemResult) -> Fields:
             "time_limit_s": setup.limits.seconds,
             "memory_limit_mb": setup.limits.memory_mb,
         }
-    if problem.search:
-        tried = result.tried or SearchCounts(0, 0)
-        fields |= {"inputs": tried.inputs, "failures": tried.failures, "counterexample": None}
-        fields |= {"hosts": tried.hosts} if tried.hosts else {}
-        fields |= {"largest_input_bytes": tried.max_bytes} if tried.max_bytes else {}
-    if isinstance(problem.search, CostSearch):
-        fields["worst_input"] = result.worst and _worst_input_fields(result.worst)
+    fields |= view.solver_fields(result)
     if example := result.counterexample:
         fields["counterexample"] = _counterexample_fields(example)
-        if problem.search:
-            varies = example.confirmation is Confirmation.NONDETERMINISTIC
-            fields["detail"] = "nondeterministic; " * varies + example.result.detail
     return fields
 
 
@@ -159,27 +103,13 @@ def _score_fields(score: Score) -> Fields:
     return fields
 
 
-def _worst_input_fields(worst: WorstInput) -> Fields:
-    growth = worst.growth or Growth("", (), ())
-    return {
-        "shape": worst.shape,
-        "sizes": worst.sizes,
-        "cpu_ms": round(worst.result.cpu_ms, 3),
-        "memory_kib": worst.result.memory_kib,
-        "time_share": round(worst.time_share, 4),
-        "memory_share": round(worst.memory_share, 4),
-        "file": worst.file and display_path(worst.file),
-        **growth._asdict(),
-    }
-
-
 def _counterexample_fields(example: FailingInput) -> Fields:
     failure, original = example.result, example.original
     return {
-        "input": _text(example.input),
-        "expected": _text(example.expected or b""),
-        "actual": _text(example.actual),
-        "stderr": _text(failure.evidence.stderr if failure.evidence else b""),
+        "input": as_text(example.input),
+        "expected": as_text(example.expected or b""),
+        "actual": as_text(example.actual),
+        "stderr": as_text(failure.evidence.stderr if failure.evidence else b""),
         "method": example.method,
         "final": example.is_final,
         "confirmation": example.confirmation,
@@ -188,12 +118,12 @@ def _counterexample_fields(example: FailingInput) -> Fields:
         "case_file": example.case_file and display_path(example.case_file),
         "verdict_if_legal": example.verdict_if_legal,
         "must_obey": tuple(conditions_of(example.doubts or Doubts())),
-        "original_input": original and _text(original.input),
+        "original_input": original and as_text(original.input),
         "original_file": original and original.case_file and display_path(original.case_file),
     }
 
 
-def _text(content: bytes) -> str:
+def as_text(content: bytes) -> str:
     return content.decode(errors="backslashreplace")
 
 
@@ -218,9 +148,9 @@ def case_fields(case: CaseResult, setup: Setup | None, *, with_output: bool) -> 
         fields["near_limit"] = near
     if with_output and (streams := case.streams):
         stderr = (case.evidence and case.evidence.stderr) or streams.stderr
-        fields |= {"output": _text(streams.output), "stderr": _text(stderr)}
+        fields |= {"output": as_text(streams.output), "stderr": as_text(stderr)}
         fields |= {"output_truncated": True} if streams.is_output_cut else {}
     if case.evidence and case.evidence.is_interactive:
         lines = case.evidence.actual.lines
-        fields["transcript"] = tuple((line.number, _text(line.text)) for line in lines)
+        fields["transcript"] = tuple((line.number, as_text(line.text)) for line in lines)
     return fields

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from judge.model.audit import Audit
 from judge.model.events import Finished
-from judge.model.results import CaseResult, Evidence, ProblemResult, SolverResult
+from judge.model.results import CaseResult, Evidence, SolverResult
 from judge.model.scoring import Score, format_score
 from judge.model.verdict import Verdict
-from judge.reporting import audits
 from judge.reporting.doubts import question_about
 from judge.reporting.formatting import escape_control, escape_lines
+from judge.reporting.view import AnyView, Finding, views_of
 
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
@@ -25,7 +24,8 @@ class _Test(NamedTuple):
 
 
 def chunks(finished: Finished) -> Iterator[bytes]:
-    suites = [(name, list(tests)) for result in finished.results for name, tests in _suites(result)]
+    command, views = finished.options.command.name, views_of(finished)
+    suites = [(name, list(tests)) for view in views for name, tests in _suites(view, command)]
     scores = {
         (result.problem.name, solver.solver.name): solver.score
         for result in finished.results
@@ -49,30 +49,22 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     yield b"</testsuites>\n"
 
 
-def _suites(result: ProblemResult) -> Iterator[tuple[list[str], Iterator[_Test]]]:
-    name = result.problem.name
+def _suites(view: AnyView, command: str) -> Iterator[tuple[list[str], Iterator[_Test]]]:
+    result, name = view.result, view.result.problem.name
     if not result.was_judged:
         reason = result.error or "it could not be judged"
         yield [name], iter([_Test("is judged", "error", "", reason)])
     for solver in result.solvers:
         if solver.counterexample or solver.cases or not result.error:
             yield [name, solver.solver.name], _tests(solver)
-    if result.audit:
-        yield [name, "audit"], _gaps(result.audit)
+    if findings := view.findings():
+        yield [name, command], map(_test_of_finding, findings)
 
 
-def _gaps(audit: Audit) -> Iterator[_Test]:
-    if not audit.gaps:
-        yield _Test("no gap is found", seconds=audit.seconds)
-    for number, gap in enumerate(audit.gaps, 1):
-        edit = (f"- {gap.edit.before}", f"+ {gap.edit.after}") if gap.edit else ()
-        lines = (
-            audits.headline(gap, audit),
-            *edit,
-            *(_evidence(gap.evidence) if gap.evidence else ()),
-        )
-        outcome = "failure" * (gap in audit.open_gaps)
-        yield _Test(f"{number}: {gap.summary}", outcome, gap.kind, "\n".join(lines))
+def _test_of_finding(finding: Finding) -> _Test:
+    lines = (*finding.lines, *(_evidence(finding.evidence) if finding.evidence else ()))
+    outcome = "failure" * finding.is_failure
+    return _Test(finding.name, outcome, finding.kind, "\n".join(lines), finding.seconds)
 
 
 def _tests(solver: SolverResult) -> Iterator[_Test]:

@@ -7,13 +7,10 @@ from judge.model.results import SolverResult
 
 
 def ranked(solvers: Sequence[SolverResult]) -> list[tuple[int | None, SolverResult]]:
-    """Each solver with its rank. `bench` ranks by time; else scores or the cases passed decide.
+    """Each solver with its rank. Scores decide, or else the cases passed.
 
     Among equals the quicker comes first, and one that was not judged has no rank.
     """
-    if any(solver.timing for solver in solvers):
-        by_time = sorted(solvers, key=lambda solver: solver.timing.ratio if solver.timing else inf)
-        return [(solver.timing and solver.timing.rank, solver) for solver in by_time]
     if any(solver.score and solver.score.rank for solver in solvers):
         pairs = [(solver.score and solver.score.rank, solver) for solver in solvers]
         return sorted(pairs, key=lambda p: (p[0] or inf, not p[1].cases, p[1].total_cpu_ms))

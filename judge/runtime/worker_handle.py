@@ -116,7 +116,7 @@ class WorkerHandle:
         """`parameters` and `descriptors` are for its side of an interactive run."""
         self._is_busy, self._batch_was_run = True, spans[0] is not None
         self._arguments = list(call.arguments)
-        news = None if call.program is self._program else self._load(call.program)
+        program_fields = None if call.program is self._program else self._load(call.program)
         folders = [folder for folder in (call.program.files, call.files) if folder]
         for path in folders:
             if path.is_dir():
@@ -130,7 +130,10 @@ class WorkerHandle:
         try:
             if self._setup:
                 self._send_setup()
-            send(self._channel.fileno(), (news, arguments, bool(folders), spans, *parameters))
+            send(
+                self._channel.fileno(),
+                (program_fields, arguments, bool(folders), spans, *parameters),
+            )
             if descriptors:
                 socket.send_fds(self._channel, [b"."], descriptors)
         except ConnectionError:
@@ -192,13 +195,19 @@ class WorkerHandle:
                 mirror(policy.folder, self._folder / "build", without=(DEPFILE, MANIFEST))
         command = tuple(map(self._as_seen, fill(program.command, sizes(self._limits))))
         is_compiled = program.warm and program.compiled[0] == program.command[1]
-        news = command, program.launcher, program.always_shuts_down, program.imports, is_compiled
-        known, self._loaded = self._loaded, (news, program.fingerprint)
+        program_fields = (
+            command,
+            program.launcher,
+            program.always_shuts_down,
+            program.imports,
+            is_compiled,
+        )
+        known, self._loaded = self._loaded, (program_fields, program.fingerprint)
         if known == self._loaded:
             return None
         if is_compiled:
             self._write(self._code, program.compiled[1])
-        return news
+        return program_fields
 
     def _as_seen(self, word: str) -> str:
         """A sandbox outlasts a program, so it shows a copy of each build in the same place."""

@@ -56,14 +56,17 @@ def generate(
     raise failures.as_error("input", "is it possible?")
 
 
-def generate_sized(spec: Spec, seed: int, size: int) -> bytes:
+def generate_sized(
+    spec: Spec, seed: int, size: int, check_time: Callable[[], None] = lambda: None
+) -> bytes:
     """With its counts and lengths at that size, or as near to it as the rules allow. Raises
     SpecError rather than give an input of under half that size."""
     rng, failures = Random(seed), _Failures()
     while True:
         for own in _sizes_to_try(size, spec.largest_size):
             try:
-                return write_input(build_input(spec, RandomSampler(rng, own, None, is_exact=True)))
+                sampler = RandomSampler(rng, own, None, is_exact=True, check_time=check_time)
+                return write_input(build_input(spec, sampler))
             except InputTooLarge as error:
                 failures.add(error)
                 if own > 1 and spec.largest_size > 1:

@@ -1,1 +1,1 @@
-"""What the commands do. A workflow yields progress and results, and never prints."""
+"""The steps that commands are made of. They yield events, and never print."""

@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 
 import judge as api
 from judge import JudgeError, Source
-from judge.api.keywords import KEYWORDS
+from judge.api.keywords import keywords_of
 from judge.cli.arguments import parse
+from judge.commands.registry import COMMANDS
 from judge.model.options import Options
 from judge.reporting.writers import WRITERS
+from tests.support import keyword_types
 from tests.support.driver import ADD, ADD_C, needs
 from tests.support.guessing import INTERACTORS, SEARCH
 
@@ -209,12 +211,16 @@ def test_wrong_usage_raises_with_the_cause(call, message):
         call()
 
 
-@pytest.mark.parametrize("command", ["run", "fuzz", "exhaust", "bench"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_every_flag_is_a_keyword_and_an_option(command):
     others = {"command", "command_line", "targets", "watch", "verbose"}
     flags = vars(parse([command])).keys() - others
-    assert flags == KEYWORDS[command]
+    assert flags == set(keywords_of(COMMANDS[command]))
     assert flags <= {*Options._fields, *WRITERS}
+
+
+def test_the_types_of_the_keywords_follow_the_table_of_options():
+    assert keyword_types.PATH.read_text() == keyword_types.source()
 
 
 @pytest.mark.parametrize(

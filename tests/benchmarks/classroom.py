@@ -9,7 +9,7 @@ from tests.support.browser import CHROMIUM, browser_page
 from tests.support.cluster import local_cluster
 from tests.support.driver import ADD
 
-SLIPS = ["assert a < {n}", "print(0) if a == {n} else None", "print("]
+MUTATIONS = ["assert a < {n}", "print(0) if a == {n} else None", "print("]
 
 
 def measure_class():
@@ -17,8 +17,8 @@ def measure_class():
         write_sums(folder / "t", 100)
         (folder / "s").mkdir()
         for number in range(300):
-            slip = SLIPS[number % 3].format(n=number % 7 * 15) if number % 10 < 3 else ""
-            (folder / f"s/student{number}.py").write_text(f"# {number}\n{ADD}{slip}\n")
+            mutation = MUTATIONS[number % 3].format(n=number % 7 * 15) if number % 10 < 3 else ""
+            (folder / f"s/student{number}.py").write_text(f"# {number}\n{ADD}{mutation}\n")
         command = [JUDGE, "run", "s", "--cases=t", "-j2", "--csv=r.csv", "--html=r.html"]
         for words in ([], ["--sandbox"]) * 2:  # the second time, the builds are cached
             it = cost([*command, "--no-cache", *words], folder, status=1)

@@ -102,7 +102,7 @@ def report(mode, rows):
         return f"{count} of {len(among)} ({count / max(1, len(among)):.0%})"
 
     sizes = sorted(row["tokens"] for row in rows if row["caught"]) or [0]
-    print(f"  from the {mode}: a description that accepts every sample for {share('spec', rows)}")
+    print(f"  from the {mode}: a spec that accepts every sample for {share('spec', rows)}")
     print(
         f"    caught {share('caught', rows)}; the median input has {sizes[len(sizes) // 2]} tokens"
     )

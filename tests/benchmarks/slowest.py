@@ -1,7 +1,7 @@
 """How many slow solvers `judge slowest` exposes: `make benchmark ARGS=slowest`.
 
 With PACKAGES=DIR it instead tries the submissions that time out in the Kattis packages within DIR,
-wherever a description lies beside a package as NAME.spec. ONLY is a pattern for the names to try.
+wherever a spec lies beside a package as NAME.spec. ONLY is a pattern for the names to try.
 """
 
 import os

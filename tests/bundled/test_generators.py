@@ -5,10 +5,10 @@ import pytest
 
 from tests.support.driver import REPOSITORY
 from tests.support.mahjong_rules import ORPHANS, load, one_suit_hands, single_suit_waits
-from tests.support.slips import SLIPS, source_of
+from tests.support.mutations import MUTATIONS, source_of
 
 
-@pytest.mark.parametrize("problem", SLIPS)
+@pytest.mark.parametrize("problem", MUTATIONS)
 def test_every_slip_shows_often_in_a_few_seconds_worth_of_inputs(problem):
     inputs, reference = (load(f"cases/{problem}/{name}.py") for name in ("inputs", "reference"))
     rng = Random(0)
@@ -20,18 +20,18 @@ def test_every_slip_shows_often_in_a_few_seconds_worth_of_inputs(problem):
     else:
         hands = [list(map(int, text.split())) for text in texts]
     answers = list(map(reference.winning_tiles, hands))
-    for slip in SLIPS[problem]:
-        exec(source_of(problem, slip), namespace := {"__name__": slip})
+    for mutation in MUTATIONS[problem]:
+        exec(source_of(problem, mutation), namespace := {"__name__": mutation})
         outputs = map(namespace["winning_tiles"], hands)
-        assert sum(one != other for one, other in zip(outputs, answers, strict=True)) >= 5, slip
+        assert sum(one != other for one, other in zip(outputs, answers, strict=True)) >= 5, mutation
 
 
 @pytest.mark.parametrize(
-    ("command", "slip", "hands"),
+    ("command", "mutation", "hands"),
     [("fuzz", "dragons_form_a_run", 1), ("fuzz", "state_leaks", 2), ("run", "state_leaks", 2), ("run", "honours_form_runs", 1)],
 )  # fmt: skip
-def test_fuzz_and_run_cut_a_failure_down_to_its_hands(judge, command, slip, hands):
-    judge.write({"a.py": source_of("hdu4431", slip)})
+def test_fuzz_and_run_cut_a_failure_down_to_its_hands(judge, command, mutation, hands):
+    judge.write({"a.py": source_of("hdu4431", mutation)})
     targets = "a.py", REPOSITORY / "cases/hdu4431"
     if command == "fuzz":
         outcome = judge("fuzz", *targets, "--no-save", "--seed", "1", "--time", "60")
@@ -49,7 +49,7 @@ def test_fuzz_and_run_cut_a_failure_down_to_its_hands(judge, command, slip, hand
 
 def test_the_listed_many_sided_hands_are_all_there_are():
     wanted = {tuple(hand) for hand in one_suit_hands() if len(single_suit_waits(hand)) >= 8}
-    for problem in SLIPS:
+    for problem in MUTATIONS:
         listed = [list(map(int, hand)) for hand in load(f"cases/{problem}/inputs.py").MANY_SIDED]
         mirrored = [sorted(10 - tile for tile in hand) for hand in listed]
         assert set(map(tuple, listed + mirrored)) == wanted

@@ -21,7 +21,7 @@ def test_run_gives_the_stored_report(judge):
     assert_keeps(judge.run().report, json.loads((STORED / "run.json").read_text()))
 
 
-def test_the_description_gives_the_saved_case_again(judge):
+def test_the_spec_gives_the_saved_case_again(judge):
     outcome = judge("fuzz", "--solver=wrong", "--seed=1", "--time=60")
     assert outcome.solver["verdict"] == "WA" and "Already caught by" in outcome.text
     assert outcome.report["problems"][0]["spec"] == (STORED / "cases/range/input.spec").read_text()

@@ -246,9 +246,9 @@ def test_fuzzing_finds_and_shrinks_the_same_inputs_as_locally(judge, cluster):
     assert remote.solver["counterexample"]["input"] == local.solver["counterexample"]["input"]
 
 
-def test_fuzzing_on_a_description_and_on_functions(judge, cluster):
-    slip = EACH % "a += a > 2 and b > 4"
-    judge.write({"cases/add/reference.py": EACH % "", "solutions/add/a.py": slip})
+def test_fuzzing_on_a_spec_and_on_functions(judge, cluster):
+    mutation = EACH % "a += a > 2 and b > 4"
+    judge.write({"cases/add/reference.py": EACH % "", "solutions/add/a.py": mutation})
     judge.write(
         {
             "solutions/add/right.py": EACH % "",
@@ -295,14 +295,14 @@ def test_an_audit_proves_the_same_gaps_as_locally(judge, cluster):
     source = "a, b = map(int, input().split())\nprint(a - b if a > b else 0)\n"
     judge.write({"a.py": source, "t/1.in": "1 5", "t/1.ans": "0", "s.txt": "a b\n0 <= a, b <= 9\n"})
 
-    def slips(*more):
+    def mutations(*more):
         outcome = judge("audit", "a.py", "--cases=t", "--spec=s.txt", "--time=20", *more)
         assert "not on the cluster" not in outcome.text
         audit = outcome.report["problems"][0]["audit"]
         return audit["mutants_proved"], sorted(gap["summary"] for gap in audit["gaps"])
 
-    remote = slips(cluster.option)
-    assert remote == slips() and remote[0] > 0
+    remote = mutations(cluster.option)
+    assert remote == mutations() and remote[0] > 0
 
 
 def test_another_version_of_dask_is_named(judge, cluster):

@@ -65,7 +65,7 @@ def table(constraints, drawing):
 
 @pytest.mark.parametrize("style", RANGES)
 @pytest.mark.parametrize("samples", [RANGE_SAMPLES, []], ids=["samples", "alone"])
-def test_each_style_of_statement_gives_the_same_description(style, samples):
+def test_each_style_of_statement_gives_the_same_spec(style, samples):
     assert lines_of(RANGES[style], *samples) == ["n q", "a[n]", "q lines: l r", *RANGE_RULES]
 
 
@@ -218,7 +218,7 @@ def test_from_the_samples_alone(samples, wanted):
 
 
 @pytest.mark.parametrize("name", ["ranges", "grid", "tree", "graph", "queries", "ragged", "tests"])
-def test_many_outputs_of_a_generator_give_a_description_of_them_all(name):
+def test_many_outputs_of_a_generator_give_a_spec_of_them_all(name):
     original = parse_spec(SPECS[name])
     samples = [generate(original, seed, 2 + seed % 12, 4) for seed in range(60)]
     inferred = infer_spec("", samples)
@@ -229,17 +229,23 @@ def test_many_outputs_of_a_generator_give_a_description_of_them_all(name):
 
 @settings(max_examples=80)
 @given(
-    st.lists(st.text("12 -.a#]\n", max_size=14), min_size=1, max_size=3),
+    st.lists(
+        st.lists(st.text("12-.a#],", min_size=1, max_size=4), min_size=3, max_size=3),
+        min_size=1,
+        max_size=3,
+    ),
+    st.sampled_from(["{} {} {}\n", "{}\n{} {}", "{} {}\n\n{}\n"]),
     st.lists(st.sampled_from("".join(RANGES.values()).split("\n")), max_size=12),
 )
-def test_whatever_is_inferred_accepts_every_sample(samples, lines):
-    texts = [sample.encode() for sample in samples]
-    try:
-        spec = infer_spec("\n".join(lines), texts)
-    except NotInferred as error:
-        assert "fits all the samples" in str(error)
-    else:
-        assert not any(why_illegal(spec, text) for text in texts)
+def test_samples_of_one_format_always_get_a_spec_that_accepts_them(samples, layout, lines):
+    texts = [layout.format(*words).encode() for words in samples]
+    spec = infer_spec("\n".join(lines), texts)
+    assert [why_illegal(spec, text) for text in texts] == [""] * len(texts)
+
+
+def test_samples_that_share_no_format_get_none():
+    with pytest.raises(NotInferred, match="fits all the samples"):
+        infer_spec("", [b"a\n", b"a b\nc\nd e f\n", b""])
 
 
 @pytest.mark.parametrize(

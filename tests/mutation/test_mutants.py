@@ -101,7 +101,7 @@ def mutants(language):
 
 @pytest.mark.parametrize("language", SOURCES)
 def test_each_slip_is_made(language):
-    made = {(mutant.slip, mutant.lines[1]) for mutant in mutants(language)}
+    made = {(mutant.mutation, mutant.lines[1]) for mutant in mutants(language)}
     assert set(EXPECTED[language]) - made == set()
 
 
@@ -126,5 +126,5 @@ def test_c_mutants_compile(tmp_path):
 
 
 def test_the_first_few_have_different_slips():
-    slips = [mutant.slip for mutant in mutants("c")]
-    assert len(set(slips[:8])) == 8
+    mutations = [mutant.mutation for mutant in mutants("c")]
+    assert len(set(mutations[:8])) == 8

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from judge.inputs.families import DescribedFamily
+from judge.inputs.families import SpecFamily
 from judge.inputs.input_format import InputFormat
 from judge.runtime.runner import Runner
 from judge.spec.features import Features
@@ -24,7 +24,7 @@ TESTS = "t\nt tests:\n  n\n  s\n1 <= t, n <= 9\nsum(n) <= 9\ns in [ab]\n|s| = n"
 
 
 def family_of(text):
-    return DescribedFamily(parse_spec(text), InputFormat())
+    return SpecFamily(parse_spec(text), InputFormat())
 
 
 @pytest.mark.parametrize("text", sorted({twins.spec for twins in TWINS.values()} | ROWS))

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from judge import Source
 from judge.api.context import JobSlots, open_context
 from judge.api.keywords import options_from
+from judge.commands.registry import COMMANDS
 from judge.runtime.worker_pool import WorkerPool
 from judge.storage.memo import Memo
-from judge.workflows.common.helpers import build_format, build_host
-from judge.workflows.common.oracle import build_oracle
-from judge.workflows.common.solvers import build_solvers
+from judge.workflows.building.helpers import build_format, build_host
+from judge.workflows.building.oracle import build_oracle
+from judge.workflows.building.solvers import build_solvers
 from judge.workflows.planning.plans import load_languages, make_plans
 
 
@@ -32,7 +33,7 @@ def open_search(judge, monkeypatch, files, *solvers):
     monkeypatch.setenv("XDG_CACHE_HOME", str(judge.cache.parent))
     monkeypatch.setenv("PATH", judge.environment["PATH"])
     targets = tuple(Source(text, "python") for text in solvers)
-    options = options_from("fuzz", targets, {"problem": "p"})
+    options = options_from(COMMANDS["fuzz"], targets, {"problem": "p"})
     languages = load_languages(options)
     ((plan, _),) = make_plans(options, languages)
     pool = WorkerPool(4)

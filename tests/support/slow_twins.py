@@ -28,7 +28,7 @@ class Twins(NamedTuple):
         return re.sub("«(.*?)¦(.*?)»", r"\1" if is_slow else r"\2", self.text, flags=re.DOTALL)
 
     def write(self, folder):
-        """Returns the slow solver, its twin and the description."""
+        """Returns the slow solver, its twin and the spec."""
         files = {f"slow{self.suffix}": self.source(is_slow=True)}
         files |= {f"good{self.suffix}": self.source(is_slow=False), "input.spec": self.spec}
         for name, text in files.items():

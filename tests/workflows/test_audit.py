@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import judge as api
-from judge.workflows.audit.cover import smallest_cover
+from judge.commands.audit.cover import smallest_cover
 from tests.support.driver import needs, wait_until
 
 SPEC = "n\n1 <= n <= 12\n"
@@ -160,7 +160,7 @@ def test_an_overflow_that_the_cases_miss(judge, name, source, edit):
     )
 
 
-def test_the_api_with_a_generator_and_no_description(judge):
+def test_the_api_with_a_generator_and_no_spec(judge):
     cases = [("3", "small"), ("9", "big")]
     report = api.audit(
         api.Source(SOLVER, "python"),

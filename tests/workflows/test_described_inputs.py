@@ -1,4 +1,4 @@
-"""The commands, with a description of the input in place of a generator."""
+"""The commands, with a spec in place of a generator."""
 
 import pytest
 
@@ -49,9 +49,7 @@ def in_workspace(judge, files):
         ("777 < max(a) < 10**6", "1\n778\n"),
     ],
 )
-def test_a_description_finds_faults_of_size_and_magnitude_and_shrinks_them(
-    judge, condition, smallest
-):
+def test_a_spec_finds_faults_of_size_and_magnitude_and_shrinks_them(judge, condition, smallest):
     example = search(judge, wrong_if(condition), "--spec=in.spec").solver["counterexample"]
     assert (example["input"], example["method"], example["guessed"]) == (smallest, "spec", False)
 
@@ -106,14 +104,14 @@ def test_inputs_stay_within_what_a_slow_reference_can_do(judge):
     assert outcome.solver["counterexample"]["input"].startswith("40\n")
 
 
-def test_a_validator_filters_what_the_description_cannot_say(judge):
+def test_a_validator_filters_what_the_spec_cannot_say(judge):
     files = {"v.py": READ + "assert sum(a) % 7 == 0"}
     outcome = search(judge, wrong_if("n == 2"), "--spec=in.spec", "--validator=v.py", files=files)
     n, *values = map(int, outcome.solver["counterexample"]["input"].split())
     assert n == 2 and sum(values) % 7 == 0
 
 
-def test_a_description_checks_the_problems_own_cases(judge):
+def test_a_spec_checks_the_problems_own_cases(judge):
     in_workspace(judge, {"input.spec": SPEC.replace("10^9", "39")})
     for command in ("run", "fuzz"):
         outcome = judge(command)
@@ -131,7 +129,7 @@ def test_a_file_of_tests_is_cut_down_to_one_with_no_setting(judge):
 
 
 @needs("gcc")
-def test_a_large_generated_input_is_shrunk_by_the_description_and_not_by_its_choices(judge):
+def test_a_large_generated_input_is_shrunk_by_the_spec_and_not_by_its_choices(judge):
     generator = "import random\nn = random.randint(900, 1000)\nprint(n)\n"
     generator += "print(*[random.randint(1, 50) for _ in range(n)])"
     words = "--gen=g.py", "--spec=in.spec"
@@ -140,7 +138,7 @@ def test_a_large_generated_input_is_shrunk_by_the_description_and_not_by_its_cho
     assert (example["input"], example["method"]) == ("1\n37\n", "spec")
 
 
-def test_a_compiled_generators_failure_is_shrunk_by_an_inferred_description(judge):
+def test_a_compiled_generators_failure_is_shrunk_by_an_inferred_spec(judge):
     generator = """
         #include <stdio.h>
         #include <stdlib.h>
@@ -192,7 +190,7 @@ def test_spec_prints_what_gen_and_fuzz_can_read(judge):
 def test_gen_also_runs_the_problems_own_generator(judge):
     judge.workspace({"cases/add/inputs.py": "def generate(rng): return '4 5'"})
     assert judge.plain("gen", "add").stdout == "4 5\n"
-    assert "needs a description" in judge.plain("gen", "add", "--size=max").text
+    assert "needs a spec" in judge.plain("gen", "add", "--size=max").text
 
 
 def test_if_nothing_can_be_inferred_it_says_why_and_gives_a_skeleton(judge):

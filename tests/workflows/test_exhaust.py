@@ -57,7 +57,7 @@ def test_one_wrong_input_is_found_and_saved_and_the_answers_are_reused(judge):
 
 
 @pytest.mark.parametrize(
-    ("slip", "verdict", "failures", "simplest"),
+    ("mutation", "verdict", "failures", "simplest"),
     [
         ("a += a > 22 or (a, b) == (3, 3)", "WA", 51, "1\n3 3\n"),
         ("if b == 20 and a > 21: continue", "WA", 3, "1\n22 20\n"),
@@ -65,8 +65,8 @@ def test_one_wrong_input_is_found_and_saved_and_the_answers_are_reused(judge):
         ("a += globals().get('last') == (9, 3); last = a, b", "WA", 1, "2\n9 3\n9 "),
     ],
 )
-def test_in_batches_the_failing_tests_are_counted(judge, slip, verdict, failures, simplest):
-    batched(judge, EACH % slip)
+def test_in_batches_the_failing_tests_are_counted(judge, mutation, verdict, failures, simplest):
+    batched(judge, EACH % mutation)
     solver = judge("exhaust", "--no-save").solver
     assert (solver["verdict"], solver["inputs"], solver["failures"]) == (verdict, 625, failures)
     assert solver["counterexample"]["input"].startswith(simplest)

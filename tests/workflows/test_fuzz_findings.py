@@ -144,7 +144,7 @@ def test_every_job_goes_on_after_a_failure_that_cannot_be_shrunk(judge):
     log = judge.root / "workers"
     generator = "import os, random\n" + logging_to(log, "os.getcwd()")
     generator += "x = random.SystemRandom().randint(10**5, 10**6 - 1)\nprint(x, x**3 % 999_983)"
-    # No description keeps this relation, so every smaller candidate is lost.
+    # No spec keeps this relation, so every smaller candidate is lost.
     reference = "x, y = map(int, input().split())\nassert y == x**3 % 999_983\nprint(1)"
     outcome = fuzz(judge, "print(0)", "-j4", generator=generator, reference=reference, seconds=15)
     assert outcome.solver["counterexample"]["method"] in ("as_found", "smallest_seen")

@@ -82,7 +82,7 @@ def test_every_input_of_a_small_space_is_a_pass(judge, source):
 def test_a_small_space_that_is_only_guessed_is_no_pass(judge):
     outcome = fuzz(judge, "--cases=t", "--time=2", files={"t/1.in": "1", "t/1.ans": "1"})
     assert (outcome.status, outcome.solver["verdict"]) == (2, "SKIP")
-    assert "the guessed description allows few" in outcome.text
+    assert "the guessed spec allows few" in outcome.text
 
 
 @pytest.mark.parametrize("command", ["fuzz", "exhaust"])
@@ -111,7 +111,7 @@ def test_a_guessed_bound_is_not_called_the_problems(judge):
     words = "a.py", "--against=brute.py", "--cases=t"
     assert "Every legal input" in judge("exhaust", *words, "--statement=p.md").text
     guessed = judge("exhaust", *words)
-    assert "legal input" not in guessed.text and "of the guessed description" in guessed.text
+    assert "legal input" not in guessed.text and "of the guessed spec" in guessed.text
     assert "in limits" in judge("slowest", "a.py", "--statement=p.md", "--time=2").text
     guessed = judge("slowest", "a.py", "--cases=t", "--time=2")
     assert guessed.solver["verdict"] == "SKIP" and "in limits" not in guessed.text

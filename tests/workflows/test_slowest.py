@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 import judge as api
-from judge.workflows.slowest.growth import fit
+from judge.commands.slowest.growth import fit
 from tests.support.driver import wait_until
 
 SPEC = "n\na[n]\n1 <= n <= 2000\n1 <= a <= 10^9\n"
@@ -61,7 +61,7 @@ def test_a_generator_with_a_size_finds_a_memory_overrun(judge):
     assert outcome.solver["verdict"] == "MLE" and "Nothing says which sizes" in outcome.text
 
 
-def test_a_description_may_leave_out_the_cases_only_beside_a_validator(judge):
+def test_a_spec_may_leave_out_the_cases_only_beside_a_validator(judge):
     validator = READ + "assert len(a) == n"
     judge.write({"t/1.in": "1\n0\n", "t/1.out": "\n", "valid.py": validator})
     words = slow_if("n > 1000"), "--spec=in.spec", "--cases=t"

@@ -40,11 +40,18 @@ class DaskExecutor(Executor):
     """Units that cannot be sent are done by `local`."""
 
     def __init__(self, address: str, client: Any, builder: Builder, local: ThreadExecutor) -> None:
-        options = builder.cold, builder.sanitize, bool(builder.sandbox), builder.cache.reuse
         self.address = address
         self._client = client
         self._local = local
-        self._job = Job(os.urandom(8).hex(), identity(), builder.languages, *options)
+        self._job = Job(
+            id=os.urandom(8).hex(),
+            identity=identity(),
+            languages=builder.languages,
+            cold=builder.cold,
+            sanitize=builder.sanitize,
+            sandbox=bool(builder.sandbox),
+            reuses_cache=builder.cache.reuse,
+        )
         self._packer = Packer(builder)
         self._payload_of: dict[str, Any] = {}  # for each key, the future of its payload
         self._threads = 1

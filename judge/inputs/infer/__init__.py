@@ -1,1 +1,1 @@
-"""Guess a description of the input from a statement and its samples, by rules alone."""
+"""Guess a spec from a statement and its samples, by rules alone."""

@@ -1,4 +1,4 @@
-"""A description under construction. It takes a rule only if every sample keeps to it."""
+"""A spec under construction. It takes a rule only if every sample keeps to it."""
 
 import re
 from collections.abc import Sequence
@@ -72,7 +72,7 @@ class Draft:
 
 
 def doubts_of(spec: Spec) -> Doubts:
-    """What the comments of an inferred description admit."""
+    """What the comments of an inferred spec admit."""
     guesses = tuple(re.findall(rf"(?m)^(.+)  # {GUESSED}$", spec.text))
     is_format_guessed = spec.text.startswith(_GUESSED_FORMAT)
     # An upper bound is a number or a name on the right of <=, or a length.

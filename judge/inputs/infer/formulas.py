@@ -1,4 +1,4 @@
-"""Find the comparisons in a sentence, and write them with the description's names."""
+"""Find the comparisons in a sentence, and write them with the spec's names."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The format part of a description while it is being inferred, and the statement's names for it."""
+"""The format part of a spec while it is being inferred, and the statement's names for it."""
 
 import re
 from dataclasses import dataclass, field

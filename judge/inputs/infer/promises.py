@@ -1,6 +1,6 @@
 """Notice that a sentence promises something about the input which no rule says.
 
-A description that quotes nothing is trusted to give only legal inputs, so this errs towards
+A spec that quotes nothing is trusted to give only legal inputs, so this errs towards
 quoting.
 """
 

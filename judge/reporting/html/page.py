@@ -3,19 +3,20 @@
 import shlex
 from collections.abc import Iterator
 from datetime import datetime
+from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
 
 from judge import __version__
 from judge.model.events import Finished
-from judge.model.results import CaseResult, ProblemResult, SolverResult
+from judge.model.results import CaseResult, SolverResult
 from judge.model.scoring import format_score
-from judge.reporting import audits, doubts, formatting, messages, worst_inputs
+from judge.reporting import doubts, formatting, messages
 from judge.reporting.causes import by_cause
-from judge.reporting.curves import curves_of
 from judge.reporting.html import plots
-from judge.reporting.order import ranked
+from judge.reporting.view import AnyView, conclusion, views_of
 
 _MAX_FAILURES_SHOWN = 1000  # of a problem, shared among its solvers
 
@@ -37,9 +38,10 @@ class _FirstShowing(dict[bytes, tuple[str, str]]):
 
 
 def chunks(finished: Finished) -> Iterator[bytes]:
-    results = finished.results
+    command = finished.options.command
+    own = Path(import_module(command.module("view")).__file__ or "").parent
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "templates"),
+        loader=jinja2.FileSystemLoader([own, Path(__file__).with_name("templates")]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         finalize=_escape_control,
@@ -49,17 +51,15 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     environment.globals.update(plots=plots, messages=messages, formatting=formatting)
     environment.globals.update(format_score=format_score, doubts=doubts)
     environment.globals.update(by_cause=by_cause, first_showing=_FirstShowing())
-    environment.globals.update(worst_inputs=worst_inputs, curves_of=curves_of, audits=audits)
     words = finished.options.command_line
     stream = environment.get_template("page.html").stream(
         version=__version__,
-        command=shlex.join(["judge", *words])
-        if words
-        else f"judge.{finished.options.command}(...)",
-        is_of_costs=finished.options.command == "slowest",
+        command=shlex.join(["judge", *words]) if words else f"judge.{command.name}(...)",
         date=datetime.now().astimezone(),
-        conclusion=list(messages.conclusion(finished)),
-        problems=[(result, _rows(result, f"p{number}")) for number, result in enumerate(results)],
+        conclusion=list(conclusion(finished)),
+        problems=[
+            (view, _rows(view, f"p{number}")) for number, view in enumerate(views_of(finished))
+        ],
     )
     stream.enable_buffering(1000)
     return map(str.encode, stream)
@@ -72,9 +72,9 @@ def _escape_control(value: object) -> object:
     return value
 
 
-def _rows(result: ProblemResult, prefix: str) -> list[SolverRow]:
-    rows = []
-    for number, (rank, solver) in enumerate(ranked(result.solvers)):
+def _rows(view: AnyView, prefix: str) -> list[SolverRow]:
+    result, rows = view.result, []
+    for number, (rank, solver) in enumerate(view.ranked(result.solvers)):
         shown = [case for case in solver.cases if case.evidence]
         if (first := solver.first_unexpected) is not None:
             shown = [first, *(case for case in shown if case is not first)]

@@ -54,11 +54,6 @@ def axis_of_cases(solvers: Sequence[SolverResult]) -> Axis:
     return Axis.around(times + limits)
 
 
-def axis_of_samples(solvers: Sequence[SolverResult]) -> Axis:
-    timings = (solver.timing for solver in solvers if solver.timing)
-    return Axis.around(time for timing in timings for time in timing.samples_cpu_ms)
-
-
 def dots(solver: SolverResult, axis: Axis) -> list[tuple[float, Verdict]]:
     """One for all the cases that would be drawn on one spot, with failures on top."""
     runs = [case for case in solver.cases if case.was_run]

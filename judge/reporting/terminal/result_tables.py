@@ -1,4 +1,4 @@
-"""The tables with a row for each solver: of `run`, of `bench`, and of a search."""
+"""The table of solvers on cases."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -7,17 +7,14 @@ from rich.console import Console
 from rich.text import Text
 
 from judge.model.problem import group_of
-from judge.model.results import Benchmark, CaseResult, SolverResult, StartUp, Timing, WorstInput
-from judge.model.search import Exhaustion, Fuzzing
+from judge.model.results import CaseResult, SolverResult
 from judge.model.verdict import Verdict
-from judge.reporting import worst_inputs
-from judge.reporting.formatting import duration, escape_control, megabytes, pluralize
-from judge.reporting.messages import failing_share, no_failure
+from judge.reporting.formatting import duration, escape_control, megabytes
 from judge.reporting.order import ranked
 from judge.reporting.terminal.style import bar, print_wrapped, verdict_text
 from judge.reporting.terminal.table import Column, fits, print_table, solver_column
 
-_BAR_WIDTH = 8
+BAR_WIDTH = 8
 _MAX_GROUPS_NAMED = 12
 
 
@@ -90,7 +87,7 @@ def _bars(solvers: Sequence[SolverResult], console: Console) -> list[Text]:
     times = [max(solver.total_cpu_ms, 0.001) for solver in solvers if _passed(solver)]
     ratios = [time / times[0] for time in times]
     cells = [
-        bar(ratio / ratios[-1], _BAR_WIDTH, console)
+        bar(ratio / ratios[-1], BAR_WIDTH, console)
         + Text(f" {ratio:.{int(ratio < 9.95)}f}x", "none")
         for ratio in ratios
     ]
@@ -117,97 +114,3 @@ def _group_cell(cases: Sequence[CaseResult]) -> Text:
         return Text("-", "dim")
     verdict = Verdict.overall([case.verdict for case in cases])
     return Text.assemble(verdict_text(verdict), " ", _fraction(cases))
-
-
-def print_ranking(console: Console, solvers: Sequence[SolverResult], benchmark: Benchmark) -> None:
-    solvers = [solver for _, solver in ranked(solvers)]
-    timings = [solver.timing for solver in solvers if solver.timing]
-    ranks = [timing.rank for timing in timings]
-
-    def column(title: str, cell: Callable[[Timing], str | Text], *, right: bool = True) -> Column:
-        cells = [Text.assemble(cell(solver.timing) if solver.timing else "") for solver in solvers]
-        return Column(title, cells, right)
-
-    rank_cells = [Text("=" * (ranks.count(rank) > 1) + str(rank)) for rank in ranks]
-    columns = [
-        Column(
-            "rank",
-            [*rank_cells, *(verdict_text(solver.verdict) for solver in solvers[len(ranks) :])],
-        ),
-        column("median", lambda timing: duration(timing.median_cpu_ms)),
-        column("spread", lambda timing: f"{timing.spread:.0%}")._replace(is_optional=True),
-        column("memory", lambda timing: megabytes(timing.peak_memory_kib)),
-    ]
-    if len(timings) > 1:
-        slowest = timings[-1].ratio
-
-        def ratio(timing: Timing) -> Text:
-            words = f" {_figure(timing.ratio)}x"
-            if timing is not timings[0]:
-                words += " {}-{}".format(*map(_figure, timing.ratio_interval))
-            return Text.assemble(bar(timing.ratio / slowest, _BAR_WIDTH, console), words)
-
-        columns.append(column("vs fastest, 99% interval", ratio, right=False))
-    print_table(console, solver_column(solvers), columns)
-    cases = pluralize(len(solvers[0].cases), "case")
-    notes = [f"CPU time over {cases}, in {pluralize(benchmark.rounds, 'round')}."]
-    notes += ["= cannot be told apart."] if len(set(ranks)) < len(ranks) else []
-    print_wrapped(console, Text(" ".join(notes), "dim"))
-    if benchmark.start_up:
-        costs = "; ".join(map(_start_up, benchmark.start_up))
-        note = escape_control(f"Start-up in each case's time: {costs}.")
-        print_wrapped(console, Text(note, "dim"))
-    if benchmark.is_noisy:
-        warning = "warning: the machine is noisy; close other programs, or give more --time"
-        print_wrapped(console, Text(warning, "yellow"))
-
-
-def _start_up(cost: StartUp) -> str:
-    if cost.warm_ms is None:
-        return f"{cost.language} {duration(cost.cold_ms)}"
-    return f"{cost.language} {duration(cost.warm_ms)} (warm; {duration(cost.cold_ms)} with --cold)"
-
-
-def _figure(ratio: float) -> str:
-    return f"{min(ratio, 99_999):.{2 if ratio < 9.995 else 1 if ratio < 99.95 else 0}f}"
-
-
-def print_worst_inputs(console: Console, results: Sequence[SolverResult]) -> None:
-    def column(title: str, cell: Callable[[WorstInput], str]) -> Column:
-        cells = (cell(result.worst) if result.worst else "" for result in results)
-        return Column(title, [Text(escape_control(cell) or "-") for cell in cells])
-
-    verdicts = [
-        Text("in limits", "green") if result.verdict is Verdict.AC else verdict_text(result.verdict)
-        for result in results
-    ]
-    inputs = [Text(f"{result.tried.inputs:,}" if result.tried else "-") for result in results]
-    columns = [
-        Column("verdict", verdicts, align_right=False),
-        column("worst time", worst_inputs.time_used),
-        column("memory", worst_inputs.memory_used),
-        column("growth", lambda worst: worst_inputs.power(worst.growth)),
-        Column("inputs", inputs, is_optional=True),
-    ]
-    print_table(console, solver_column(results), columns)
-
-
-def print_search_table(
-    console: Console, results: Sequence[SolverResult], search: Fuzzing | Exhaustion
-) -> None:
-    is_said = all(no_failure(result, search) for result in results)  # with the count of inputs
-    verdicts = [
-        Text(words if is_said else words.partition(" in ")[0], "green")
-        if (words := no_failure(result, search))
-        else verdict_text(result.verdict)
-        for result in results
-    ]
-    columns = [Column("verdict", verdicts, align_right=False)]
-    if isinstance(search, Fuzzing):
-        tried = [result.tried for result in results]
-        sizes = [Text(pluralize(counts.max_bytes, "byte") if counts else "-") for counts in tried]
-        inputs = [Text(f"{counts.inputs:,}" if counts else "-") for counts in tried]
-        columns += [Column("inputs", inputs)] * (not is_said) + [Column("largest", sizes)]
-    else:
-        columns.append(Column("failing", [Text(failing_share(result)) for result in results]))
-    print_table(console, solver_column(results), columns)

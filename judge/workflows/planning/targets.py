@@ -41,7 +41,7 @@ class _Resolver:
         self._chosen = self._chosen_problem()
         is_oj_interactor = bool(options.interactor) and options.protocol == "oj"
         self._has_inputs = options.gives_cases or options.gen is not None or is_oj_interactor
-        self._is_described = bool(options.spec or options.statement)
+        self._uses_spec = bool(options.spec or options.statement)
         self._names = ProblemNames({} if self._has_inputs else self._problems)
         self._hand_ins = HandIns(languages, lambda path: bool(self._names.of(path)))
 
@@ -87,7 +87,7 @@ class _Resolver:
         if problem_dir := problem_dir_of(here):
             return [problem_dir.source]
         found: list[ProblemSource | None] = [] if self._problems else [*cases_beside(here)]
-        return (found + [None] * self._is_described)[:1]
+        return (found + [None] * self._uses_spec)[:1]
 
     def _assign(self, loose: FoundSolvers, targets: Targets) -> None:
         problems = [source for source in targets if source]
@@ -100,7 +100,7 @@ class _Resolver:
             homes = {solver.path.parent for solver in loose.solvers}
             is_trusted = not self._options.sandbox or homes == {Path.cwd()}
             left = assign_by_place(loose, targets) if is_trusted else loose
-            if left.solvers and not self._is_described:
+            if left.solvers and not self._uses_spec:
                 raise _no_problem_for(left.solvers[0].path)
             if left.solvers:
                 targets[None].add(left)

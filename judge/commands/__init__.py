@@ -1,0 +1,7 @@
+"""A folder for each command, with all that is particular to it.
+
+- `__init__.py` has its COMMAND: its name, its help and the options that it takes.
+- `workflow.py` has `execute`, which does the work for one problem, yields events and never prints.
+- `result.py` has the type of what it finds beyond verdicts.
+- `view.py` has its VIEW, which says how each report shows that.
+"""

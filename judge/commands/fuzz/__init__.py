@@ -1,0 +1,17 @@
+"""`judge fuzz`: search for inputs on which solvers fail, and reduce them."""
+
+from judge.model.command import JUDGING, Command, Section
+
+COMMAND = Command(
+    "fuzz",
+    "find the smallest input that a solver fails",
+    examples=(
+        "judge fuzz a.cpp --against brute.py --statement problem.md --cases samples",
+        "judge fuzz a.cpp --against brute.py --gen gen.py  with your own generator",
+        "judge fuzz a.cpp --gen 'gen.py {size} {seed}'     only crashes and limits",
+        "judge fuzz hdu4431 --time 60                      a problem of this workspace",
+    ),
+    takes=(*JUDGING, Section.INPUTS, "against", "time", "no_save", "seed"),
+    help={"cases": "samples to infer the spec from, which the reference must pass"},
+    takes_cluster=True,
+)

@@ -1,0 +1,292 @@
+"""Make the inputs of a batch of seeds and run solvers on them, here or on a cluster's worker."""
+
+import math
+import time
+from collections import abc
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import NamedTuple, Protocol
+
+from judge.grading.oracle import BuiltSolver, Oracle, Trial
+from judge.inputs.generators import Generator, Recipe, Refusals, Sample
+from judge.inputs.host import Host
+from judge.inputs.input_format import MAX_PACK_BYTES, InputFormat
+from judge.model.errors import BrokenProblem, OutOfTime
+from judge.model.problem import Case
+from judge.model.search import MIN_INPUTS
+from judge.runtime.runner import Runner
+from judge.storage.blobs import read_all
+
+_GATHER_SECONDS = 0.05  # files that are made within this go to each program in one request
+_MAX_REMOTE_SECONDS = 1  # the rest goes back, so that the client hears of the batch
+
+
+class FuzzBatch(NamedTuple):
+    generator: Generator
+    recipes: Sequence[Recipe]
+    input_format: InputFormat
+    solvers: Sequence[BuiltSolver]  # perhaps with a short time limit
+    steering: Host | None  # of Hypothesis, if it is to steer the generator's choices
+
+    @property
+    def is_trusted(self) -> bool:
+        return not self.steering or self.input_format.validator is not None
+
+
+class Lanes(NamedTuple):
+    """Solvers, by their positions."""
+
+    set_aside: frozenset[int]  # the inputs wait for them
+    short_limited: frozenset[int]  # a broken limit only sets them aside
+    needs_answers: bool  # the reference is to run even if no solver does
+
+
+class State(Protocol):
+    """What a batch needs to know of its campaign."""
+
+    seen: set[int]  # the digests of the tests that have been run
+
+    @property
+    def oracle(self) -> Oracle: ...
+
+    @property
+    def lanes(self) -> "Lanes": ...
+
+    def is_searching(self) -> bool: ...
+
+    def wanted_bytes(self, is_trusted: bool) -> Sequence[float]:
+        """For each solver, the size that an input must be below to be worth a run."""
+
+    def last_run_ends(self, solvers: Sequence[BuiltSolver]) -> float:
+        """When these must be stopped, in a batch that has no deadline of its own."""
+
+
+class Generated(NamedTuple):
+    recipe: Recipe
+    digest: int
+    text: bytes | None  # of a batch's first sample alone
+
+
+class Offered(NamedTuple):
+    """The tests of some samples, whether or not they are new."""
+
+    tests: Sequence[int]  # their digests
+
+
+class Postponed(NamedTuple):
+    """A file with all that it takes to run a solver on it later."""
+
+    case: Case
+    samples: Sequence[Sample]
+    test_bytes: int  # of its largest test
+
+    @property
+    def text(self) -> bytes:
+        return read_all(self.case.input)
+
+
+class Ran(NamedTuple):
+    """One file."""
+
+    recipe: Recipe  # the first that went into it
+    tests: Sequence[int]  # their digests
+    text_bytes: int
+    test_bytes: int  # of the largest
+    seconds: dict[int, float]  # of each solver that ran, or was cut short
+    failures: dict[int, Trial]
+    samples: Sequence[Sample]  # if there are failures
+    reference_seconds: float
+    has_output: bool  # its answer is not empty
+    host: str
+    waiting: Sequence[int] = ()  # the solvers that are still to run it
+    postponed: Postponed | None = None  # if there are any
+
+
+class HelperFailed(NamedTuple):
+    """One of the problem's own programs failed."""
+
+    error: BrokenProblem
+    ends_the_batch: bool  # it was the generator or the validator
+
+
+Report = Generated | Offered | Ran | HelperFailed
+
+
+class _File(NamedTuple):
+    text: bytes
+    tests: Sequence[bytes]
+    samples: Sequence[Sample]  # that they came from
+
+
+def run_batch(batch: FuzzBatch, state: State, runner: Runner) -> abc.Generator[Report, None, None]:
+    """Lazily: what its caller makes of one report decides what is run next."""
+    recipes = batch.recipes
+    if batch.steering:
+        patterns = batch.steering.call("patterns", runner, recipes[0].seed, len(recipes))
+        pairs = zip(recipes, patterns, strict=False)
+        recipes = [recipe._replace(pattern=pattern) for recipe, pattern in pairs]
+    files: list[_File] = []
+    due = time.monotonic() + _GATHER_SECONDS
+    for item in _made(batch._replace(recipes=recipes), state, runner):
+        if isinstance(item, Generated | Offered):
+            yield item
+            continue
+        files += [item] if isinstance(item, _File) else []
+        if isinstance(item, HelperFailed) or time.monotonic() > due:
+            yield from _run_files(files, batch, state, runner)
+            files, due = [], time.monotonic() + _GATHER_SECONDS
+        if isinstance(item, HelperFailed):
+            yield item
+    yield from _run_files(files, batch, state, runner)
+
+
+def _made(
+    batch: FuzzBatch, state: State, runner: Runner
+) -> Iterator[Generated | Offered | _File | HelperFailed]:
+    rules, gathered, size, is_first = batch.input_format, list[Sample](), 0, True
+    made: set[int] = set()
+
+    def files() -> Iterator[Offered | _File]:
+        """With the tests that are new. A sample stays whole: a repeated test may leak state."""
+        parts = rules.split([sample.text for sample in gathered], runner) if gathered else []
+        if len(state.seen) < MIN_INPUTS:
+            yield Offered([digest_of(test) for part in parts for test in part])
+        new = [part for part in parts if not all(map(is_known, part))]
+        fresh = [test for part in new for test in part]
+        made.update(map(digest_of, fresh))
+        if fresh and rules.max_tests == 1:
+            yield _File(gathered[0].text, fresh, gathered)
+        else:
+            yield from (_File(text, tests, gathered) for text, tests in rules.pack(fresh, runner))
+
+    def is_known(test: bytes) -> bool:
+        return (digest := digest_of(test)) in made or digest in state.seen
+
+    try:
+        for sample in batch.generator.samples(batch.recipes, rules, runner):
+            yield Generated(
+                sample.recipe, digest_of(sample.text), sample.text if is_first else None
+            )
+            gathered.append(sample)
+            size, is_first = size + len(sample.text), False
+            if not state.is_searching():
+                break
+            if rules.max_tests == 1 or size > MAX_PACK_BYTES:
+                yield from files()
+                gathered, size = [], 0
+        yield from files()
+    except BrokenProblem as error:
+        yield HelperFailed(error, ends_the_batch=True)
+
+
+def _run_files(
+    files: list[_File], batch: FuzzBatch, state: State, runner: Runner
+) -> Iterator[Report]:
+    with runner.expecting(file.text for file in files):
+        for text, tests, samples in files:
+            bounds, lanes = state.wanted_bytes(batch.is_trusted), state.lanes
+            wanted = [at for at, bound in enumerate(bounds) if len(text) < bound]
+            if not (wanted or lanes.needs_answers):
+                continue
+            running, oracle = [at for at in wanted if at not in lanes.set_aside], state.oracle
+            try:
+                case = oracle.case(text, runner)
+                solvers = [batch.solvers[at] for at in running]
+                with runner.until(min(runner.deadline, state.last_run_ends(solvers))):
+                    results = oracle.trials(solvers, case, runner) if solvers else []
+            except BrokenProblem as error:
+                yield HelperFailed(error, ends_the_batch=False)
+                continue
+            trials = dict(zip(running, results, strict=True))
+            stopped = (at for at, trial in trials.items() if trial.result.verdict.is_limit)
+            not_run = lanes.short_limited.intersection(stopped) | lanes.set_aside
+            waiting = [at for at in wanted if at in not_run]
+            failures = {
+                at: own for at, own in trials.items() if own.is_failure and at not in not_run
+            }
+            answers = read_all(case.answer or b""), *(trial.answer or b"" for trial in results)
+            yield Ran(
+                recipe=samples[0].recipe,
+                tests=list(map(digest_of, tests)),
+                text_bytes=len(text),
+                test_bytes=max(map(len, tests)),
+                seconds={at: trial.result.wall_ms / 1000 for at, trial in trials.items()},
+                failures=failures,
+                samples=samples if failures else (),
+                reference_seconds=case.reference_cost[0],
+                has_output=any(answer and not answer.isspace() for answer in answers),
+                host=runner.host,
+                waiting=waiting,
+                postponed=Postponed(case, samples, max(map(len, tests))) if waiting else None,
+            )
+
+
+def digest_of(text: bytes) -> int:
+    """Unlike `hash`, it is the same in every process."""
+    return int.from_bytes(blake2b(text, digest_size=8).digest())
+
+
+@dataclass
+class RemoteBatch:
+    """A batch, with the state of its campaign as it was when it was sent."""
+
+    batch: FuzzBatch
+    oracle: Oracle
+    bounds: Sequence[float]
+    lanes: Lanes
+    seconds: float  # that the campaign has left
+    seen: set[int] = field(default_factory=set)
+
+    def is_searching(self) -> bool:
+        return True
+
+    def wanted_bytes(self, is_trusted: bool) -> Sequence[float]:
+        return self.bounds
+
+    def last_run_ends(self, solvers: Sequence[BuiltSolver]) -> float:
+        return math.inf
+
+
+class RemoteOutcome(NamedTuple):
+    reports: list[Report]
+    seconds: float
+    refusals: Refusals
+    rest: Sequence[Recipe] = ()  # to be sent again, with the tests that they have given so far:
+    seen: frozenset[int] = frozenset()
+
+
+def run_remote_batch(unit: RemoteBatch, runner: Runner) -> RemoteOutcome:
+    """It ends at a failure, since that changes what the campaign wants."""
+    started, batch, reports = time.monotonic(), unit.batch, list[Report]()
+    batch.generator.refusals = Refusals()  # the client adds them to its own
+    rest: Sequence[Recipe] = ()
+    deadline = None if unit.seconds == math.inf else started + unit.seconds
+    with (
+        suppress(OutOfTime),
+        runner.until(deadline),
+        closing(run_batch(batch, unit, runner)) as own,
+    ):
+        for report in own:
+            reports.append(report)
+            if isinstance(report, HelperFailed):
+                if report.error.is_limit:
+                    break
+            elif isinstance(report, Ran):
+                unit.seen.update(report.tests)
+                is_set_aside = report.seconds.keys() & report.waiting
+                if (
+                    report.failures
+                    or is_set_aside
+                    or time.monotonic() > started + _MAX_REMOTE_SECONDS
+                ):
+                    seeds = [recipe.seed for recipe in batch.recipes]
+                    # Patterns depend on a batch's first seed and its length.
+                    rest = batch.recipes[0 if batch.steering else seeds.index(report.recipe.seed) :]
+                    break
+    if rest:  # its samples will be made again, and must count once
+        later = {recipe.seed for recipe in rest}
+        reports = [r for r in reports if not (isinstance(r, Generated) and r.recipe.seed in later)]
+    seconds, seen = time.monotonic() - started, frozenset(unit.seen if rest else ())
+    return RemoteOutcome(reports, seconds, batch.generator.refusals, rest, seen)

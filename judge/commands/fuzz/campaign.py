@@ -1,0 +1,357 @@
+"""The state of one problem's fuzzing: what to do next, and what has been found.
+
+A seed fixes the batches and their inputs. Timing decides only how far the sequence gets and, with
+{size} or a spec, the sizes.
+"""
+
+import operator
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import count
+
+from judge.commands.fuzz.batches import (
+    FuzzBatch,
+    Generated,
+    HelperFailed,
+    Lanes,
+    Offered,
+    Postponed,
+    Ran,
+    Report,
+    digest_of,
+    run_batch,
+)
+from judge.commands.fuzz.reductions import OVERRUN_SECONDS, Reductions
+from judge.commands.fuzz.slow_solvers import SlowSolvers, Waiting
+from judge.commands.fuzz.target import FuzzTarget
+from judge.commands.fuzz.variety import Variety
+from judge.executors.threads import ThreadExecutor
+from judge.grading.oracle import BuiltSolver, Oracle, Trial, as_dropped
+from judge.inputs.generators import MAX_SEED, Generator, Recipe, Sample
+from judge.inputs.host import Host
+from judge.inputs.input_format import InputFormat
+from judge.model.errors import BrokenProblem, OutOfTime
+from judge.model.plan import Diagnostics
+from judge.model.search import MIN_INPUTS, Dropped
+from judge.reduce.passes import ShrinkSample
+from judge.runtime.runner import Runner
+from judge.workflows.searching.cluster import Step, idle
+from judge.workflows.searching.schedule import Cost, Schedule
+
+_MAX_REMEMBERED = 2_000_000
+_MAX_BATCH, _MAX_PACKED_BATCH = 64, 128  # inputs, and tests that share their files
+_RECIPES_PER_SEED = 1_000_003  # so that two seeds of a search give different inputs
+_ADVANCE_SECONDS = 0.05  # charged to a heavy generator at once, so that another job takes another
+_EARLY_SHARE = 1 / 3  # of the time
+_FIRST_INPUTS = 100  # for each quick solver, before other work may take most of the time
+_STEERED_EVERY = 16  # one batch in this many has its choices steered by Hypothesis
+_PLAIN_BEFORE_STEERING = 3
+_SAME_INPUTS_TO_GIVE_UP, _SECONDS_TO_GIVE_UP = 20, 2
+# After the reference has failed, the solvers still get some other inputs.
+_INPUTS_AFTER_AN_ERROR, _MAX_ERRORS = 50, 5
+
+
+@dataclass
+class FuzzCampaign:
+    """An iterator of steps for an executor."""
+
+    targets: list[FuzzTarget]
+    generators: Sequence[Generator]
+    reductions: Reductions
+    schedules: Mapping[Generator, Schedule]  # of those that take a size
+    hypothesis: Host
+    diagnostics: Diagnostics
+    seed: int
+    distinct: int = 0
+    dropped: Dropped | None = None  # inputs of a spec
+    last_dropped: BrokenProblem | None = None
+    variety: Variety = field(default_factory=Variety)
+    doubts_reference: bool = False  # it is not known to print anything
+    error: BrokenProblem | None = None  # the first of the problem's own programs
+    seen: set[int] = field(default_factory=set)
+    _errors: int = 0
+    _distinct_at_error: int = 0
+    _dropped_inputs: set[int] = field(default_factory=set)
+    _files: int = 0  # that have been answered
+    _has_output: bool = False
+    _batches: Iterator[int] = field(default_factory=count)
+    _spent: dict[Generator, float] = field(default_factory=lambda: defaultdict(float))
+    _recipes_given: int = 0
+    _started: float = field(default_factory=time.monotonic)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def __post_init__(self) -> None:
+        self.seconds = self.reductions.deadline - self._started
+        self.slow = SlowSolvers(self.targets, self.seconds, self.reductions.jobs)
+        self._solvers = [self.slow.with_short_limit(target.solver) for target in self.targets]
+
+    @property
+    def input_format(self) -> InputFormat:
+        return self.reductions.input_format
+
+    @property
+    def oracle(self) -> Oracle:
+        """A solver that is set aside has no vote, as long as two others do."""
+        oracle = self.reductions.oracle
+        pairs = zip(self.targets, self._solvers, strict=True) if oracle.voters else ()
+        quick = (own for target, own in pairs if not target.is_set_aside)
+        voting = {voter.solver for voter in oracle.voters}
+        voters = tuple(own for own in quick if own.solver in voting)
+        return oracle._replace(voters=voters) if voters[1:] else oracle
+
+    @property
+    def has_yet_to_begin(self) -> bool:
+        return bool(self.targets) and not self._recipes_given
+
+    @property
+    def lanes(self) -> Lanes:
+        pairs = list(enumerate(zip(self.targets, self._solvers, strict=True)))
+        return Lanes(
+            set_aside=frozenset(at for at, (target, _) in pairs if target.is_set_aside),
+            short_limited=frozenset(at for at, (target, own) in pairs if own is not target.solver),
+            needs_answers=self._needs_answers,
+        )
+
+    @property
+    def is_silent(self) -> bool:
+        """Whether there were answers, and all of them were empty."""
+        return self._files > 0 and not self._has_output
+
+    @property
+    def _needs_answers(self) -> bool:
+        return self.doubts_reference and not self._has_output and self._files < MIN_INPUTS
+
+    def run(self, executor: ThreadExecutor) -> Iterator[int]:
+        return executor.map_unordered(operator.call, self)
+
+    def __iter__(self) -> Iterator[Step]:
+        return self
+
+    def __next__(self) -> Step:
+        if step := self.take_side_step():
+            return step
+        # The first batch may take its time, so that even a short search runs one input.
+        if self.has_yet_to_begin:
+            return partial(self._search, self.next_batch(), None)
+        if self.is_searching():
+            until = self.reductions.deadline + OVERRUN_SECONDS
+            return partial(self._search, self.next_batch(), until)
+        if self.reductions.is_busy:  # afterwards, its solver may be searched again
+            return idle
+        raise StopIteration
+
+    def is_searching(self) -> bool:
+        now = time.monotonic()
+        is_futile = (
+            self.variety.is_constant
+            and self.variety.samples > _SAME_INPUTS_TO_GIVE_UP
+            and now > self._started + _SECONDS_TO_GIVE_UP
+        )
+        is_broken = self._errors >= _MAX_ERRORS or (
+            self.error and self.distinct > self._distinct_at_error + _INPUTS_AFTER_AN_ERROR
+        )
+        has_work = self._needs_answers or any(target.is_searching for target in self.targets)
+        return has_work and now < self.reductions.deadline and not (is_futile or is_broken)
+
+    def wanted_bytes(self, is_trusted: bool) -> list[float]:
+        return [target.wanted_bytes(is_trusted) for target in self.targets]
+
+    def last_run_ends(self, solvers: Sequence[BuiltSolver]) -> float:
+        longest = max((solver.setup.limits.wall_seconds for solver in solvers), default=0)
+        return max(self.reductions.deadline, time.monotonic() + longest) + OVERRUN_SECONDS
+
+    def take_side_step(self, *, shares_jobs: bool = True) -> Step | None:
+        """A reduction, or a turn of a solver that is set aside. Where these `shares_jobs` with
+        the batches, half of the jobs stay with solvers that have had few inputs."""
+        slow, reductions, is_searching = self.slow, self.reductions, self.is_searching()
+        shares_jobs &= is_searching
+        is_urgent = shares_jobs and self._is_search_urgent()
+        under_way = reductions.under_way + slow.under_way.total()
+        if is_urgent and under_way >= max(1, reductions.jobs // 2):
+            return None
+        with_limits = not (is_urgent or (is_searching and slow.has_undecided))
+        if step := reductions.take(is_searching=shares_jobs, with_limits=with_limits):
+            return step
+        is_due = not shares_jobs or slow.is_within_share
+        has_a_turn = is_searching and (is_due or not is_urgent)
+        if has_a_turn and (taken := slow.take(only_undecided=not is_due)):
+            target, backlog = taken
+            return partial(self._run_backlog, target, backlog)
+        return None
+
+    def next_batch(self) -> FuzzBatch:
+        """Batches grow from one input, so that a simple fault is found on a simple file."""
+        number = next(self._batches)
+        generator = self.generators[number % len(self.generators)]
+        if generator.is_heavy and 2 * self._spent[generator] > sum(self._spent.values()):
+            generator = self.generators[-1]
+        self._spent[generator] += _ADVANCE_SECONDS * generator.is_heavy
+        most = _MAX_PACKED_BATCH if self.input_format.max_tests > 1 else _MAX_BATCH
+        recipe, inputs = Recipe(0), min(2 ** min(number, most.bit_length()), most)
+        if generator in self.schedules:
+            recipe, inputs = self.schedules[generator].next_batch()
+        first = self.seed * _RECIPES_PER_SEED + self._recipes_given + 1
+        self._recipes_given += inputs
+        recipes = [recipe._replace(seed=(first + offset) % MAX_SEED) for offset in range(inputs)]
+        # Steering would hide that a generator always prints the same.
+        is_steered = (
+            generator.can_be_steered
+            and number // len(self.generators) % _STEERED_EVERY == _STEERED_EVERY - 1
+            and len(self.variety.texts) >= _PLAIN_BEFORE_STEERING
+        )
+        steering = self.hypothesis if is_steered else None
+        return FuzzBatch(generator, recipes, self.input_format, self._solvers, steering)
+
+    def record(
+        self, batch: FuzzBatch, reports: Iterable[Report], clock: Callable[[], float]
+    ) -> bool:
+        """`clock` says how long the batch has taken. Returns whether the rest is worth running."""
+        generator, recipe = batch.generator, batch.recipes[0]
+        schedule, seconds, text_bytes = self.schedules.get(generator), 0.0, 0
+        for report in reports:
+            if isinstance(report, Generated):
+                if generator.is_users_own and not report.recipe.is_steered:
+                    self.variety.add_sample(generator, report)
+            elif isinstance(report, Offered):
+                self.variety.add_tests(report.tests)
+            elif isinstance(report, Ran):
+                self._record_file(batch, report)
+                seconds = max(seconds, report.reference_seconds)
+                text_bytes = max(text_bytes, report.text_bytes)
+            elif not self._survives(batch, report):
+                return False
+        with self._lock:
+            self._spent[generator] += clock()
+        if schedule and not batch.steering:
+            schedule.record(recipe, Cost(clock(), seconds, text_bytes))
+        return True
+
+    def end(self, error: BrokenProblem) -> None:
+        self._record_error(error, weight=_MAX_ERRORS)
+
+    def _is_search_urgent(self) -> bool:
+        is_early = time.monotonic() < self._started + self.seconds * _EARLY_SHARE
+        due = _FIRST_INPUTS if is_early else MIN_INPUTS
+        quick = (target for target in self.targets if not (target.reducer or target.is_set_aside))
+        return not self.variety.keeps_repeating and any(target.inputs < due for target in quick)
+
+    def _run_backlog(self, target: FuzzTarget, backlog: list[Waiting], runner: Runner) -> None:
+        def run(batch: FuzzBatch, file: Postponed, new_tests: int) -> None:
+            try:
+                (trial,) = self.oracle.trials([target.solver], file.case, runner)
+            except BrokenProblem as error:
+                self._survives(batch, HelperFailed(error, ends_the_batch=False))
+                return
+            with self._lock:
+                seconds = trial.result.wall_ms / 1000
+                target.count_run(new_tests, file.test_bytes, seconds, runner.host)
+                if trial.is_failure:
+                    self._record_failure(target, trial, batch, file.samples, is_new=new_tests > 0)
+
+        started, until = time.monotonic(), self.reductions.deadline + OVERRUN_SECONDS
+        texts = (waiting.file.text for waiting in backlog)
+        with suppress(OutOfTime), runner.until(until), runner.expecting(texts):
+            for batch, file, new_tests, was_cut_short in backlog:
+                if len(file.text) < target.wanted_bytes(batch.is_trusted):
+                    run(batch, file, new_tests)
+                self.slow.cut_short[target] -= was_cut_short
+        self.slow.end(target, time.monotonic() - started)
+
+    def _search(self, batch: FuzzBatch, until: float | None, runner: Runner) -> None:
+        started = time.monotonic()
+
+        def with_reductions(reports: Iterator[Report]) -> Iterator[Report]:
+            """Doing other work here, and not after the batch, keeps the rest of the batch."""
+            nonlocal started
+            for report in reports:
+                yield report
+                if isinstance(report, Generated | Offered):
+                    continue
+                while step := self.take_side_step():
+                    paused = time.monotonic()
+                    with runner.expecting(()):
+                        step(runner)
+                    started += time.monotonic() - paused
+                if not self.is_searching():
+                    return
+
+        reports = run_batch(batch, self, runner)
+        with suppress(OutOfTime), runner.until(until), closing(reports):
+            self.record(batch, with_reductions(reports), lambda: time.monotonic() - started)
+
+    def _survives(self, batch: FuzzBatch, failure: HelperFailed) -> bool:
+        """Returns whether the batch goes on."""
+        error, recipe = failure.error, batch.recipes[0]
+        if failure.ends_the_batch:
+            schedule = self.schedules.get(batch.generator)
+            if not (schedule and schedule.avoids_failure(recipe, str(error))):
+                self.end(error)
+            return False
+        if batch.steering:  # a brute force need not cope with extremes that it never meets
+            return False
+        if self._is_excused(error, batch.generator, recipe):
+            return not error.is_limit
+        if error.input is not None and not error.input.strip():
+            cause = f"{batch.generator.name} printed nothing for {recipe}, and on that empty input"
+            error = BrokenProblem(f"the generator {cause} {error.cause}")
+        self._record_error(error, weight=1)
+        return True
+
+    def _is_excused(self, error: BrokenProblem, generator: Generator, recipe: Recipe) -> bool:
+        """Whether the reference's failure may be due to an input that is too large, or illegal."""
+        schedule = self.schedules.get(generator)
+        is_too_large = bool(
+            schedule and error.is_limit and schedule.is_too_large(recipe, str(error))
+        )
+        if generator.spec is None:
+            return is_too_large
+        if is_excused := is_too_large or self.input_format.may_be_illegal:
+            with self._lock:
+                if (digest := digest_of(error.input or b"")) not in self._dropped_inputs:
+                    self._dropped_inputs.add(digest)
+                    self.dropped, self.last_dropped = as_dropped(error).merged(self.dropped), error
+        return is_excused
+
+    def _record_file(self, batch: FuzzBatch, ran: Ran) -> None:
+        with self._lock:
+            self._files += 1
+            self._has_output |= ran.has_output
+            fresh = set(ran.tests) - self.seen
+            self.distinct += len(fresh)
+            if len(self.seen) < _MAX_REMEMBERED:
+                self.seen |= fresh
+            for at, seconds in ran.seconds.items():
+                target = self.targets[at]
+                if at not in ran.waiting:
+                    target.count_run(len(fresh), ran.test_bytes, seconds, ran.host)
+                    self.slow.review(target, ran.reference_seconds)
+                if trial := ran.failures.get(at):
+                    self._record_failure(target, trial, batch, ran.samples, is_new=bool(fresh))
+            for at in ran.waiting:
+                assert ran.postponed
+                waiting = Waiting(batch, ran.postponed, len(fresh), at in ran.seconds)
+                self.slow.postpone(self.targets[at], waiting)
+
+    def _record_failure(
+        self,
+        target: FuzzTarget,
+        trial: Trial,
+        batch: FuzzBatch,
+        samples: Sequence[Sample],
+        *,
+        is_new: bool,
+    ) -> None:
+        target.failures += is_new or not target.failures
+        shrink = ShrinkSample(batch.generator, samples, self.hypothesis, self.diagnostics)
+        self.reductions.add(target, trial, shrink, is_steered=bool(batch.steering))
+
+    def _record_error(self, error: BrokenProblem, *, weight: int) -> None:
+        with self._lock:
+            self._errors += weight
+            if self.error is None:
+                self.error, self._distinct_at_error = error, self.distinct

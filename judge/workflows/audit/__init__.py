@@ -1,1 +1,0 @@
-"""`judge audit`: find what a problem's cases would let through."""

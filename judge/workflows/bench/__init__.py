@@ -1,1 +1,0 @@
-"""`judge bench`: check the solvers, then time and rank the accepted ones."""

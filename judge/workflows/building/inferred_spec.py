@@ -1,0 +1,77 @@
+"""Infer a problem's spec of the input, where the user has written none."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from judge.model.errors import NotApplicable
+from judge.model.limits import MB
+from judge.model.options import options_of
+from judge.model.plan import Plan
+from judge.model.problem import is_sample, stored_cases
+from judge.runtime.runner import Runner
+from judge.spec.errors import SpecError
+from judge.spec.generation import generate
+from judge.spec.model import Spec
+from judge.storage.blobs import size_of
+from judge.storage.files import FileError
+from judge.storage.text import read_clean
+from judge.workflows.building.helpers import build_helper
+from judge.workflows.context import Context
+
+_MAX_SAMPLES, _MAX_SAMPLE_BYTES = 200, 4 * MB
+_PROBES, _PROBE_SECONDS = 10, 0.3
+
+
+def inferred_spec(plan: Plan, context: Context, more_samples: Sequence[bytes] = ()) -> Spec:
+    """From the statement and the cases. Raises NotApplicable, with a skeleton to fill in."""
+    from judge.inputs.infer import inference, markup  # its patterns are slow to compile
+
+    statement = ""
+    if plan.statement:
+        if size_of(plan.statement) > inference.MAX_STATEMENT_BYTES:
+            raise FileError(plan.statement, "larger than 1 MB, the limit for a statement")
+        if (content := read_clean(plan.statement)).startswith(b"%PDF") or b"\0" in content:
+            raise FileError(plan.statement, "not text; paste the statement into a .txt file")
+        statement = content.decode(errors="replace")
+        if plan.problem.expand_statement and plan.statement == plan.problem.statement:
+            statement = plan.problem.expand_statement(statement)
+    samples = [*more_samples, *_samples(plan)] or markup.samples_in(statement)
+    try:
+        return inference.infer_spec(statement, samples, partial(_suits_reference, plan, context))
+    except inference.NotInferred as error:
+        takes_generator = "gen" in options_of(context.options.command)
+        own = (
+            "Give --gen PROGRAM, write generate(rng)" if takes_generator else "Write every_input()"
+        )
+        remedy = f"{own} in inputs.py, or fill in this skeleton and give it as --spec FILE:"
+        cause = f"no generator, and the input cannot be inferred: {error}."
+        raise NotApplicable(f"{cause}\n{remedy}\n{inference.SKELETON}") from None
+
+
+def _suits_reference(plan: Plan, context: Context, spec: Spec) -> bool:
+    """A reference that is given the wrong format tends to crash."""
+    if plan.reference is None or plan.checking.drives_the_solver:
+        return True
+    program = build_helper("reference", plan.reference, plan, context).program
+    limits = plan.helper_limits._replace(seconds=_PROBE_SECONDS)
+
+    def crashes(seed: int, runner: Runner) -> bool:
+        with suppress(SpecError):
+            run = runner.run(program, limits, generate(spec, seed, 2 + seed % 5, 3, attempts=30))
+            return run.exit_code != 0 and not run.stopped
+        return True
+
+    return 2 * sum(context.local.map(crashes, range(_PROBES))) < _PROBES
+
+
+def _samples(plan: Plan) -> list[bytes]:
+    """Samples, and then the smallest other cases. An earlier finding may itself be a guess."""
+    stored = stored_cases(plan.groups)
+    cases = [case for case in stored if not case.name.startswith(("fuzz-", "audit-", "audit/"))]
+    cases.sort(key=lambda case: (not is_sample(case.name), size_of(case.input)))
+    texts, size = [], 0
+    for case in cases[:_MAX_SAMPLES]:
+        if (size := size + size_of(case.input)) <= _MAX_SAMPLE_BYTES:
+            texts.append(read_clean(case.input))
+    return texts

@@ -1,1 +1,0 @@
-"""`judge exhaust`: every solver on every input of a finite space."""

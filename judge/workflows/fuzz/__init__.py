@@ -1,1 +1,0 @@
-"""`judge fuzz`: search for inputs on which solvers fail, and reduce them."""

@@ -1,0 +1,1 @@
+"""Judge solvers on a problem's cases."""

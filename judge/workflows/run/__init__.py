@@ -1,1 +1,0 @@
-"""`judge run`: every solver on every case."""

@@ -1,0 +1,1 @@
+"""What the searches share: how large inputs get, and what becomes of a failure."""

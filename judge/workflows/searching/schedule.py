@@ -1,0 +1,127 @@
+"""Choose how large the inputs of each batch are."""
+
+import threading
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from judge.inputs.generators import Recipe
+from judge.spec.model import Spec
+from judge.spec.sampling.base import MAX_SIZE
+
+
+class Cost(NamedTuple):
+    """Of a batch."""
+
+    seconds: float  # on the clock, for all of it
+    reference_seconds: float  # for its heaviest input
+    text_bytes: int  # likewise
+
+
+class Schedule(ABC):
+    @abstractmethod
+    def next_batch(self) -> tuple[Recipe, int]:
+        """A recipe but for its seed, and how many inputs to make by it."""
+
+    @abstractmethod
+    def record(self, recipe: Recipe, cost: Cost) -> None:
+        """A batch has been run."""
+
+    @abstractmethod
+    def is_too_large(self, recipe: Recipe, cause: str) -> bool:
+        """A program gave up on this recipe. Returns whether smaller ones can go on."""
+
+    def avoids_failure(self, recipe: Recipe, cause: str) -> bool:
+        """The generator failed on this recipe. Returns whether other sizes can go on."""
+        return False
+
+    @property
+    @abstractmethod
+    def is_cut_short(self) -> bool:
+        """Whether a program has kept the inputs smaller than they might be."""
+
+    def summary(self) -> str:
+        return ""
+
+
+_SIZES = (1, 2, 3, 4, 6, 9, 14, 25, 50, 100, 200, 1000, 5000, 30_000, MAX_SIZE)
+_SIZE_SHARES = (1, 2, 3, 4, 4, 4, 3, 2, 2, 2, 1.5, 1, 0.7, 0.5, 0.5)
+_BITS = (1, 2, 3, 5, 7, 10, 14, 20, 30, None)
+_BIT_SHARES = (2, 4, 3, 2, 1.5, 1, 0.5, 0.5, 0.5, 5)
+_QUICK_SECONDS = 0.15  # a reference this slow may be far slower at the next step
+_BATCH_SECONDS, _MAX_BATCH = 0.05, 32
+_MAX_SIZE_AT_FIRST = 200  # until this many batches have been run:
+_BATCHES_BEFORE_LARGE = 60
+
+_Cell = tuple[int, int]  # indexes of a size and of a number of bits
+
+
+class SpecSchedule(Schedule):
+    """Shares the time among sizes and magnitudes. Each is tried once one below it was quick."""
+
+    def __init__(self, spec: Spec, max_size: int = MAX_SIZE) -> None:
+        largest = max((field.high for field in spec.fields if field.is_size), default=0)
+        others = (field for field in spec.fields if field.is_number and not field.is_size)
+        reach = max((field.high - field.low for field in others), default=0)
+        self._sizes = [at for at, size in enumerate(_SIZES) if size < largest] + [len(_SIZES) - 1]
+        self._sizes = [at for at in self._sizes if min(_SIZES[at], largest) <= max_size]
+        self._bits = [at for at, bits in enumerate(_BITS) if bits and 2**bits < reach] + [
+            len(_BITS) - 1
+        ]
+        self._largest = largest
+        self._spent: dict[_Cell, float] = {(0, 0): 0}  # for those that are open
+        self._per_input: dict[_Cell, float] = {}
+        self._counts: dict[Recipe, tuple[_Cell, int]] = {}
+        self._least_seconds = 1.0  # the reference's start-up
+        self._closed: set[_Cell] = set()
+        self._batches = 0
+        self._lock = threading.Lock()
+
+    def next_batch(self) -> tuple[Recipe, int]:
+        with self._lock:
+            self._batches += 1
+            cells = [cell for cell in self._spent if self._is_open(cell)] or [(0, 0)]
+            cell = min(cells, key=lambda cell: (self._spent[cell] / self._share(cell), sum(cell)))
+            seconds = self._per_input.get(cell)
+            count = 2 if seconds is None else int(min(max(1, _BATCH_SECONDS / seconds), _MAX_BATCH))
+            count = 1 if seconds is None and self._size(cell) > _MAX_SIZE_AT_FIRST else count
+            self._spent[cell] += 0.005  # so that another job takes another
+            recipe = Recipe(0, _SIZES[self._sizes[cell[0]]], bits=_BITS[self._bits[cell[1]]])
+            self._counts[recipe] = cell, count
+            return recipe, count
+
+    def record(self, recipe: Recipe, cost: Cost) -> None:
+        with self._lock:
+            cell, count = self._counts[recipe._replace(seed=0)]
+            self._spent[cell] += cost.seconds
+            self._per_input[cell] = max(cost.seconds / count, 1e-4)
+            self._least_seconds = min(self._least_seconds, cost.reference_seconds or 1)
+            if cost.reference_seconds - self._least_seconds < _QUICK_SECONDS:
+                for size, bits in ((cell[0] + 1, cell[1]), (cell[0], cell[1] + 1)):
+                    if size < len(self._sizes) and bits < len(self._bits):
+                        self._spent.setdefault((size, bits), 0)
+            else:
+                self._closed |= {(cell[0] + 1, cell[1]), (cell[0], cell[1] + 1)}
+
+    def is_too_large(self, recipe: Recipe, cause: str) -> bool:
+        with self._lock:
+            cell, _ = self._counts[recipe._replace(seed=0)]
+            self._closed |= {cell} if any(cell) else set()
+            return any(cell)
+
+    @property
+    def is_cut_short(self) -> bool:
+        return bool(self._closed)
+
+    def _size(self, cell: _Cell) -> float:
+        return float(min(_SIZES[self._sizes[cell[0]]], self._largest))
+
+    def _is_open(self, cell: _Cell) -> bool:
+        if self._size(cell) > _MAX_SIZE_AT_FIRST and self._batches < _BATCHES_BEFORE_LARGE:
+            return False
+        return not any(cell[0] >= size and cell[1] >= bits for size, bits in self._closed)
+
+    def _share(self, cell: _Cell) -> float:
+        is_largest = self._sizes[cell[0]] == len(_SIZES) - 1 and self._largest <= _MAX_SIZE_AT_FIRST
+        return (3 if is_largest else _SIZE_SHARES[self._sizes[cell[0]]]) * _BIT_SHARES[
+            self._bits[cell[1]]
+        ]

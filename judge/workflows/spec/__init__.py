@@ -1,1 +1,0 @@
-"""`judge spec`: the description of a problem's input."""
