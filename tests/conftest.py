@@ -29,11 +29,16 @@ NOT_TRACED = (
     "tests/grading/test_stale_results.py",
     "tests/inputs/test_hypothesis_adapter.py",
     "tests/runtime/test_sandbox.py::test_every_toolchain",
+    "tests/spec/test_meaning.py",
+    "tests/spec/test_properties.py",
     "tests/storage/test_cache_state_machine.py",
-    "tests/workflows/test_fuzz.py",
-    "tests/workflows/test_fuzz_commands.py",
-    "tests/workflows/test_fuzz_findings.py",
-    "tests/workflows/test_generated_cases.py",
+    "tests/commands/test_audit_does_no_harm.py",
+    "tests/commands/test_fuzz.py",
+    "tests/commands/test_fuzz_commands.py",
+    "tests/commands/test_fuzz_findings.py",
+    "tests/commands/test_generated_cases.py",
+    "tests/commands/test_meaningful_passes.py",
+    "tests/commands/test_unconfirmed_inputs.py",
 )
 
 

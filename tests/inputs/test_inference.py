@@ -105,7 +105,7 @@ def test_each_style_of_statement_gives_the_same_spec(style, samples):
             ["2 ≤ N ≤ 99", "1 ≤ P_i < i"],
             "N\nP_2 P_3 ... P_N",
             "3\n1 2",
-            ["P[N-1]", "1 <= P", "P < (i+1)"],
+            ["P[N-1]", "1 <= P < (i+1)"],
         ),
         (
             ["1 ≤ N, K_i ≤ 9", "1 ≤ A_{i,1} < A_{i,2} < ... < A_{i,K_i} ≤ 50"],

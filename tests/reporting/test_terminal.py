@@ -51,8 +51,8 @@ def test_the_table_has_every_figure_and_group_within_80_columns(judge):
 
 
 def test_it_says_that_warm_times_leave_out_start_up(judge):
-    assert "leave out interpreter start-up" in judge.one(ADD).text
-    assert "leave out interpreter start-up" not in judge.one(ADD, "--cold").text
+    assert "leave out its start-up" in judge.one(ADD).text
+    assert "leave out its start-up" not in judge.one(ADD, "--cold").text
 
 
 def test_a_difference_deep_in_a_file_is_shown_in_place(judge):

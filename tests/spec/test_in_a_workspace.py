@@ -17,9 +17,7 @@ SPEC = "n\na[n]\n1 <= n <= 500\n1 <= a <= 9\n"
 
 
 def cases_of(judge, *words):
-    (solver,) = judge("run", "sum", "--solver", "length.py", "--all-cases", *words).problem[
-        "solvers"
-    ]
+    solver = judge("run", "sum", "--solver", "length.py", "--all-cases", *words).solver
     return {
         case["name"]: case["output"] for case in solver["cases"] if "sample" not in case["name"]
     }

@@ -35,7 +35,7 @@ class ProgressBar:
         from rich import progress
 
         display = progress.Progress(
-            progress.TextColumn("{task.spec_used}", markup=False),
+            progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(bar_width=16),
             progress.TextColumn("{task.fields[figures]}", markup=False),
             console=self._console,
