@@ -5,13 +5,12 @@ import time
 from collections.abc import Generator, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Self, Unpack
+from typing import TYPE_CHECKING, Self, Unpack
 
 from judge.api import keyword_types as kw
 from judge.api.context import JobSlots, open_context
 from judge.api.dispatch import execute_plans
 from judge.api.keywords import options_from
-from judge.api.results import Report
 from judge.commands.registry import COMMANDS
 from judge.executors.threads import ThreadExecutor, available_cores
 from judge.model.errors import JudgeError, describe_error
@@ -24,6 +23,9 @@ from judge.storage.cache import Cache
 from judge.storage.memo import Memo
 from judge.workflows.planning.archives import with_archives_unpacked
 from judge.workflows.planning.plans import load_languages, make_plans
+
+if TYPE_CHECKING:  # the command line has no use for it
+    from judge.api.results import Report
 
 _TRIM_EVERY_SECONDS = 60
 _IDLE_WORKERS_PER_JOB = 8
@@ -53,27 +55,27 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def run(self, *targets: kw.Targets, **keywords: Unpack[kw.RunKeywords]) -> Report:
+    def run(self, *targets: kw.Targets, **keywords: Unpack[kw.RunKeywords]) -> "Report":
         """Judge solvers on cases, as `judge run` does."""
         return self._report("run", targets, keywords)
 
-    def fuzz(self, *targets: kw.Targets, **keywords: Unpack[kw.FuzzKeywords]) -> Report:
+    def fuzz(self, *targets: kw.Targets, **keywords: Unpack[kw.FuzzKeywords]) -> "Report":
         """Find the smallest input that each solver fails, as `judge fuzz` does."""
         return self._report("fuzz", targets, keywords)
 
-    def exhaust(self, *targets: kw.Targets, **keywords: Unpack[kw.ExhaustKeywords]) -> Report:
+    def exhaust(self, *targets: kw.Targets, **keywords: Unpack[kw.ExhaustKeywords]) -> "Report":
         """Try every input of a finite space, as `judge exhaust` does."""
         return self._report("exhaust", targets, keywords)
 
-    def bench(self, *targets: kw.Targets, **keywords: Unpack[kw.BenchKeywords]) -> Report:
+    def bench(self, *targets: kw.Targets, **keywords: Unpack[kw.BenchKeywords]) -> "Report":
         """Rank the right solvers by their time, as `judge bench` does."""
         return self._report("bench", targets, keywords)
 
-    def slowest(self, *targets: kw.Targets, **keywords: Unpack[kw.SlowestKeywords]) -> Report:
+    def slowest(self, *targets: kw.Targets, **keywords: Unpack[kw.SlowestKeywords]) -> "Report":
         """Find the input that costs each solver most, as `judge slowest` does."""
         return self._report("slowest", targets, keywords)
 
-    def audit(self, *targets: kw.Targets, **keywords: Unpack[kw.AuditKeywords]) -> Report:
+    def audit(self, *targets: kw.Targets, **keywords: Unpack[kw.AuditKeywords]) -> "Report":
         """Find what a problem's cases would let through, as `judge audit` does."""
         return self._report("audit", targets, keywords)
 
@@ -164,7 +166,9 @@ class Session:
 
     def _report(
         self, command: str, targets: tuple[kw.Targets, ...], keywords: Mapping[str, object]
-    ) -> Report:
+    ) -> "Report":
+        from judge.api.results import Report
+
         try:
             options = options_from(COMMANDS[command], targets, keywords, self._defaults)
             with closing(self.events(options)) as events:

@@ -161,7 +161,10 @@ class Instance:
     def counts_of(self, scope: Scope) -> list[int]:
         """As its count says they should be. Raises IllegalInput if one makes no sense."""
         counts = self.column(scope.count, scope.outer)
-        if any(count is UNDEFINED or count < 0 or count % 1 for count in counts):
+        are_whole = set(map(type, counts)) <= {int, bool}
+        if not are_whole and any(count is UNDEFINED or count % 1 for count in counts):
+            raise IllegalInput(line=scope.line)
+        if min(counts, default=0) < 0:
             raise IllegalInput(line=scope.line)
         if sum(counts) > MAX_VALUES:
             raise InputTooLarge(line=scope.line)

@@ -2,20 +2,11 @@
 
 from pathlib import Path
 
-from judge.spec.analysis.analyser import analyse
 from judge.spec.errors import SpecError
 from judge.spec.generation import generate
-from judge.spec.model import Spec
-from judge.spec.syntax.parser import parse
+from judge.spec.model import Spec, parse_spec
 from judge.storage.files import FileError
 from judge.storage.schema import read_settings
-
-
-def parse_spec(text: str, *, needs_bounds: bool = True) -> Spec:
-    """Raises SpecError. Without `needs_bounds`, the result may serve only to check inputs."""
-    lines = parse(text)
-    root, rules = analyse(lines, needs_bounds=needs_bounds)
-    return Spec(text, lines, root, rules)
 
 
 def load_spec(text: str) -> Spec:

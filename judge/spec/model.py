@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+from judge.spec.analysis.analyser import analyse
 from judge.spec.layout import NEWLINE, Field, Role, Scope
 from judge.spec.rules.base import Rule
+from judge.spec.syntax.parser import parse
 from judge.spec.syntax.printer import print_lines
 from judge.spec.syntax.tree import Line
 
@@ -75,3 +77,19 @@ class Spec:
 
     def quote(self, line: int) -> str:
         return f"line {line}, {self.lines[line - 1].text}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A cluster's worker gets the text, which is far smaller than the rules."""
+        return _received, (self.text,)
+
+
+def parse_spec(text: str, *, needs_bounds: bool = True) -> Spec:
+    """Raises SpecError. Without `needs_bounds`, the result may serve only to check inputs."""
+    lines = parse(text)
+    root, rules = analyse(lines, needs_bounds=needs_bounds)
+    return Spec(text, lines, root, rules)
+
+
+@lru_cache(maxsize=8)
+def _received(text: str) -> Spec:
+    return parse_spec(text)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from judge.inputs.infer.inference import NotInferred, infer_spec
 from judge.inputs.infer.markup import samples_in
 from judge.spec.generation import generate
-from judge.spec.loading import parse_spec
+from judge.spec.model import parse_spec
 from judge.spec.reading import why_illegal
 from tests.support.specs import SPECS
 

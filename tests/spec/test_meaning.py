@@ -164,6 +164,12 @@ def test_the_largest_size_is_reached(rules, is_legal):
     assert n == len(values) == 20000 and is_legal(values)
 
 
+def test_a_total_may_come_before_its_list():
+    spec = spec_of("n s / a[n] / 1 <= n <= 200000 / 1 <= a <= 2 / s = sum(a)")
+    n, total, *values = map(int, generate_sized(spec, 0, 2000).split())
+    assert (n, total) == (2000, sum(values))
+
+
 def test_a_size_that_a_rule_keeps_far_out_of_reach_is_an_error():
     spec = spec_of("n / a[n] / 1 <= n <= 200 / 1 <= a <= 9 / a[i] < a[i+1]")
     with pytest.raises(SpecError, match=r"^line [45]: no input of this size"):

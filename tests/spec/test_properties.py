@@ -9,7 +9,7 @@ from judge.reduce.structure import StructureShrinker
 from judge.spec.enumeration import every_input, sizes_of
 from judge.spec.errors import SpecError
 from judge.spec.generation import generate
-from judge.spec.loading import parse_spec
+from judge.spec.model import parse_spec
 from judge.spec.reading import read_input, why_illegal
 from judge.spec.syntax.parser import parse
 from judge.spec.syntax.printer import print_lines

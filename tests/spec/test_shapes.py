@@ -9,7 +9,7 @@ from judge.inputs.input_format import InputFormat
 from judge.runtime.runner import Runner
 from judge.spec.features import Features
 from judge.spec.graphs import GraphBuilder, GraphRequest, Trait
-from judge.spec.loading import parse_spec
+from judge.spec.model import parse_spec
 from judge.spec.reading import why_illegal
 from judge.spec.shapes.base import Span
 from judge.spec.shapes.choices import COMMON_SHAPES

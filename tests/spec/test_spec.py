@@ -10,7 +10,8 @@ from judge.reduce.structure import StructureShrinker
 from judge.spec.enumeration import every_input, sizes_of
 from judge.spec.errors import SpecError
 from judge.spec.generation import generate, generate_sized
-from judge.spec.loading import load_spec, parse_spec
+from judge.spec.loading import load_spec
+from judge.spec.model import parse_spec
 from judge.spec.reading import read_input, split_tests, why_illegal
 from judge.spec.sampling.base import MAX_SIZE
 from tests.support.specs import SPECS

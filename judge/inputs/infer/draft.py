@@ -9,8 +9,7 @@ from judge.model.search import Doubts
 from judge.spec.errors import IllegalInput, SpecError
 from judge.spec.instance import Instance
 from judge.spec.layout import Field
-from judge.spec.loading import parse_spec
-from judge.spec.model import Spec
+from judge.spec.model import Spec, parse_spec
 from judge.spec.reading import check, read_tokens, typed
 
 GUESSED, NOT_UNDERSTOOD = "guessed", "not understood: "

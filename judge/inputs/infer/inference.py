@@ -15,8 +15,7 @@ from judge.inputs.infer.shapes import sample_layouts
 from judge.inputs.infer.table import table_layouts
 from judge.spec.errors import IllegalInput, SpecError
 from judge.spec.generation import generate
-from judge.spec.loading import parse_spec
-from judge.spec.model import Spec
+from judge.spec.model import Spec, parse_spec
 from judge.spec.reading import why_illegal
 
 MAX_STATEMENT_BYTES = 2**20

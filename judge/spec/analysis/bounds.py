@@ -20,7 +20,9 @@ from judge.spec.expressions.nodes import (
     Member,
     Number,
     Position,
+    Reducer,
     at_most,
+    times,
 )
 from judge.spec.expressions.solving import whole_limit
 from judge.spec.layout import Bound, Field, Scope, needed_by, scopes_in
@@ -142,10 +144,12 @@ def _require_first_item(limit: Limit) -> None:
 def _in_known_terms(limit: Limit) -> Bound | None:
     """The bound in terms of what is known when the field is made, if it depends on any of that."""
     field, bound, condition = limit
+    estimate = bound.value.replace(lambda part: _as_product(part, field))
+    is_estimate = estimate != bound.value or condition.scope not in field.scope.path
+    bound = bound._replace(value=estimate, is_estimate=is_estimate)
     parts, path = list(bound.value.walk()), field.scope.path
     if any(isinstance(part, Position) and part.scope not in path for part in parts):
         return None
-    bound = bound._replace(is_estimate=condition.scope not in path)
     if any(isinstance(part, Item | Exists | Aggregate | Member) for part in parts):
         is_known = all(item.order < field.order for item in needed_by(bound.value))
         return bound if is_known and all(own in path for own in scopes_in(bound.value)) else None
@@ -162,6 +166,14 @@ def _in_known_terms(limit: Limit) -> Bound | None:
     return bound._replace(
         value=Apply(loosest, tuple(_corners(bound.value, later))), is_estimate=True
     )
+
+
+def _as_product(part: Expr, field: Field) -> Expr | None:
+    """A sum that is not yet known lies between its count times its least and its largest item."""
+    match part:
+        case Aggregate(Reducer.SUM, FieldValue(item), scope, None) if item.order > field.order:
+            return times(scope.count, item.expr)
+    return None
 
 
 def _corners(expr: Expr, fields: list[Field]) -> Iterator[Expr]:

@@ -13,6 +13,7 @@ from judge.spec.expressions.nodes import (
     Comparison,
     Exists,
     Expr,
+    FieldValue,
     If,
     Letter,
     Number,
@@ -55,6 +56,15 @@ class Condition(Rule):
         return [self.scope, *needed_by(self.test)]
 
     def holds(self, instance: Instance) -> bool:
+        match self.test:  # most conditions are plain bounds, which need only the extreme value
+            case Comparison(Sign.AT_MOST, Number(low), FieldValue(field)) if (
+                field.scope is self.scope
+            ):
+                return bool(min(instance.columns[field], default=low) >= low)
+            case Comparison(Sign.AT_MOST, FieldValue(field), Number(high)) if (
+                field.scope is self.scope
+            ):
+                return bool(max(instance.columns[field], default=high) <= high)
         results = instance.value(self.test, self.scope)
         if isinstance(results, list):
             return all(results)

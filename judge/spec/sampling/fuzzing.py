@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 from typing import Any, TypeVar
 
@@ -34,6 +34,7 @@ class _Magnitude(Enum):
 _MAGNITUDES = list(_Magnitude)
 _WEIGHTS, _WEIGHTS_WITH_FEW_BITS = (1, 4, 3, 2, 1.5, 1.5, 1), (5, 5, 1, 1, 1, 0.5, 0.3)
 _UNIFORM_IN_WINDOW = (_Magnitude.SMALL, _Magnitude.UNIFORM, _Magnitude.LARGE)
+_MAX_SPECIAL_VALUES = 5000
 _LIST_SHAPES = [shape for shape in LIST_SHAPES.values() if shape.weight]
 _STRING_SHAPES = [shape for shape in COMMON_SHAPES.values() if shape.weight]
 
@@ -82,13 +83,13 @@ class RandomSampler(ValueSampler):
         window = self._window(magnitude, room)
         if room > 1 and magnitude is not _Magnitude.ANY_LENGTH:
             magnitude = _Magnitude.UNIFORM
-        draw = self._drawer(magnitude)
         if not ranges.is_uniform:
+            draw = self._drawer(magnitude)
             return [draw(*ends) for ends in map(lru_cache(4)(window), ranges.lows, ranges.highs)]
         low, high = window(ranges.low, ranges.high)
         span = Span(low, high, ranges.rows, self.rng)
         if magnitude not in _UNIFORM_IN_WINDOW:
-            span = span._replace(source=lambda rows: [draw(low, high) for _ in range(rows)])
+            span = span._replace(source=partial(self._draw_many, magnitude, low, high))
         return (self._shape(_LIST_SHAPES) if ranges.rows > 1 and room == 1 else RANDOM).draw(span)
 
     def choices(self, field: Field, options: tuple[Any, ...], rows: int) -> list[Any]:
@@ -164,8 +165,15 @@ class RandomSampler(ValueSampler):
 
         return window
 
+    def _draw_many(self, magnitude: _Magnitude, low: int, high: int, rows: int) -> list[int]:
+        """Where few values are possible, drawing each afresh would only take longer."""
+        draw = self._drawer(magnitude)
+        count = rows if magnitude is _Magnitude.ANY_LENGTH else min(rows, _MAX_SPECIAL_VALUES)
+        values = [draw(low, high) for _ in range(count)]
+        return values + self.rng.choices(values, k=rows - count) if count < rows else values
+
     def _drawer(self, magnitude: _Magnitude) -> Callable[[int, int], int]:
-        rng, pick = self.rng, self.pick
+        rng, pick, is_round = self.rng, self.pick, magnitude is _Magnitude.ROUND
 
         def at_an_end(low: int, high: int) -> int:
             ends = low, high, low, high, low + 1, high - 1, min(max(0, low), high)
@@ -173,7 +181,7 @@ class RandomSampler(ValueSampler):
 
         def by_bits(low: int, high: int) -> int:
             bits = pick(0, max(-low, high).bit_length())
-            value = _round_number(bits, rng) if magnitude is _Magnitude.ROUND else pick(0, 2**bits)
+            value = _round_number(bits, rng) if is_round else rng.getrandbits(bits)
             value = -value if low < 0 and (high <= 0 or rng.random() < 0.5) else value
             return value if low <= value <= high else pick(low, high)
 
