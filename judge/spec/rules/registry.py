@@ -1,5 +1,6 @@
 """Every kind of rule."""
 
+import textwrap
 from collections.abc import Iterator
 
 from judge.spec.expressions.nodes import Expr
@@ -29,6 +30,7 @@ from judge.spec.rules.phrase import Phrase
 from judge.spec.rules.remainder import Remainder
 from judge.spec.rules.sum import Sum
 
+_WIDTH = 78
 # Each has `read(phrase)` and `USAGE`. Of two that know a word, the first gets to take it.
 _PHRASES = (
     distinct,
@@ -54,7 +56,7 @@ def rules_in(phrase: Phrase) -> Iterator[Rule]:
     if left or not rules:
         known = ", ".join(usage for module in _PHRASES for usage in module.USAGE)
         cause = f"'{left[0]}' is not known here" if left else "it says nothing"
-        raise ValueError(f"{cause}; there are: {known}")
+        raise ValueError(f"{cause}. These are known:\n{textwrap.fill(known, _WIDTH)}")
     return iter(rules)
 
 
