@@ -4,4 +4,5 @@
 - `workflow.py` has `execute`, which does the work for one problem, yields events and never prints.
 - `result.py` has the type of what it finds beyond verdicts.
 - `view.py` has its VIEW, which says how each report shows that.
+- `terminal.py` and `NAME.html` draw it, where the table of solvers on cases will not do.
 """

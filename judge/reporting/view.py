@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar, cast
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
 from judge.model.command import Command
 from judge.model.events import Finished
@@ -12,9 +12,6 @@ from judge.model.verdict import Verdict
 from judge.reporting import messages
 from judge.reporting.formatting import escape_control, pluralize
 from judge.reporting.order import ranked
-
-if TYPE_CHECKING:  # it brings rich, which only the terminal needs
-    from judge.reporting.terminal.results import ResultPrinter
 
 Outcome = TypeVar("Outcome")
 Fields = dict[str, Any]
@@ -46,6 +43,7 @@ class View(Generic[Outcome]):
     """This one shows solvers on cases, as `run` does."""
 
     template: ClassVar[str] = "cases.html"  # in the command's folder, or among the shared ones
+    terminal: ClassVar[str] = ""  # the module with its `print_result`, which alone brings rich
     csv_columns: ClassVar[tuple[str, ...]] = ()
     has_cases: ClassVar[bool] = True
     states_start_up: ClassVar[bool] = False  # it says itself how long an interpreter takes to start
@@ -85,11 +83,6 @@ class View(Generic[Outcome]):
 
     def ranked(self, solvers: Sequence[SolverResult]) -> list[tuple[int | None, SolverResult]]:
         return ranked(solvers)
-
-    # The terminal
-
-    def print(self, printer: "ResultPrinter") -> None:
-        printer.solvers_on_cases()
 
     # JSON
 

@@ -43,9 +43,11 @@ def repair_input(spec: Spec, instance: Instance, chance: Chance, rounds: int) ->
 
 def _draw(spec: Spec, instance: Instance, field: Field, sampler: ValueSampler) -> None:
     rules = spec.rules_on[field]
-    if drawing := next((rule for rule in rules if field in rule.drawn_fields), None):
-        drawing.draw(instance, sampler)
-        return
+    for rule in (rule for rule in rules if field in rule.drawn_fields):
+        # A field that is known has passed its checks, and must stay as it is.
+        if instance.columns.keys().isdisjoint(rule.drawn_fields):
+            rule.draw(instance, sampler)
+            return
     if not instance.rows(field.scope):
         instance.columns[field] = []
         return

@@ -49,6 +49,10 @@ def every(text):
             "n m / 1 <= n, m <= 6 / n % 2 = 0 / gcd(n // 2, m) = 1",
         ),
         ("n / p[n-1] / 1 <= n <= 4 / 1 <= p <= i", "n / p[n-1] / 1 <= n <= 4 / p is a tree"),
+        (
+            "n / n-1 lines: u v / 2 <= n <= 3 / 1 <= u, v <= 9 / u v is a tree",
+            "n / n-1 lines: u v / 2 <= n <= 3 / u v is a tree",
+        ),
         ("n / a[n] / 1 <= a <= n <= 2", "n / a[n] / 1 <= n <= 2 / 1 <= a <= n"),
         ("a[3] / 0 <= a <= 1 / count(a[i] = a[i+1]) = 0", "a[3] / 0 <= a <= 1 / a[i] != a[i+1]"),
         (
@@ -162,6 +166,11 @@ def test_the_largest_size_is_reached(rules, is_legal):
         int, generate_sized(spec_of(f"n / a[n] / 2 <= n <= 20000 / {rules}"), 1, MAX_SIZE).split()
     )
     assert n == len(values) == 20000 and is_legal(values)
+
+
+def test_two_graphs_may_share_an_end():
+    spec = spec_of("n / n-1 lines: u v w / 2 <= n <= 4 / u v is a tree / u w is a tree")
+    assert {why_illegal(spec, generate(spec, seed, 4, None)) for seed in range(30)} == {""}
 
 
 def test_a_total_may_come_before_its_list():

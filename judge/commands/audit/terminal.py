@@ -5,8 +5,10 @@ from rich.text import Text
 
 from judge.commands.audit import messages
 from judge.commands.audit.result import Audit, Gap
+from judge.commands.audit.view import AuditView
 from judge.reporting.formatting import escape_control, escape_lines
 from judge.reporting.terminal.failure import print_evidence, print_question
+from judge.reporting.terminal.results import ResultPrinter
 from judge.reporting.terminal.style import print_wrapped
 from judge.storage.files import display_path
 
@@ -14,7 +16,12 @@ _MAX_IN_FULL, _MAX_IN_BRIEF = 3, 10
 _TOPIC_WIDTH, _MAX_LINE = 9, 300
 
 
-def print_audit(console: Console, audit: Audit) -> None:
+def print_result(printer: ResultPrinter, view: AuditView) -> None:
+    printer.solvers_on_cases()
+    _print_audit(printer.console, view.outcome)
+
+
+def _print_audit(console: Console, audit: Audit) -> None:
     gaps = messages.with_evidence(audit)
     for number, gap in enumerate(gaps[: _MAX_IN_FULL + _MAX_IN_BRIEF]):
         if number <= _MAX_IN_FULL:

@@ -1,7 +1,6 @@
 """How the reports show `audit`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from judge.commands.audit import messages
 from judge.commands.audit.result import Audit, Edit, Gap
@@ -9,14 +8,12 @@ from judge.reporting.json_report import as_text
 from judge.reporting.view import Conclusion, Fields, Finding, Totals, View
 from judge.storage.files import display_path
 
-if TYPE_CHECKING:
-    from judge.reporting.terminal.results import ResultPrinter
-
 _MAX_EDIT = 300
 
 
 class AuditView(View[Audit]):
     template = "audit.html"
+    terminal = "judge.commands.audit.terminal"
     csv_columns = ("gap", "edit", "closed_by")
     messages = messages  # for the template
 
@@ -33,12 +30,6 @@ class AuditView(View[Audit]):
     def work(self) -> str:
         audit = self.outcome
         return f"{super().work()}, audited for {audit.seconds:.1f} s, seed {audit.seed}"
-
-    def print(self, printer: "ResultPrinter") -> None:
-        from judge.commands.audit.terminal import print_audit
-
-        super().print(printer)
-        print_audit(printer.console, self.outcome)
 
     def problem_fields(self) -> Fields:
         return {"audit": _audit_fields(self.outcome)}

@@ -6,14 +6,23 @@ from rich.console import Console
 from rich.text import Text
 
 from judge.commands.bench.result import Benchmark, StartUp, Timing
+from judge.commands.bench.view import BenchView
 from judge.model.results import SolverResult
 from judge.reporting.formatting import duration, escape_control, megabytes, pluralize
 from judge.reporting.terminal.result_tables import BAR_WIDTH
+from judge.reporting.terminal.results import ResultPrinter
 from judge.reporting.terminal.style import bar, print_wrapped, verdict_text
 from judge.reporting.terminal.table import Column, print_table, solver_column
 
 
-def print_ranking(console: Console, solvers: Sequence[SolverResult], benchmark: Benchmark) -> None:
+def print_result(printer: ResultPrinter, view: BenchView) -> None:
+    def print_table(solvers: Sequence[SolverResult]) -> None:
+        _print_ranking(printer.console, [own for _, own in view.ranked(solvers)], view.outcome)
+
+    printer.solvers(print_table if view.outcome.timings else printer.comparison)
+
+
+def _print_ranking(console: Console, solvers: Sequence[SolverResult], benchmark: Benchmark) -> None:
     """The solvers are in the order of their ranks."""
     all_timings = [benchmark.timings.get(solver.solver) for solver in solvers]
     timings = list(filter(None, all_timings))

@@ -2,21 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from judge.commands.bench.result import Benchmark, Timing
 from judge.model.results import SolverResult
 from judge.reporting.html.plots import Axis
 from judge.reporting.view import Fields, View
 
-if TYPE_CHECKING:
-    from judge.reporting.terminal.results import ResultPrinter
-
 _RANKING_FIELDS = ("rank", "median_cpu_ms", "ratio", "ratio_interval")
 
 
 class BenchView(View[Benchmark]):
     template = "bench.html"
+    terminal = "judge.commands.bench.terminal"
     states_start_up = True
     csv_columns = ("median_cpu_ms", "ratio", "ratio_low", "ratio_high")
 
@@ -32,14 +29,6 @@ class BenchView(View[Benchmark]):
         timed = [(self.timing(solver), solver) for solver in solvers]
         timed.sort(key=lambda pair: pair[0].ratio if pair[0] else math.inf)
         return [(timing.rank if timing else None, solver) for timing, solver in timed]
-
-    def print(self, printer: "ResultPrinter") -> None:
-        from judge.commands.bench.terminal import print_ranking
-
-        def print_table(solvers: Sequence[SolverResult]) -> None:
-            print_ranking(printer.console, [own for _, own in self.ranked(solvers)], self.outcome)
-
-        printer.solvers(print_table if self.outcome.timings else printer.comparison)
 
     def problem_fields(self) -> Fields:
         start_up = [cost._asdict() for cost in self.outcome.start_up]

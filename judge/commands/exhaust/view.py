@@ -1,7 +1,6 @@
 """How the reports show `exhaust`."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from judge.commands.exhaust.result import Exhaustion
 from judge.model.results import SolverResult
@@ -10,12 +9,10 @@ from judge.reporting.messages import failing_share, has_timed_out
 from judge.reporting.search_view import SearchView
 from judge.reporting.view import Fields
 
-if TYPE_CHECKING:
-    from judge.reporting.terminal.results import ResultPrinter
-
 
 class ExhaustView(SearchView[Exhaustion]):
     template = "exhaust.html"
+    terminal = "judge.commands.exhaust.terminal"
 
     def work(self) -> str:
         return pluralize(self.outcome.total, "input")
@@ -40,12 +37,6 @@ class ExhaustView(SearchView[Exhaustion]):
                 yield "The same command goes on from here."
         if search.resumed:
             yield "Resumed from an earlier run's results; --no-cache starts afresh."
-
-    def print(self, printer: "ResultPrinter") -> None:
-        def print_table(solvers: Sequence[SolverResult]) -> None:
-            printer.table(solvers, [""] * len(solvers), {"failing": [*map(failing_share, solvers)]})
-
-        printer.solvers(print_table, list(self.coverage_lines()))
 
     def problem_fields(self) -> Fields:
         return self.outcome._asdict()

@@ -1,7 +1,6 @@
 """How the reports show `fuzz`."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from judge.commands.fuzz.result import Fuzzing
 from judge.model.results import SolverResult
@@ -10,12 +9,10 @@ from judge.reporting.formatting import pluralize
 from judge.reporting.search_view import SearchView
 from judge.reporting.view import Conclusion, Fields, Totals, with_unjudged
 
-if TYPE_CHECKING:
-    from judge.reporting.terminal.results import ResultPrinter
-
 
 class FuzzView(SearchView[Fuzzing]):
     template = "fuzz.html"
+    terminal = "judge.commands.fuzz.terminal"
 
     @classmethod
     def conclusion(cls, totals: Totals) -> Iterator[Conclusion]:
@@ -51,18 +48,6 @@ class FuzzView(SearchView[Fuzzing]):
         if solver.verdict is Verdict.SKIP and not self.outcome.answers_checked:
             return f"no crash in {inputs}"
         return f"no failure in {inputs}" * (solver.verdict is Verdict.AC)
-
-    def print(self, printer: "ResultPrinter") -> None:
-        def print_table(solvers: Sequence[SolverResult]) -> None:
-            words = list(map(self.in_place_of_verdict, solvers))
-            tried = [solver.tried for solver in solvers]
-            cells = {"largest": [pluralize(own.max_bytes, "byte") if own else "" for own in tried]}
-            if not all(words):  # then the counts get a column of their own
-                words = [own.partition(" in ")[0] for own in words]
-                cells = {"inputs": [f"{own.inputs:,}" if own else "" for own in tried], **cells}
-            printer.table(solvers, words, cells)
-
-        printer.solvers(print_table)
 
     def problem_fields(self) -> Fields:
         return self.outcome._asdict()

@@ -12,6 +12,7 @@ from judge.commands.slowest import messages
 from judge.commands.slowest.curves import curves_of
 from judge.commands.slowest.messages import amount
 from judge.commands.slowest.result import CostSearch, WorstInput
+from judge.commands.slowest.view import SlowestView
 from judge.model.results import SolverResult
 from judge.reporting.doubts import question_about
 from judge.reporting.formatting import duration, escape_control
@@ -24,9 +25,9 @@ _HEIGHT, _MAX_WIDTH, _MARGIN = 9, 56, 9
 _COLOURS = "cyan", "magenta", "green", "yellow", "blue", "red"
 
 
-def print_worst_inputs(printer: ResultPrinter, search: CostSearch, words: list[str]) -> None:
-    """`words` stand in place of the verdicts."""
-    solvers = printer.result.solvers
+def print_result(printer: ResultPrinter, view: SlowestView) -> None:
+    solvers, search = view.result.solvers, view.outcome
+    words = list(map(view.in_place_of_verdict, solvers))
     worsts = [search.worst.get(solver.solver) for solver in solvers]
 
     def cells(cell: Callable[[WorstInput], str]) -> list[str]:

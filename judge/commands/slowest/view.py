@@ -1,7 +1,6 @@
 """How the reports show `slowest`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from judge.commands.slowest import messages
 from judge.commands.slowest.curves import Plot, curves_of
@@ -13,12 +12,10 @@ from judge.reporting.search_view import SearchView
 from judge.reporting.view import Conclusion, Fields, Totals
 from judge.storage.files import display_path
 
-if TYPE_CHECKING:
-    from judge.reporting.terminal.results import ResultPrinter
-
 
 class SlowestView(SearchView[CostSearch]):
     template = "slowest.html"
+    terminal = "judge.commands.slowest.terminal"
     csv_columns = (*SearchView.csv_columns, "shape", "time_percent", "memory_percent", "exponent")
     messages = messages  # for the template
 
@@ -44,12 +41,6 @@ class SlowestView(SearchView[CostSearch]):
 
     def in_place_of_verdict(self, solver: SolverResult) -> str:
         return "in limits" * (solver.verdict is Verdict.AC)
-
-    def print(self, printer: "ResultPrinter") -> None:
-        from judge.commands.slowest.terminal import print_worst_inputs
-
-        words = list(map(self.in_place_of_verdict, self.result.solvers))
-        print_worst_inputs(printer, self.outcome, words)
 
     def problem_fields(self) -> Fields:
         return {"seed": self.outcome.seed, "seconds": self.outcome.seconds}

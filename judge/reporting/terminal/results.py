@@ -1,6 +1,7 @@
 """Print the result of one problem. A command's view chooses among these parts."""
 
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 
 from rich.console import Console
@@ -64,8 +65,10 @@ class ResultPrinter:
             label = verdict_text(Verdict.JE) if result.solvers else Text("error:", "bold red")
             self._headline(label, result.error)
             self._failures([own for own in result.solvers if own.counterexample])
+        elif self._view.terminal:
+            import_module(self._view.terminal).print_result(self, self._view)
         else:
-            self._view.print(self)
+            self.solvers_on_cases()
         self.console.print()
 
     def _many_solvers(self, result: ProblemResult) -> None:

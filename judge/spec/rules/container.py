@@ -22,6 +22,7 @@ from judge.spec.sampling.base import Chance, ValueSampler
 from judge.spec.sampling.column import Column
 
 USAGE = "a multiset removed by y", "a set", "a stack", "a queue"
+_REDRAWS = 60
 
 
 class _Action(Enum):
@@ -154,11 +155,8 @@ class Contents(Rule):
             instance.counts[field.scope] = instance.counts_of(field.scope)
             room = 2 * instance.rows(field.scope) if self.container.is_set else 1
             for own in filter(None, (field.length, field)):
-                if (
-                    values := sampler.column(instance, own, room)
-                    if instance.rows(own.scope)
-                    else []
-                ) is None:
+                values = sampler.column(instance, own, room) if instance.rows(own.scope) else []
+                if values is None:
                     raise IllegalInput(line=self.line)
                 instance.store(own, values)
         columns = [Column(instance, field, sampler, is_distinct=False) for field in self.fields]
@@ -180,8 +178,8 @@ class Contents(Rule):
             if query.action is not _Action.ADD:
                 column.values[row] = present.any(chance)
                 continue
-            for tries in range(120):
-                column.redraw(row, min(tries, 60))
+            for tries in range(_REDRAWS):
+                column.redraw(row, tries)
                 if column.values[row] not in present:
                     break
             else:

@@ -93,6 +93,8 @@ class Graph(Rule):
         last = self._loosest_end(rules, is_upper=True)
         if last is None and Trait.CONNECTED | Trait.FOREST not in self.traits:
             raise ValueError(f"its vertices need bounds, as in 1 <= {self.fields[0].name} <= n")
+        if last and Trait.TREE in self.traits and self.scope.count.fields and not last.fields:
+            last = None  # as in u, v <= 10^5, which does not say how many vertices there are
         self.last = last or plus(self.first, self.scope.count)
         for test in (own.test for own in rules if isinstance(own, Condition)):
             if isinstance(test, Comparison) and set(test.operands) == {f.expr for f in self.fields}:

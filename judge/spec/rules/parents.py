@@ -46,7 +46,7 @@ def read(phrase: Phrase) -> Iterator[Rule]:
     root, marker = phrase.take_value("rooted at"), phrase.take_value("with")
     for field in map(require_integer, phrase.each_list()):
         for own in (own for part in (root, marker) if part for own in part.fields):
-            if own.order > field.order or own.scope not in field.scope.outer.path:
+            if require_integer(own).order > field.order or own.scope not in field.scope.outer.path:
                 raise ValueError(f"{own.name} must be one value that comes before {field.name}")
         yield Parents(phrase.line, (field,), root, marker)
 
