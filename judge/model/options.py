@@ -4,11 +4,13 @@ import os
 from collections.abc import Mapping
 from enum import Enum, auto
 from pathlib import Path
-from typing import Annotated, NamedTuple, get_type_hints
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from judge.model.command import Command, Section
 from judge.model.limits import MAX_JOBS
-from judge.model.problem import Bundle, Case, Solver
+
+if TYPE_CHECKING:  # --help does not wait for it
+    from judge.model.problem import Bundle, Case, Solver
 
 
 class Kind(Enum):
@@ -243,12 +245,12 @@ class Options(NamedTuple):
     ] = None
 
     reports: Mapping[str, str] = {}  # the file for each report format
-    inline_solvers: tuple[Solver, ...] = ()  # beside `targets`
-    inline_cases: tuple[Case, ...] | None = None  # in place of `cases`
-    bundles: Mapping[Path, Bundle] = {}  # the programs whose paths are not real files
+    inline_solvers: tuple["Solver", ...] = ()  # beside `targets`
+    inline_cases: tuple["Case", ...] | None = None  # in place of `cases`
+    bundles: Mapping[Path, "Bundle"] = {}  # the programs whose paths are not real files
     gen_is_module: bool = False  # `gen` has the generators of an inputs.py
     keeps_all_output: bool = False  # that of accepted runs too
-    run_first: Mapping[Solver, str] = {}  # for some solvers, a case to report before the others
+    run_first: Mapping["Solver", str] = {}  # for some solvers, a case to report before the others
     command_line: tuple[str, ...] = ()  # the words that were typed, if it came from there
 
     @property
@@ -266,7 +268,7 @@ class Options(NamedTuple):
 
 OPTIONS: dict[str, Option] = {
     name: hint.__metadata__[0]
-    for name, hint in get_type_hints(Options, include_extras=True).items()
+    for name, hint in Options.__annotations__.items()
     if hasattr(hint, "__metadata__")
 }
 
