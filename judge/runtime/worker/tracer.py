@@ -30,6 +30,7 @@ __import__("worker.tracer").tracer.main(int(sys.argv[2]), sys.argv[3], sys.argv[
 """
 
 _OPEN, _OPENAT, _OPENAT2 = (2, None), (257, 56), (437, 437)
+_PIDFD_OPEN = 434, 434  # some builds of Python, such as conda's, have no os.pidfd_open
 _EXECVE, _CONNECT, _IO_URING_SETUP = (59, 221), (42, 203), (425, 425)
 # Their first argument is a path: stat, lstat, access, readlink, chdir, mkdir, rmdir, unlink,
 # rename and link.
@@ -64,6 +65,9 @@ def main(log: int, scratch_suffix: str, command: list[str]) -> None:
             listener = seccomp.install(_filter(), seccomp.NEW_LISTENER)
             sent = _socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack("i", listener)
             theirs.sendmsg([b"."], [sent])
+            # Should the tracer die, calls must fail rather than wait for it for ever.
+            os.close(listener)
+            ours.close()
         except OSError:  # as under another listener, or in some containers
             write_all(log, _record(UNKNOWN))
         os.close(log)
@@ -97,7 +101,7 @@ def _serve(listener: int, pid: int, log: int, recorder: "_Recorder") -> None:
         fcntl.ioctl(listener, _SET_FLAGS, _WAKE_ON_THIS_CORE)
     except OSError:
         pass  # before Linux 6.6, each call waits a little longer
-    poller, end = select.poll(), os.pidfd_open(pid)
+    poller, end = select.poll(), seccomp.system_call(_PIDFD_OPEN, pid, 0)
     for descriptor in (listener, end):
         poller.register(descriptor, select.POLLIN)
     while poller.poll() == [(listener, select.POLLIN)]:
