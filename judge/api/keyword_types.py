@@ -52,6 +52,7 @@ class CommonKeywords(SessionKeywords, total=False):
 
 
 class RunKeywords(CommonKeywords, total=False):
+    statement: PathLike | None
     case: str | Sequence[str] | None
     all_cases: bool
     fail_fast: bool
@@ -110,6 +111,7 @@ class SpecKeywords(TypedDict, total=False):
     gen: "Program | Callable[[Random], str] | SearchStrategy[str] | None"
     validator: Program | None
     flags: str | Sequence[str] | None
+    sources: bool
 
 
 class GenKeywords(TypedDict, total=False):

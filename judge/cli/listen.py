@@ -36,6 +36,9 @@ def execute(arguments: Namespace) -> Status:
         if any(names := payload.named_files[:2]):
             print_line(f"  it must read {names[0] or 'stdin'} and write {names[1] or 'stdout'}")
         print_line(f"  then {command('run', problem_dir.name)}")
+        if not payload.is_interactive:  # the extension sends no statement
+            readme = display_path(problem_dir.cases / "README.md")
+            print_line(f"  to fuzz it, paste its statement into {readme}")
 
     def on_error(reason: str) -> None:
         print_error(f"refused a request: {reason}")

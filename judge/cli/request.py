@@ -22,6 +22,10 @@ def execute(arguments: Namespace) -> Status:
     fields["command"] = COMMANDS[arguments.command]
     options = Options(**fields, reports=reports)
     _configure_logging(verbose=options.verbose)
+    if options.statement == "-":
+        from judge.cli.paste import pasted_statement
+
+        options = options._replace(pasted_statement=pasted_statement())
     if not options.needs_solvers:
         from judge.cli.text import print_text
 

@@ -121,6 +121,8 @@ def watch(options: Options) -> Status:
                 if isinstance(event, Started):
                     cases = (case for plan in event.plans for case in cases_in(plan.groups))
                     watcher.case_files = {case.origin for case in cases}
+                    pages = (plan.statement for plan in event.plans)
+                    watcher.case_files |= {page for page in pages if isinstance(page, Path)}
                     watcher.add(_folders(event.plans))
                 elif isinstance(event, Finished):
                     watcher.add(file.parent for file in event.dependencies)
@@ -161,6 +163,7 @@ def _folders(plans: Sequence[Plan]) -> Iterator[Path]:
     for plan in plans:
         problem = plan.problem
         files = [config, *plan.checking.programs, plan.reference]
+        files += [plan.statement] if isinstance(plan.statement, Path) else []
         files += [solver.path for solver in plan.solvers]
         files += [plan.cases_path if plan.cases_path and plan.cases_path.is_file() else None]
         yield from (file.parent for file in files if file)

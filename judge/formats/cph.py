@@ -49,6 +49,7 @@ def read_problem(
         name=payload.title or source_name(file),
         groups=grouped(cases),
         limits=Overrides(payload.seconds, payload.memory_mb).apply(Limits()),
+        own_limits=Overrides(payload.seconds, payload.memory_mb),
         named_files=payload.named_files,
         unsupported_reason="it is interactive, so its samples are not cases"
         * payload.is_interactive,

@@ -46,11 +46,12 @@ def read_problem(
         if not any(map(Path.is_file, files)):
             names = " or ".join(map(display_path, files))
             settings.refuse("generated", f"needs {names}, which does not exist")
-    limits = map(settings.number, ("time_limit", "memory_limit", "output_limit"))
+    limits = Overrides(*map(settings.number, ("time_limit", "memory_limit", "output_limit")))
     problem = Problem(
         name=folder.resolve().name,
         groups=grouped(found.cases) + generated,
-        limits=Overrides(*limits).apply(Limits()),
+        limits=limits.apply(Limits()),
+        own_limits=limits,
         allowances=dict(_allowances(settings.table("languages"), languages)),
         helper_seconds=settings.number("helper_time_limit"),
         checking=Checking(

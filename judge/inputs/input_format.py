@@ -50,7 +50,7 @@ class InputFormat(NamedTuple):
         return self.open_doubts is not None
 
     def with_inferred(self, spec: "Spec") -> "InputFormat":
-        from judge.inputs.infer.draft import doubts_of
+        from judge.statements.draft import doubts_of
 
         validator = SpecValidator(spec, "the inferred spec", self.validator)
         return self._replace(validator=validator, doubts=doubts_of(spec))

@@ -78,7 +78,7 @@ class Options(NamedTuple):
 
     statement: Annotated[
         str | None,
-        Option(Kind.PATH, _INPUTS, "FILE", "to infer the spec from: Markdown, HTML, LaTeX or text"),
+        Option(Kind.PATH, _INPUTS, "FILE", "the problem's page, saved or as text; - to paste it"),
     ] = None
     cases: Annotated[
         str | None, _of_problem(Kind.CASES, _INPUTS, "DIR", "samples to infer the spec from")
@@ -239,6 +239,7 @@ class Options(NamedTuple):
     ] = None
     no_save: Annotated[bool, _switch("do not save the failing input")] = False
     add: Annotated[bool, _switch("write cases that close the gaps")] = False
+    sources: Annotated[bool, _switch("show the sentence that each rule came from")] = False
     seed: Annotated[int | None, Option(Kind.INTEGER, None, "N", "(default: a new one)")] = None
     size: Annotated[
         int | str | None, Option(Kind.SIZE, None, "N|max", "of its lists (default: small)")
@@ -247,6 +248,7 @@ class Options(NamedTuple):
     reports: Mapping[str, str] = {}  # the file for each report format
     inline_solvers: tuple["Solver", ...] = ()  # beside `targets`
     inline_cases: tuple["Case", ...] | None = None  # in place of `cases`
+    pasted_statement: bytes | None = None  # in place of the file `statement`
     bundles: Mapping[Path, "Bundle"] = {}  # the programs whose paths are not real files
     gen_is_module: bool = False  # `gen` has the generators of an inputs.py
     keeps_all_output: bool = False  # that of accepted runs too

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judge.model.building import NamedFiles
 from judge.model.checking import Checking
 from judge.model.limits import Allowance, Limits, Overrides
-from judge.model.problem import Bundle, Groups, Problem, Solver, cases_in
+from judge.model.problem import Blob, Bundle, Groups, Problem, Solver, cases_in
 from judge.model.scoring import Scoring
 
 
@@ -24,7 +24,8 @@ class Plan(NamedTuple):
     generator: Path | None = None  # in place of those in inputs.py
     generator_arguments: tuple[str, ...] = ("{seed}",)
     spec: Path | None = None
-    statement: Path | None = None
+    statement: Blob | None = None
+    statement_cases: tuple[str, ...] = ()  # the names of the samples that only it has
     validator: Path | None = None  # a program, in place of the problem's validators
     bundles: Mapping[Path, Bundle] = {}
     programs: Mapping[Path, Bundle] = {}  # the solvers of several files, even if built in place

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from judge.model.building import NamedFiles
 from judge.model.checking import Checking
-from judge.model.limits import Allowance, Limits
+from judge.model.limits import Allowance, Limits, Overrides
 from judge.model.scoring import PointsRule, Scoring
 from judge.model.verdict import Expectation, ScoreRange
 
@@ -169,6 +169,7 @@ class Problem(NamedTuple):
     submissions: tuple[Solver, ...] = ()  # a package's
     groups: Groups = ()
     limits: Limits = Limits()
+    own_limits: Overrides = Overrides()  # those that it states, which outrank its statement's
     time_rule: TimeRule | None = None
     allowances: Mapping[str, Allowance] = {}  # by language
     helper_seconds: float | None = None

@@ -97,10 +97,13 @@ class ShrinkSample:
             reducer.input_format = rules._replace(validator=rules.other_validator, doubts=None)
         spec, has_validator = reducer.input_format.spec, reducer.input_format.validator is not None
         if spec is None and not reducer.size:
-            from judge.inputs.infer.inference import NotInferred, infer_spec
+            from judge.statements.inference import NotInferred, infer_spec
+            from judge.statements.statement import NO_STATEMENT
 
             with suppress(NotInferred, BrokenProblem):
-                spec = infer_spec("", [reducer.best.input, *self.generator.survey(runner)])
+                spec = infer_spec(
+                    NO_STATEMENT, [reducer.best.input, *self.generator.survey(runner)]
+                )
         before = reducer.best
         try:
             if spec:

@@ -102,6 +102,14 @@ def _run_command(
     if plan.cases_path and is_unpacked(plan.cases_path) and options.cases is None:
         options = options._replace(cases=as_word(plan.cases_path))  # it was given as a target
     words = ["run", *map(as_word, paths), *(_option("case", case) if case else ())]
+    if options.statement and case in plan.statement_cases:
+        words += [
+            "--statement",
+            "-" if options.statement == "-" else as_word(Path(options.statement)),
+        ]
+    elif options.statement and plan.limits != problem.limits:
+        limits = plan.overrides.apply(plan.limits)
+        options = options._replace(time_limit=limits.seconds, memory_limit=limits.memory_mb)
     for name in (name for name, option in OPTIONS.items() if option.is_repeated):
         given = getattr(options, name)
         for value in given if isinstance(given, tuple) else [given]:

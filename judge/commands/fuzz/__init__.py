@@ -6,7 +6,7 @@ COMMAND = Command(
     "fuzz",
     "find the smallest input that a solver fails",
     examples=(
-        "judge fuzz a.cpp --against brute.py --statement problem.md --cases samples",
+        "judge fuzz a.cpp --against brute.py --statement page.html",
         "judge fuzz a.cpp --against brute.py --gen gen.py  with your own generator",
         "judge fuzz a.cpp --gen 'gen.py {size} {seed}'     only crashes and limits",
         "judge fuzz hdu4431 --time 60                      a problem of this workspace",

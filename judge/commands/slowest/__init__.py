@@ -6,7 +6,7 @@ COMMAND = Command(
     "slowest",
     "find the input that costs a solver most time or memory",
     examples=(
-        "judge slowest a.py --statement problem.md --cases samples",
+        "judge slowest a.py --statement page.html",
         "judge slowest a.py b.cpp --spec input.spec --time-limit 1",
         "judge slowest hdu4431 --time 60",
     ),

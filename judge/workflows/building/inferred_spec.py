@@ -14,10 +14,10 @@ from judge.spec.errors import SpecError
 from judge.spec.generation import generate
 from judge.spec.model import Spec
 from judge.storage.blobs import size_of
-from judge.storage.files import FileError
 from judge.storage.text import read_clean
 from judge.workflows.building.helpers import build_helper
 from judge.workflows.context import Context
+from judge.workflows.planning.statement import statement_of
 
 _MAX_SAMPLES, _MAX_SAMPLE_BYTES = 200, 4 * MB
 _PROBES, _PROBE_SECONDS = 10, 0.3
@@ -25,20 +25,15 @@ _PROBES, _PROBE_SECONDS = 10, 0.3
 
 def inferred_spec(plan: Plan, context: Context, more_samples: Sequence[bytes] = ()) -> Spec:
     """From the statement and the cases. Raises NotApplicable, with a skeleton to fill in."""
-    from judge.inputs.infer import inference, markup  # its patterns are slow to compile
+    from judge.statements import inference  # it is slow to import
+    from judge.statements.statement import NO_STATEMENT
 
-    statement = ""
-    if plan.statement:
-        if size_of(plan.statement) > inference.MAX_STATEMENT_BYTES:
-            raise FileError(plan.statement, "larger than 1 MB, the limit for a statement")
-        if (content := read_clean(plan.statement)).startswith(b"%PDF") or b"\0" in content:
-            raise FileError(plan.statement, "not text; paste the statement into a .txt file")
-        statement = content.decode(errors="replace")
-        if plan.problem.expand_statement and plan.statement == plan.problem.statement:
-            statement = plan.problem.expand_statement(statement)
-    samples = [*more_samples, *_samples(plan)] or markup.samples_in(statement)
+    statement = statement_of(plan) or NO_STATEMENT
+    samples = [*more_samples, *_samples(plan)] or [own.input for own in statement.samples]
     try:
-        return inference.infer_spec(statement, samples, partial(_suits_reference, plan, context))
+        is_plausible = partial(_suits_reference, plan, context)
+        with_sources = context.options.sources
+        return inference.infer_spec(statement, samples, is_plausible, with_sources=with_sources)
     except inference.NotInferred as error:
         takes_generator = "gen" in options_of(context.options.command)
         own = (

@@ -26,7 +26,7 @@ def build_oracle(plan: Plan, solvers: Sequence[BuiltSolver], context: Context) -
     """With no reference, no checker and no second solver, it sees only crashes and limits."""
     check = build_check(plan, context)
     reference = build_reference(plan, check, context)
-    if reference and solvers and context.options.gives_cases:
+    if reference and solvers and (context.options.gives_cases or plan.statement_cases):
         require_right_on_given_cases(reference, plan, check, context)
     voters = tuple(built for built in solvers if not built.solver.expectation.may_fail)
     if reference or isinstance(check, Checker) or len(voters) < 2:

@@ -11,6 +11,7 @@ from judge.model.options import Options
 from judge.model.plan import Plan
 from judge.model.problem import Case, grouped
 from judge.workflows.planning.generator_command import parse_generator
+from judge.workflows.planning.statement import given_statement
 
 
 def apply_options(plan: Plan, options: Options) -> Plan:
@@ -51,7 +52,7 @@ def apply_options(plan: Plan, options: Options) -> Plan:
         generator=generator,
         generator_arguments=arguments,
         spec=program(options.spec) or (None if options.statement else plan.problem.spec),
-        statement=program(options.statement) or plan.problem.statement,
+        statement=given_statement(options) or plan.problem.statement,
         validator=validator,
         named_files=_named_files(plan, options, checking),
     )

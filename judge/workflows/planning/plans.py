@@ -21,6 +21,7 @@ from judge.storage.files import FileError, display_path, is_unpacked
 from judge.workflows.planning.compilers import with_flags, with_language
 from judge.workflows.planning.overrides import apply_options
 from judge.workflows.planning.selection import select_cases, select_solvers, with_expected_score
+from judge.workflows.planning.statement import with_statement
 from judge.workflows.planning.targets import resolve_targets
 
 _DEFAULT_SECONDS = 20
@@ -45,7 +46,7 @@ def make_plans(options: Options, languages: Languages) -> Planned:
     planned: Planned = []
     for source, named in targets.items():
         plan = _plan(source, named, options, languages, diagnostics := Diagnostics())
-        planned.append((apply_options(plan, options), diagnostics))
+        planned.append((with_statement(apply_options(plan, options), options), diagnostics))
     for select, patterns in ((select_solvers, options.solver), (select_cases, options.case)):
         if patterns:
             plans, all_diagnostics = zip(*planned, strict=True)

@@ -25,6 +25,7 @@ from judge.workflows.planning.assignment import (
     assign_by_name,
     assign_by_place,
 )
+from judge.workflows.planning.statement import given_statement, load_statement
 
 
 def resolve_targets(options: Options, languages: Languages) -> Targets:
@@ -40,7 +41,10 @@ class _Resolver:
         self._problems = {inner.name: inner.source for inner in problem_dirs}
         self._chosen = self._chosen_problem()
         is_oj_interactor = bool(options.interactor) and options.protocol == "oj"
-        self._has_inputs = options.gives_cases or options.gen is not None or is_oj_interactor
+        page = given_statement(options)
+        has_samples = page is not None and bool(load_statement(page).samples)
+        is_given = options.gives_cases or has_samples
+        self._has_inputs = is_given or options.gen is not None or is_oj_interactor
         self._uses_spec = bool(options.spec or options.statement)
         self._names = ProblemNames({} if self._has_inputs else self._problems)
         self._hand_ins = HandIns(languages, lambda path: bool(self._names.of(path)))

@@ -1,1 +1,0 @@
-"""Guess a spec from a statement and its samples, by rules alone."""

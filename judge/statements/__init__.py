@@ -1,0 +1,1 @@
+"""Read a statement: page -> Document -> sections -> phrases -> facts -> Draft -> spec."""

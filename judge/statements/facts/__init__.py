@@ -1,0 +1,1 @@
+"""Turn the phrases of a statement into the rules of a spec."""

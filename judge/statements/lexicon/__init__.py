@@ -1,0 +1,1 @@
+"""Each human language as data: one TOML file, in the notation that common.toml explains."""

@@ -1,0 +1,1 @@
+"""Turn a page in HTML, Markdown, LaTeX or plain text into a Document."""

@@ -1,0 +1,52 @@
+"""A statement: its sections, its samples and its limits."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from judge.statements.lexicon.lexicon import any_word, lexicons
+from judge.statements.markup.reader import read_document
+from judge.statements.samples import Sample, samples_in
+from judge.statements.sections import SAMPLE_ROLES, Role, Section, split_sections
+
+# Of "2000/1000 MS (Java/Others)", the last number is meant.
+_AMOUNT = r"[^\d\n]{0,30}\n?[^\d\n]{0,12}?(?:[\d.]+ ?/ ?)?(?P<amount>\d[\d,]{0,9}(?:\.\d+)?) ?"
+_SECONDS, _MEGABYTES = (0.05, 600), (1, 65536)  # what is plausible
+
+
+class Statement(NamedTuple):
+    sections: list[Section]
+    samples: list[Sample]
+    seconds: float | None = None
+    memory_mb: float | None = None
+    is_cut: bool = False  # it was too long to be read whole
+
+
+NO_STATEMENT = Statement([], [])
+
+
+def read_statement(page: str) -> Statement:
+    document = read_document(page)
+    sections = split_sections(document.blocks)
+    samples = samples_in(sections)
+    if document.is_cut and sections and sections[-1].role in SAMPLE_ROLES:
+        del samples[-1:]
+    # A page's header may stand beside the text, and so come after it.
+    told = (Role.INPUT, Role.OUTPUT)
+    apart = {id(block) for own in sections if own.role in told for block in own.blocks}
+    lines = (block.text.strip() for block in document.blocks if id(block) not in apart)
+    text = unicodedata.normalize("NFKC", "\n".join(line for line in lines if 0 < len(line) < 200))
+    seconds = _limit(text.lower(), "time_limit", _SECONDS)
+    memory_mb = _limit(text.lower(), "memory_limit", _MEGABYTES)
+    return Statement(sections, samples, seconds, memory_mb, document.is_cut)
+
+
+def _limit(text: str, label: str, plausible: tuple[float, float]) -> float | None:
+    units = {name: size for own in lexicons() for name, size in own.units[label].items()}
+    names = "|".join(sorted(units, key=len, reverse=True))
+    pattern = rf"(?:{any_word(label).pattern}){_AMOUNT}(?P<unit>{names})(?![a-z])"
+    for found in re.finditer(pattern, text):
+        limit = float(found["amount"].replace(",", "")) * units[found["unit"]]
+        if plausible[0] <= limit <= plausible[1]:
+            return limit
+    return None
