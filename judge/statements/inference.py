@@ -78,8 +78,9 @@ def _infer(
     lines = declared_lines(sentences)
     stated = islice(_stated_layouts(sentences, lines, samples), _MAX_STATED)
     for draft in islice(_drafts(stated, samples), _MAX_GUESSES):
+        if draft.layout.is_guessed and observations.mixes_numbers_and_words(draft):
+            continue
         add_facts(draft, sentences, lines)
-        observations.add_relations(draft)
         if _finish(draft):
             return draft
     cause = "the statement's input format was not understood, and " * bool(sentences)
@@ -92,7 +93,6 @@ def _infer(
             add_facts(draft, sentences, ())
         else:
             observations.add_domains(draft)
-        observations.add_relations(draft)
         if _finish(draft):
             if not observations.mixes_numbers_and_words(draft) and is_plausible(_spec(draft)):
                 return draft
@@ -145,10 +145,14 @@ def _spec(draft: Draft) -> Spec:
 
 def _finish(draft: Draft) -> bool:
     """Whether it can give inputs. A rule that the generator cannot meet is given up, and quoted."""
+    try:
+        draft.instances()
+    except IllegalInput:  # the type of a field could not be settled
+        return False
+    observations.add_relations(draft)
     observations.add_single_letters(draft)
     for _ in range(4):
         try:
-            draft.instances()  # it raises if a field's type could not be settled
             observations.add_missing_bounds(draft)
             spec = _spec(draft)
             for seed, size in enumerate((3, 3, 10)):

@@ -30,11 +30,11 @@ LINE_KINDS = {"line", "lines", "each_line", "then"}
 GRAPH_KINDS = {"tree", "connected", "simple", "no_loops", "no_multi_edges", "acyclic", "directed"}
 ALPHABET_KINDS = {"letters", "lowercase", "uppercase", "first_letters", "letter_range"}
 _ENDS_A_GLOSS = {"guarantee", "resume", "end", "all_data", "share", "subtask", *LINE_KINDS}
-_STARTS_A_GLOSS = {"gloss", "meaning", "permission", "condition", "query", "test_count"}
-_COUNTS_IN_A_GLOSS = {"relation", "alternatives", "names", "permission", "condition", "query"}
-_COUNTS_IN_A_GLOSS |= {"permutation", "distinct", "increasing", "decreasing", "sorted", "binary"}
-_COUNTS_IN_A_GLOSS |= {"non_increasing", "test_count", "tests", "no_leading_zeros", "decimals"}
-_COUNTS_IN_A_GLOSS |= _ENDS_A_GLOSS | GRAPH_KINDS | ALPHABET_KINDS
+_STARTS_A_GLOSS = {"restatement", "gloss", "meaning", "permission", "condition", "query", "test_count"}
+COUNTS_IN_A_GLOSS = {"relation", "alternatives", "names", "permission", "condition", "query"}
+COUNTS_IN_A_GLOSS |= {"permutation", "distinct", "increasing", "decreasing", "sorted", "binary"}
+COUNTS_IN_A_GLOSS |= {"non_increasing", "test_count", "tests", "no_leading_zeros", "decimals"}
+COUNTS_IN_A_GLOSS |= _ENDS_A_GLOSS | GRAPH_KINDS | ALPHABET_KINDS
 _MAX_TOKENS = 250
 
 
@@ -106,6 +106,7 @@ class _Coverer:
         self._depth = 0  # of brackets
         self._gloss_depth: int | None = None  # at which the gloss began, if this is one
         self._is_permitted = False  # as after "not necessarily", where nothing is promised
+        self._is_promising = False
         self._is_declaring = False  # the sentence tells what a line holds
 
     def cover(self) -> list[Phrase]:
@@ -118,8 +119,10 @@ class _Coverer:
     def _next(self, at: int) -> Phrase:
         skeleton, end = self._skeleton, len(self._skeleton.tokens)
         kinds = self._kinds
+        if self._is_promising and not self._depth:  # nothing after "it is guaranteed" is excused
+            kinds = [kind for kind in kinds if kind not in ("meaning", "permission", "remark", "gloss")]
         if self._gloss_depth is not None:
-            allowed = {*_ENDS_A_GLOSS, "relation"} if self._is_permitted else _COUNTS_IN_A_GLOSS
+            allowed = {*_ENDS_A_GLOSS, "relation"} if self._is_permitted else COUNTS_IN_A_GLOSS
             joint = skeleton.lexicon.word("joint")
             if not any(
                 joint.fullmatch(own.text.lower()) for own in skeleton.tokens[at - 1 : at + 1]
@@ -147,11 +150,12 @@ class _Coverer:
         if phrase.kind in _STARTS_A_GLOSS and self._gloss_depth is None:
             self._gloss_depth = self._depth
         self._depth += phrase.text.count("(") - phrase.text.count(")")
-        self._is_permitted |= phrase.kind == "permission"
+        self._is_permitted |= phrase.kind in ("permission", "restatement")
         if self._gloss_depth is not None and self._depth < self._gloss_depth:
             self._gloss_depth, self._is_permitted = None, False
         self._is_declaring |= phrase.kind in LINE_KINDS
-        self._is_declaring &= phrase.kind != "guarantee"
+        self._is_promising |= phrase.kind == "guarantee"
+        self._is_declaring &= not self._is_promising
         self._phrases.append(phrase)
 
 

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from judge.statements.lexicon.lexicon import any_word
+from judge.statements.markup.copied import starts_a_remark
 from judge.statements.markup.document import BlockKind
 from judge.statements.sections import SAMPLE_ROLES, Role, Section
 
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_SENTENCE = re.compile(r"(\b[^\W\d_]{2,}\b.*?){3}|[。、\uff0c]|[^\W\d_]{2} .*[a-z\d][.:]$")
+_SENTENCE = re.compile(r"(\b[^\W\d_]{2,}\b.*?){3}|[\u3001-\u9fff]|[^\W\d_]{2} .*[a-z\d][.:]$")
 
 
 class Sample(NamedTuple):
@@ -17,59 +18,74 @@ class Sample(NamedTuple):
     output: bytes | None
 
 
-def samples_in(sections: list[Section]) -> list[Sample]:
-    found = list(_texts(sections))
-    inputs = [text for role, text in found if role is Role.SAMPLE_INPUT]
-    outputs: list[bytes | None] = [text for role, text in found if role is Role.SAMPLE_OUTPUT]
+def samples_in(sections: list[Section], *, is_copied: bool) -> list[Sample]:
+    told = " ".join(b.text for own in sections if own.role is Role.OUTPUT for b in own.blocks)
+    found = list(_texts(sections, told, is_copied))
+    inputs = [_as_file(text) for role, text, _ in found if role is Role.SAMPLE_INPUT]
+    answers = [(text, is_boxed) for role, text, is_boxed in found if role is Role.SAMPLE_OUTPUT]
+    # An empty output that is copied leaves only its explanation.
+    are_prose = all(_is_prose(text, told) for text, _ in answers)
+    outputs = [
+        _as_file(text) if is_boxed or are_prose or not _is_prose(text, told) else None
+        for text, is_boxed in answers
+    ]
     if len(inputs) != len(outputs):  # which belongs to which is not certain
         outputs = [None] * len(inputs)
     samples = (Sample(*pair) for pair in zip(inputs, outputs, strict=True) if pair[0].strip())
     return list(dict.fromkeys(samples))
 
 
-def _texts(sections: list[Section]) -> Iterator[tuple[Role, bytes]]:
-    told = " ".join(b.text for own in sections if own.role is Role.OUTPUT for b in own.blocks)
+def _is_prose(text: str, told: str) -> bool:
+    """Its first line is a sentence, and none that the Output section asks for."""
+    line = text.strip().partition("\n")[0].strip()[:200]
+    return bool(_SENTENCE.search(line)) and line not in told
+
+
+def _texts(sections: list[Section], told: str, is_copied: bool) -> Iterator[tuple[Role, str, bool]]:
+    """Each with whether it stood in a box of its own."""
     waiting: list[Role] = []  # a table has both its heads before its cells
     for section in (section for section in sections if section.role in SAMPLE_ROLES):
         boxes = [block.text for block in section.blocks if block.kind is BlockKind.PREFORMATTED]
         if section.role is Role.SAMPLES:
-            waiting = [Role.SAMPLE_INPUT, Role.SAMPLE_OUTPUT] * (len(boxes) // 2)
-            waiting *= len(boxes) % 2 == 0
-        else:
-            waiting = [*(role for role in waiting[-1:] if role is not section.role), section.role]
-            if not boxes and (lines := _lines(section)):
-                is_output = section.role is Role.SAMPLE_OUTPUT
-                boxes = ["\n".join(_before_remarks(lines, told) if is_output else lines)]
-        if boxes:
-            is_table = len(boxes) >= len(waiting)
-            yield from ((role, b"\n") for role in waiting[:-1] if not is_table)
-            roles, waiting = waiting if is_table else waiting[-1:], []
-            yield from zip(roles, map(_as_file, boxes), strict=False)
+            roles = [Role.SAMPLE_INPUT, Role.SAMPLE_OUTPUT] * (len(boxes) // 2)
+            yield from (
+                (*pair, True) for pair in zip(roles, boxes, strict=False) if len(boxes) % 2 == 0
+            )
+            continue
+        waiting = [*(role for role in waiting[-1:] if role is not section.role), section.role]
+        lines = [] if boxes else _lines(section)
+        if lines and section.role is Role.SAMPLE_OUTPUT:
+            lines = list(_before_remarks(lines, told, is_copied))
+        if texts := boxes or ["\n".join(lines)] * bool(lines):
+            texts = [""] * (len(waiting) - len(texts)) + texts
+            yield from ((*pair, bool(boxes)) for pair in zip(waiting, texts, strict=False))
+            waiting = []
 
 
 def _lines(section: Section) -> list[str]:
     """Without the label of a button that copies the sample."""
-    button, lines = any_word("copy"), [block.text.rstrip() for block in section.blocks]
-    while lines and (not lines[0] or button.fullmatch(lines[0].strip().lower())):
-        del lines[0]
-    return lines
+    button, lines = any_word("copy"), [block.text for block in section.blocks]
+    labels = takewhile(lambda line: not line or button.fullmatch(line), map(_bare, lines))
+    return lines[len(list(labels)) :]
 
 
-def _before_remarks(lines: list[str], told: str) -> Iterator[str]:
+def _bare(line: str) -> str:
+    return line.strip().lower()
+
+
+def _before_remarks(lines: list[str], told: str, is_copied: bool) -> Iterator[str]:
     """Copied text does not show where an output ends and its explanation begins."""
-    kinds, is_after_gap = _kinds(lines[0]), False
-    for line in lines:
-        words = _WORD.findall(line)
-        is_told = bool(words) and " ".join(words[:2]) in told
-        is_prose = _SENTENCE.search(line[:200]) and not _SENTENCE.search(lines[0][:200])
-        if not is_told and (is_prose or (is_after_gap and not _kinds(line) <= kinds)):
+    has_letters, is_after_gap, is_prose = False, False, _is_prose(lines[0], "")
+    for at, line in enumerate(lines):
+        has_new_letters = (
+            not has_letters and any(map(str.isalpha, line)) and line.strip() not in told
+        )
+        if at and is_copied and starts_a_remark(lines, at):
             return
-        kinds, is_after_gap = kinds | _kinds(line), not line
+        if at and ((_is_prose(line, told) and not is_prose) or (is_after_gap and has_new_letters)):
+            return
+        has_letters, is_after_gap = has_letters or any(map(str.isalpha, line)), not line.strip()
         yield line
-
-
-def _kinds(line: str) -> set[str]:
-    return {"letter" for sign in line if sign.isalpha()}
 
 
 def _as_file(text: str) -> bytes:

@@ -59,7 +59,7 @@ def sentences_of(statement: Statement) -> list[Sentence]:
     whole = "\n".join(block.text for _, block in blocks)
     likeliest = by_use_in(whole)
     has_markup = any(span.kind is SpanKind.MATH for _, block in blocks for span in block.spans)
-    has_lost_powers = not has_markup and not re.search(r"[\^$²³⁴-⁹]|\de\d", whole)
+    has_lost_powers = not has_markup and not re.search(r"10 ?[\^²³¹⁴-⁹]|\de\d|\\le", whole)
     lexed = [lex(_restored(block, has_lost_powers)) for _, block in blocks]
     ordinary, article = any_word("ordinary"), any_word("article")
     known = compared_words(lexed, ordinary)

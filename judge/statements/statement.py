@@ -5,6 +5,8 @@ import unicodedata
 from typing import NamedTuple
 
 from judge.statements.lexicon.lexicon import any_word, lexicons
+from judge.statements.markup.copied import has_copied_formulas, with_single_formulas
+from judge.statements.markup.document import Block, BlockKind, line_of
 from judge.statements.markup.reader import read_document
 from judge.statements.samples import Sample, samples_in
 from judge.statements.sections import SAMPLE_ROLES, Role, Section, split_sections
@@ -28,7 +30,8 @@ NO_STATEMENT = Statement([], [])
 def read_statement(page: str) -> Statement:
     document = read_document(page)
     sections = split_sections(document.blocks)
-    samples = samples_in(sections)
+    is_copied = has_copied_formulas("\n".join(block.text for block in _lines(document.blocks)))
+    samples = samples_in(sections, is_copied=is_copied)
     if document.is_cut and sections and sections[-1].role in SAMPLE_ROLES:
         del samples[-1:]
     # A page's header may stand beside the text, and so come after it.
@@ -38,7 +41,19 @@ def read_statement(page: str) -> Statement:
     text = unicodedata.normalize("NFKC", "\n".join(line for line in lines if 0 < len(line) < 200))
     seconds = _limit(text.lower(), "time_limit", _SECONDS)
     memory_mb = _limit(text.lower(), "memory_limit", _MEGABYTES)
+    sections = list(map(_with_single_formulas, sections)) if is_copied else sections
     return Statement(sections, samples, seconds, memory_mb, document.is_cut)
+
+
+def _lines(blocks: list[Block]) -> list[Block]:
+    return [block for block in blocks if block.kind is BlockKind.LINE]
+
+
+def _with_single_formulas(section: Section) -> Section:
+    if section.role in SAMPLE_ROLES or _lines(section.blocks) != section.blocks:
+        return section
+    lines = with_single_formulas([block.text for block in section.blocks])
+    return section._replace(blocks=list(map(line_of, lines)))
 
 
 def _limit(text: str, label: str, plausible: tuple[float, float]) -> float | None:

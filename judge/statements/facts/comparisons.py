@@ -134,6 +134,8 @@ def _meanings(symbol: Symbol, beside: Sequence[Symbol], context: Context) -> lis
     layout = context.draft.layout
     if context.is_an_index(symbol):
         return _position(symbol, beside, context)
+    if symbol in context.lengths:
+        return [context.lengths[symbol]]
     names = context.names_of(symbol)
     twins = [own for own in beside if own.name == symbol.name and own != symbol]
     is_one_item = len(set(symbol.subscripts)) < len(symbol.subscripts) or (

@@ -43,6 +43,8 @@ class Context:
     strings: set[str]  # the fields that are no numbers
     indexes: set[str]  # the letters that the statement uses as subscripts
     counted_from_zero: set[str]  # the symbols that have a subscript 0 somewhere
+    numbers: set[str] = field(default_factory=set)  # the fields that have bounds
+    lengths: dict[Symbol, str] = field(default_factory=dict)  # as n, in "s has length n"
     is_settling: bool = True  # it is still open which fields are strings
     subjects: list[Node] = field(default_factory=list)
     are_letters: bool = False  # the subject is the letters of its strings
@@ -78,9 +80,9 @@ class Context:
         return name in self.strings and len(symbol.subscripts) > depth
 
     def may_be_a_string(self, name: str) -> bool:
-        """If it is said to have a length. A list has one too, and a count is no string."""
-        is_a_count = self.draft.fields(name)[0].is_size
-        return self.is_settling and not is_a_count and not self.draft.layout.declaration(name).depth
+        """A count is none, and nor is what the statement compares with a number."""
+        is_a_number = self.draft.fields(name)[0].is_size or name in self.numbers
+        return self.is_settling and not is_a_number
 
     @property
     def are_lengths(self) -> bool:

@@ -18,7 +18,7 @@ from judge.statements.formulas.tree import (
     is_constant,
     symbols_in,
 )
-from judge.statements.observations import alphabet_rule, is_text, observed_domain
+from judge.statements.observations import add_domains, alphabet_rule, is_text, observed_domain
 from judge.statements.phrases import ALPHABET_KINDS, Phrase
 from judge.statements.sections import Role
 from judge.statements.sentences import Sentence
@@ -32,13 +32,14 @@ _CLASSES = {
     "binary": "01",
     "balanced": "()",
 }
+_LISTING = {"made_of", "either", "choices", *DOMAIN_KINDS}
 _MAX_DIGITS = 18  # a number with more, or with n of them, is a string
 
 Mentions = dict[Sentence, list[str]]  # the letters or the words that each sentence names
 
 
 class Domains:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, sentences: Sequence[Sentence]) -> None:
         self._context, self._draft = context, context.draft
         self._stated: dict[str, Mentions] = defaultdict(lambda: defaultdict(list))  # by field
         self._mentioned: Mentions = defaultdict(list)  # of whatever field
@@ -48,22 +49,26 @@ class Domains:
         names = self._draft.layout.names
         context.strings.update(name for name in names if is_text(self._draft.seen(name)))
         context.strings.update(self._draft.layout.strings)
+        nodes = (token.node for sentence in sentences for token in sentence.tokens)
+        context.numbers.update(name for node in nodes for name in _bounded_in(node, context))
 
     def read(self, sentence: Sentence) -> None:
-        context = self._context
+        context, before = self._context, ""
+        is_a_string = any(own.has("string") or own.kind == "strings" for own in sentence.phrases)
         is_told = sentence.role in (Role.INPUT, Role.CONSTRAINTS)
         for phrase in with_subjects(context):
             names = [name for name in context.names if name not in self._counts]
             if self._makes_a_string(phrase) and (is_told or phrase.kind == "values"):
-                context.strings.update(names)
-                self._long_numbers.update(names * (phrase.has("unit") and "digit" in phrase.text))
-            letters = list(_letters_of(phrase, context))
-            self._mentioned[sentence] += letters or texts_of(
-                [n for n in phrase.nodes() if isinstance(n, Literal)]
-            )
-            if phrase.kind == "relation":
-                self._read_relation(phrase.nodes()[0], sentence)
-            elif phrase.kind in ("alternatives", "one_of"):
+                context.strings.update(filter(context.may_be_a_string, names))
+                self._long_numbers.update(names * (phrase.has("unit") and not is_a_string))
+            if phrase.kind == "has_length" and len(names) == 1 and names[0] in context.strings:
+                self._name_length(phrase.value("bound"), names[0])
+            # A lone number is a letter only where letters are being listed.
+            is_stray = phrase.kind == "choices" and phrase.text == "N" and before not in _LISTING
+            letters = [] if is_stray and not context.are_letters else list(_letters_of(phrase, context))
+            literals = [node.text for node in phrase.nodes() if isinstance(node, Literal)]
+            self._mentioned[sentence] += letters or literals
+            if phrase.kind in ("relation", "alternatives", "one_of"):
                 for node in phrase.nodes():
                     self._read_relation(node, sentence, phrase.nodes("others"))
             elif phrase.kind == "decimals" and isinstance(most := phrase.value("digits"), Number):
@@ -72,6 +77,12 @@ class Domains:
                     self._decimals[name] = f"{name} has {how}{most.text} decimals", sentence
             for name in names if letters else ():
                 self._stated[name][sentence] += letters
+            before = before if phrase.kind == "filler" else phrase.kind
+
+    def _name_length(self, length: Node | None, name: str) -> None:
+        """A string may have a length n that the input does not give."""
+        if isinstance(length, Symbol) and not self._context.names_of(length):
+            self._context.lengths.setdefault(length, f"|{name}|")
 
     def settle(self) -> None:
         draft, context = self._draft, self._context
@@ -86,7 +97,12 @@ class Domains:
                 guesses = [] if stated else observed_domain(name, seen)
             rules |= dict([stated] if stated else []) | dict.fromkeys(guesses)
         context.is_settling = False
-        draft.add_domains({rule: own.text if own else None for rule, own in rules.items()})
+        if not draft.add_domains({rule: own.text if own else None for rule, own in rules.items()}):
+            add_domains(draft)
+            self._decimals.clear()
+        context.strings.intersection_update(
+            own.name for own in draft.spec.fields if not own.is_number
+        )
         for name, length in draft.layout.strings.items():
             draft.add(f"|{name}| = {length}")
         for field in draft.spec.fields:
@@ -113,8 +129,9 @@ class Domains:
         return [name for name in names if name in every] or every or names
 
     def _makes_a_string(self, phrase: Phrase) -> bool:
-        if phrase.kind == "values":
-            return phrase.has("string")
+        declared = (own for line in self._context.lines for own in line.values)
+        if phrase.has("string") or any(v.phrase is phrase and v.noun == "string" for v in declared):
+            return True
         if phrase.has("unit"):
             most = phrase.value("high") or phrase.value("bound")
             is_short = isinstance(most, Number) and float(most.text) <= _MAX_DIGITS
@@ -145,6 +162,14 @@ class Domains:
         for group in filter(None, groups):
             if rule := _domain(name, [text for _, texts in group for text in texts], seen):
                 yield rule, group[0][0]
+
+
+def _bounded_in(node: Node | None, context: Context) -> Iterator[str]:
+    if isinstance(node, Chain) and set(node.signs) <= {"<", "<=", ">", ">="}:
+        for symbol in (own for term in node.terms for own in term if isinstance(own, Symbol)):
+            for own in context.draft.layout.lookup(symbol):
+                if len(symbol.subscripts) <= max(own.depth, len(own.symbol.subscripts)):
+                    yield own.name
 
 
 def letters_in(node: Node, context: Context) -> Iterator[tuple[str, Sequence[str]]]:
@@ -227,7 +252,9 @@ def _is_of_letters(phrase: Phrase, context: Context) -> bool:
 def _domain(name: str, texts: list[str], seen: list[str]) -> str | None:
     """If the samples have no other."""
     words = [text for text in dict.fromkeys(texts) if text.strip()]
-    letters = {word for word in words if len(word) == 1}
+    # A lone word such as "ACGT" lists letters.
+    is_spelt = len(words) == 1 and not set(seen) <= set(words)
+    letters = set(words[0]) if is_spelt else {word for word in words if len(word) == 1}
     if (
         (seen and set(seen) <= set(words) and any(word[1:] for word in seen))
         or (not seen and words and not letters)

@@ -45,6 +45,15 @@ def _distinct(phrase: Phrase, context: Context) -> Iterator[Claim]:
         yield Claim([[*each, *apart], unequal if unequal and len(rows) == 1 else each])
 
 
+def _no_two(phrase: Phrase, context: Context) -> Iterator[Claim]:
+    """The end of "no two points coincide". Without that start it says the opposite."""
+    subjects = (own for own in context.sentence.phrases if own.kind == "noun")
+    if any(own.skeleton.lexicon.word("told_distinct").match(own.text) for own in subjects):
+        yield from _distinct(phrase, context)
+    else:
+        yield UNREADABLE
+
+
 def _order(phrase: Phrase, context: Context) -> Iterator[Claim]:
     orders = _ORDERS[phrase.kind][: 1 if phrase.has("strict") else None]
     if len(context.lists) == 1 and not context.are_letters:
@@ -132,6 +141,7 @@ def repeats(phrase: Phrase, context: Context) -> Claim:
 PREDICATES: dict[str, Predicate] = {
     **dict.fromkeys(_ORDERS, _order),
     "distinct": _distinct,
+    "no_two": _no_two,
     "permutation": _permutation,
     "exists": _exists,
     "some_query": _some_query,

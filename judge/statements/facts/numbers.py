@@ -14,6 +14,7 @@ from judge.statements.formulas.tree import (
     Number,
     Operation,
     Reference,
+    Symbol,
     compared,
 )
 from judge.statements.phrases import Phrase
@@ -31,6 +32,8 @@ def _limits(phrase: Phrase, context: Context) -> Iterator[Claim]:
     are_numbers = bool(context.names) and not set(context.names) & context.strings
     if context.are_letters and not phrase.has("unit") and phrase.kind == "between":
         return  # it gave their alphabet
+    if isinstance(bound, Symbol) and context.lengths.get(bound) in as_terms(context):
+        return  # it only named the length
     if phrase.kind == "has_length" and are_numbers and not phrase.has("unit"):
         return  # the format has the list's length
     if phrase.has("unit") and are_numbers:  # so many digits

@@ -20,12 +20,13 @@ from judge.statements.facts.story import (
 from judge.statements.facts.subjects import with_subjects
 from judge.statements.format.declarations import Line
 from judge.statements.formulas.tree import Chain, Group, Node, Number, Symbol, symbols_in
-from judge.statements.phrases import GRAPH_KINDS, UNREAD, Phrase
+from judge.statements.phrases import COUNTS_IN_A_GLOSS, GRAPH_KINDS, UNREAD, Phrase
 from judge.statements.sections import Role
 from judge.statements.sentences import Sentence
 
 _PREDICATES = numbers.PREDICATES | lists.PREDICATES | strings.PREDICATES
 _SIGNS = {"positive", "non_negative"}
+_OF_A_GLOSS = {UNREAD, *COUNTS_IN_A_GLOSS, "choices", "one_of", "conditional"}
 _OF_THE_STORY = {"distinct", "permutation", "increasing", "decreasing", "sorted", "non_increasing"}
 _OF_THE_STORY |= {"even", "odd", "prime", "coprime", "multiple", "balanced", "has_length", *_SIGNS}
 
@@ -41,13 +42,13 @@ def add_facts(draft: Draft, sentences: Sequence[Sentence], lines: Sequence[Line]
     from_zero = {own.name for own in symbols if own.subscripts[-1:] == (Number("0"),)}
     from_zero -= {own.symbol.name for own in draft.layout.declarations if own.depth}
     context = Context(draft, lines, sentences[0], set(), indexes, from_zero)
-    _Reader(context).read(sentences)
+    _Reader(context, sentences).read(sentences)
 
 
 class _Reader:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, sentences: Sequence[Sentence]) -> None:
         self._context, self._draft = context, context.draft
-        self._domains = Domains(context)
+        self._domains = Domains(context, sentences)
         self._graph: dict[str, Sentence] = {}
         self._promised_graph: list[tuple[str, Sentence]] = []
         self._fallbacks: list[tuple[Sentence, Chain, bool]] = []
@@ -92,18 +93,19 @@ class _Reader:
         """Each of its phrases must be read."""
         context, claims = self._context, list[Claim]()
         guard: str | None = ""
-        is_alternative = False
+        kinds: list[str] = []  # of the phrases so far that are no filler
         for phrase in with_subjects(context):
             if phrase.kind in ("condition", "conditional"):
                 guard = self._condition(phrase, "guard")
             elif phrase.kind in ("end", "line", "lines", "each_line", "query"):
                 guard = ""
             own = [_guarded(each, guard) for each in self._claims(phrase)]
-            if is_alternative and own and claims:
-                own[0] = _either(claims.pop(), own[0])
-            is_alternative = phrase.kind == "either" or (
-                is_alternative and not own and phrase.kind != "choices"
-            )
+            if own and "either" in kinds[-2:]:
+                # "n or m is even" has one predicate, and "even or at most 3" has two.
+                before = kinds[: len(kinds) - kinds[::-1].index("either") - 1][-1:]
+                are_two = claims and set(before) & {"relation", "choices", *_PREDICATES}
+                own[0] = _either(claims.pop(), own[0]) if are_two else UNREADABLE
+            kinds += [phrase.kind] * (phrase.kind != "filler")
             claims += own
         if not self._take_all(claims):
             self._draft.quote(sentence.text)
@@ -133,6 +135,8 @@ class _Reader:
 
     def _claims(self, phrase: Phrase) -> Iterator[Claim]:
         context, kind = self._context, phrase.kind
+        if phrase.is_in_gloss and kind not in _OF_A_GLOSS:
+            return  # it only came before the verb that began the gloss
         if kind == UNREAD:
             yield UNREADABLE
         elif kind in GRAPH_KINDS:

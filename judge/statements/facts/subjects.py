@@ -18,30 +18,30 @@ from judge.statements.formulas.tree import (
 from judge.statements.phrases import GLOSSED, LINE_KINDS, UNREAD, Phrase
 from judge.statements.sections import Role
 
-_SKIPPED = {"filler", "overall", "resume", "guarantee"}
+# These take their meaning from the subject before them.
+_REFERRING = {"items", "each_of", "letters_of", "length", "strings"}
+_LISTED = {"names", "sum", "length"}  # "and" may join several of these
+_MAY_NAME_ITS_SUBJECT = {"occurs", "letter_count", "starts_with", "ends_with"}
 
 
 def with_subjects(context: Context) -> Iterator[Phrase]:
     """Each phrase of the sentence, and each of their adjectives, once its subject is set."""
     phrases = context.sentence.phrases
-    if first := next((own for own in phrases if _is_a_subject(own, context)), None):
-        if first.kind not in ("items", "each_of", "letters_of", "length", "strings"):
-            _set_subject(first, context, is_added=False)  # its adjectives may come before it
+    first = next((own for own in phrases if _is_a_subject(own, context)), None)
+    if first and first.kind not in _REFERRING:
+        _set_subject(first, context, is_added=False)  # its adjectives may come before it
     before = ""
     for phrase in phrases:
         if _is_a_subject(phrase, context):
-            is_added = before == phrase.kind and phrase.kind in ("names", "sum", "length")
             if phrase.kind != "names" or before != "values":
-                _set_subject(phrase, context, is_added=is_added)
+                _set_subject(phrase, context, is_added=before == phrase.kind in _LISTED)
         elif phrase.kind == "relation" and not first and not phrase.is_in_gloss:
             context.set_subjects(_bounded_by(phrase.nodes()[0]))
         elif phrase.kind in (UNREAD, GLOSSED) and not phrase.is_in_gloss:
             context.set_subjects([Unparsed()])
         yield phrase
         yield from phrase.within("traits", "unit")
-        is_a_joint = (
-            phrase.kind in _SKIPPED and len(phrase.text) < 5 and phrase.text not in ("is", "are")
-        )
+        is_a_joint = phrase.skeleton.lexicon.word("and").fullmatch(phrase.text)
         before = before if is_a_joint and before != "values" else phrase.kind
 
 
@@ -61,11 +61,13 @@ def _declared(phrase: Phrase, context: Context) -> Values | None:
 
 
 def _is_a_subject(phrase: Phrase, context: Context) -> bool:
+    if _declared(phrase, context):
+        return True
     if phrase.kind in ("values", "permutation"):
-        return bool(_declared(phrase, context) or _names_after(phrase, context))
+        return bool(_names_after(phrase, context)) and not phrase.is_in_gloss
     if phrase.kind == "names":
         return not phrase.is_in_gloss and not all(map(context.is_an_index, phrase.nodes()))
-    if phrase.kind in ("occurs", "letter_count", "starts_with", "ends_with"):
+    if phrase.kind in _MAY_NAME_ITS_SUBJECT:
         return phrase.has("of")
     return phrase.kind in _SUBJECTS and not phrase.is_in_gloss
 
@@ -78,15 +80,15 @@ def _names_after(phrase: Phrase, context: Context) -> list[Node]:
 
 def _set_subject(phrase: Phrase, context: Context, *, is_added: bool) -> None:
     before = context.subjects * is_added
-    if phrase.kind in ("values", "permutation"):
-        values = _declared(phrase, context)
+    values = _declared(phrase, context)
+    if values or phrase.kind in ("values", "permutation"):
         context.set_subjects(values.names if values else _names_after(phrase, context))
         context.are_together |= phrase.has("pair") and phrase.value("count") is not None
         context.are_counted = bool(values and values.size and not phrase.has("pair"))
         context.are_together &= not context.are_counted
     elif phrase.has("of") or phrase.kind == "names":
         context.set_subjects(phrase.nodes("of" if phrase.has("of") else ""))
-    if phrase.kind in _SUBJECTS:
+    if phrase.kind in _SUBJECTS and not values:
         _SUBJECTS[phrase.kind](phrase, context)
     context.subjects = [*before, *context.subjects]
 
@@ -100,23 +102,20 @@ def _strings(phrase: Phrase, context: Context) -> None:
         return
     names = [name for name in context.draft.layout.names if name in context.strings]
     current = [name for name in context.names if name in context.strings]
-    is_of_all = phrase.kind == "sum" or phrase.skeleton.lexicon.word("several_strings").search(
-        phrase.text
-    )
-    nearest = context.nearest(names) or context.nearest(context.draft.layout.names[-1:])
-    _set_names(
-        context,
-        current
-        if phrase.kind == "length" and current and not is_of_all
-        else names
-        if is_of_all and names
-        else nearest,
-    )
+    several = phrase.skeleton.lexicon.word("several_strings")
+    if phrase.kind == "sum" or several.search(phrase.text):
+        chosen = names
+    else:
+        chosen = current if phrase.kind == "length" and current else context.nearest(names)
+    # A string of digits looks like a number in the samples.
+    others = [name for name in context.draft.layout.names if context.may_be_a_string(name)]
+    _set_names(context, chosen or others[-1:])
 
 
 def _length(phrase: Phrase, context: Context) -> None:
     _strings(phrase, context)
-    context.strings.update(name for name in context.names if context.may_be_a_string(name))
+    single = (name for name in context.names if name not in context.lists)
+    context.strings.update(filter(context.may_be_a_string, single))
     context.set_subjects(context.measures)
 
 
@@ -180,18 +179,24 @@ def _test_count(phrase: Phrase, context: Context) -> None:
 
 
 def _noun(phrase: Phrase, context: Context) -> None:
-    """As in "all the heights": the one list whose line has that word."""
-    stem = phrase.tokens("noun_word")[0].text.lower().removesuffix("s").removesuffix("ie")
+    """As in "all the heights": the one list whose line has that word, or the only one."""
+    words = (token.text.lower() for token in phrase.tokens("noun_word"))
+    stem = "".join(words).removesuffix("s").removesuffix("ie")
     layout = context.draft.layout
-    for line in reversed(context.lines):
-        names = [n for own in line.names for n in _field_names(own, context)]
-        lists = [name for name in names if layout.declaration(name).depth]
-        is_before = line.sentence < context.sentence.number
-        if is_before and lists and any(word.startswith(stem) for word in line.words):
-            _set_names(context, lists if len(lists) == 1 or stem in ("point", "pair") else [])
-            context.are_together = True
-            return
-    _set_names(context, [])
+    options = []
+    for line in (own for own in context.lines if own.sentence <= context.sentence.number):
+        names = [name for own in line.names for name in _field_names(own, context)]
+        if lists := [name for name in names if layout.declaration(name).depth]:
+            options.append((any(word.startswith(stem) for word in line.words), lists))
+    named = [lists for has_word, lists in options if has_word]
+    is_of_points = context.sentence.has_word("point")
+    lists = named[-1] if named else options[0][1] if len(options) == 1 and is_of_points else []
+    is_distinct = context.sentence.has_phrase("distinct", "no_two")
+    if lists[1:] and is_of_points and (is_distinct or not lists[2:]):
+        _set_names(context, lists[:2])
+        context.are_together = True
+    else:
+        _set_names(context, lists if len(lists) == 1 else [])
 
 
 def _field_names(node: Node, context: Context) -> list[str]:

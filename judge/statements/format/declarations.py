@@ -25,7 +25,7 @@ from judge.statements.sentences import Sentence
 
 Name = Symbol | Series
 _NOUNS = ("integer", "real", "string", "character", "pair", "list")
-_VALUES = ("permutation", "lowercase", "uppercase", "letters", "strings")  # these may be nouns
+_VALUES = ("permutation", "lowercase", "uppercase", "letters", "strings", "has_length")  # these may be nouns
 _MAX_NAMED = 12  # more values than this are a list
 _MAX_UNNAMED = 6
 
@@ -158,7 +158,7 @@ class _Reader:
             self._add_names(_names_in(_inner_terms(phrase)), line, sentence)
         elif phrase.kind in ("names", "relation", "length"):
             line.mentioned += _names_in(phrase.nodes())
-        elif phrase.kind == "has_length" and line.values and line.values[-1].noun == "list":
+        elif phrase.kind == "has_length" and line.values[-1:] and line.values[-1].noun == "list":
             line.values[-1].count = phrase.value("bound")
 
     def _is_named_by(self, relation: Phrase, line: Line) -> bool:
@@ -214,6 +214,7 @@ class _Reader:
                 return
         if last and not self._follows and not (phrase.has("count") and _is_joined(phrase)):
             is_new = _is_joined(phrase) and _is_named(phrase) and not self._repeats(phrase, line)
+            is_new &= not (last.room > 0 and last.size is None)  # "n integers, the values a_i"
             if not last.phrase:  # as in "s, a string"
                 last.noun, last.phrase = noun, phrase
             if not is_new:
@@ -245,6 +246,8 @@ class _Reader:
                 and last.names == [Symbol(symbols_of([name])[0].name)]
             ):
                 last.names = [name]
+            elif symbols_of([name])[0].name in bases and _is_generic(name):
+                line.mentioned.append(name)
             elif last and is_awaited:
                 last.names.append(name)
             elif not last or (symbols_of([name])[0].name not in bases and last.size is None):
@@ -271,6 +274,11 @@ def _is_joined(phrase: Phrase) -> bool:
     """Whether it comes after "and" or a comma, and so may be about other values."""
     before = phrase.skeleton.tokens[phrase.span.start - 1].text.lower()
     return bool(phrase.skeleton.lexicon.word("joint").fullmatch(before))
+
+
+def _is_generic(name: Name) -> bool:
+    """As a and a_i are, which speak of a whole list."""
+    return isinstance(name, Symbol) and all(isinstance(own, Symbol) and _is_an_index(own) for own in name.subscripts)
 
 
 def _is_an_index(name: Name) -> bool:

@@ -60,6 +60,8 @@ def _single_readings(line: Line, scalars: list[Node]) -> Iterator[Outline]:
     for items in _rows(line.values, scalars, None):
         yield (Row(items, line.sentence),)
         last = items[-1]
+        if items[1:] and not breaks:
+            yield tuple(Row((item,), line.sentence) for item in items)
         if breaks:
             at = sum(len(next(_items(own, scalars, None), ())) for own in line.values[: breaks[0]])
             yield Row(items[:at], line.sentence), Row(items[at:], line.sentence)

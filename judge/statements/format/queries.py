@@ -13,6 +13,7 @@ from judge.statements.formulas.tree import (
     Operation,
     Series,
     Symbol,
+    symbols_in,
 )
 from judge.statements.sections import Role
 from judge.statements.sentences import Sentence
@@ -70,5 +71,6 @@ def _kinds_in(sentence: Sentence) -> Iterator[Row]:
     found = [tuple(own.nodes()) for own in sentence.phrases if own.kind == "query"]
     for drawn in [drawn_row(sentence.tokens)] if sentence.is_drawn else found:
         with suppress(Unreadable):
-            if drawn:
+            names = (own.name for node in drawn for own in symbols_in(node))
+            if drawn and (sentence.role is Role.INPUT or all(len(name) < 6 for name in names)):
                 yield row_of(drawn, sentence.number)

@@ -10,6 +10,7 @@ from judge.statements.formulas.tree import Symbol
 
 _MAX_LINES, _MAX_SCALARS_IN_A_LINE, _MAX_TRIED = 9, 8, 400
 _MAX_KINDS = 6
+_OPEN_LIST = "@[&] until EOL"
 _SCALARS, _LISTS = "nmkqxyzwcdefgh", "abuvcdefghlr"
 
 Text = list[list[str]]  # the tokens of each line
@@ -18,7 +19,7 @@ Text = list[list[str]]  # the tokens of each line
 class _Shape(NamedTuple):
     """One line of a format. In `pattern`, `$` is a new value, `@` a new list, {3} an old value.
 
-    `%` is the count of tests that the input does not give.
+    `%` is the count of tests that the input does not give, and `&` that of values.
     """
 
     pattern: str
@@ -124,6 +125,8 @@ def _next_lines(texts: list[Text], known: list[list[str]]) -> Iterator[_Shape]:
                 values_before = [[text[0][at] for text in texts] for at in range(before)]
                 pattern = "$ " * before + f"@[{{{len(known) + before - 1}}}]"
                 yield _Shape(pattern, 2, [1] * len(texts), values_before)
+        if len(set(widths)) > 1 or widths[0] > _MAX_SCALARS_IN_A_LINE:
+            yield _Shape(_OPEN_LIST, 5, [1] * len(texts))
     if len(set(widths)) == 1 and (width := widths[0]):
         if width <= _MAX_SCALARS_IN_A_LINE:
             columns = [[text[0][at] for text in texts] for at in range(width)]
@@ -159,6 +162,7 @@ def _rows(
             for at in range(before):
                 if all(row[at : at + 1] == [str(len(row) - before)] for row in rows):
                     yield "@ " * before + f"@[<{before - at}>]", 0.5
+        yield _OPEN_LIST, 4
         kinds = sorted({(row[0], len(row)) for row in rows})
         if len(kinds) == len(dict(kinds)) <= _MAX_KINDS and not any(
             '"' in start for start, _ in kinds
@@ -184,16 +188,16 @@ def _named(patterns: list[str], names: Sequence[Symbol]) -> Layout:
     def declare(sign: str, depth: int, row: int) -> str:
         fitting = (own for own in given if is_exact or bool(own.subscripts) == (sign == "@"))
         taken = {*layout.names, *stated}
-        letters = {"$": _SCALARS, "@": _LISTS, "%": "t"}[sign]
+        letters = {"$": _SCALARS, "@": _LISTS, "%": "t", "&": "kwz"}[sign]
         unused = Symbol(next((own for own in letters if own not in taken), "v"))
-        if (symbol := next(fitting, unused) if sign != "%" else unused) in given:
+        if (symbol := next(fitting, unused) if sign in "$@" else unused) in given:
             given.remove(symbol)
         return layout.declare(Declaration("", symbol, depth, row=row))
 
     for row, pattern in enumerate(patterns):
         line, own = "", list[str]()
         for part in re.findall(r'\{\d+\}|<\d>|"[^"]*"|.', pattern):
-            if part in ("$", "@", "%"):
+            if part in ("$", "@", "%", "&"):
                 own.append(declare(part, int(part == "@"), row))
                 scalars += own[-1:] * (part == "$")
                 layout.tests = own[-1] if part == "%" else layout.tests

@@ -95,6 +95,7 @@ _QUOTED = re.compile(
     r"[\"“«「]([^\"“”«»「」\s][^\"“”«»「」]{0,40})[\"”»」]"
     r"|(?<![A-Za-z])['\u2018]([^\s'\u2018\u2019]{1,20})['\u2019](?![A-Za-z])"
 )
+_QUOTES = "\"'“”«»\u2018\u2019"
 _GROUP = r"\{((?:[^{}]|\{[^{}]{0,80}\}){0,200})\}"
 # Each puts one of TeX's ways to write something into the form that the grammar has.
 _TEX_SPELLINGS = [
@@ -150,14 +151,18 @@ def _ends_with_thousands(lexemes: list[Lexeme]) -> bool:
 
 
 def _pieces(spans: Iterable[Span]) -> Iterator[Span]:
-    for kind, written in _with_delimited(spans):
+    own = [span for span in _with_delimited(spans) if span.text]
+    for at, (kind, written) in enumerate(own):
+        if kind is SpanKind.TEXT:  # quotation marks around a formula or code belong to no word
+            written = written[at > 0 and written[0] in _QUOTES :]
+            written = written[:-1] if at + 1 < len(own) and written[-1:] in _QUOTES else written
         text = _SUPERSCRIPTS.sub(r"^{\g<0>}", _SUBSCRIPTS.sub(r"_{\g<0>}", written))
         text = re.sub(r"[\x02\x03]", "", unicodedata.normalize("NFKC", text))
         if kind is SpanKind.CODE:
             yield from _code(text)
         elif kind is SpanKind.TEXT:
-            for at, part in enumerate(_QUOTED.split(text)):
-                if at % 3 and part:
+            for place, part in enumerate(_QUOTED.split(text)):
+                if place % 3 and part:
                     yield from _code(part)
                 elif part:
                     part = re.sub(r"(?<=[\dA-Z])\.\.(?=[\w])", "~", part)
@@ -167,8 +172,8 @@ def _pieces(spans: Iterable[Span]) -> Iterator[Span]:
             for pattern, plain in _TEX_SPELLINGS:
                 text = pattern.sub(plain, text)
             parts = _WORDS_IN_TEX.split(_ORDINAL.sub(r"\\text{ \1}", text))
-            for at, part in enumerate(parts):
-                yield Span(SpanKind.TEXT, part) if at % 2 else Span(kind, _with_braces(part))
+            for place, part in enumerate(parts):
+                yield Span(SpanKind.TEXT, part) if place % 2 else Span(kind, _with_braces(part))
 
 
 def _with_delimited(spans: Iterable[Span]) -> Iterator[Span]:

@@ -13,11 +13,13 @@ _FLAT_SERIES = re.compile(
     rf"{_ITEM_SIGN}{_DOTS}(?:{_ITEM_SIGN}\1{{0}}\1(?:[ij],)?\d?[A-Za-z]{{0,2}}\d?(?:[-\u2212+]\d)?"
     r"(?<![,<≤>≥+\s])){1,2}".replace(r"\1{0}", "")
 )
-_NEIGHBOURS = re.compile(r"\b([A-Za-z])i([-\u2212]1)?(\s*[<≤>≥≠]\s*)\1i(\+1)?(?!\w)")
-_FLAT_ITEM = re.compile(r"(?<![A-Za-z\\_^{\d])([A-Za-z])([ij],[ijk]|ij|[ij]|\d)(?![A-Za-z\d_'])")
+_NEIGHBOURS = re.compile(
+    r"\b([A-Za-z])i([-\u2212+]1)?(\s*[-\u2212+<≤>≥≠=]\s*)\1i([-\u2212+]1)?(?!\w)"
+)
+_FLAT_ITEM = re.compile(r"(?<![A-Za-z\\_^{\d])([A-Za-z])([ij],[ijk]|ij|[ij]|\d)(?![\dA-Za-zÀ-ɏ_'])")
 _FLAT_POWER = re.compile(
-    r"(?<![\d.,^{])(?<!\d )10 ?([3-9]|1[0-8])(?![\d%]|[.,]\d{3}| \d{3})"
-    r"|(?<![\d.,^{])2 ?(3[012]|6[0-4])(?= ?[-\u2212] ?1\b)"
+    r"(?<![\d.,^{])(?<!\d )10 ?([3-9]|1[0-8]|10{2,6})(?![\d%]|[.,]\d{3}| \d{3})"
+    r"|(?<![\d.,^{])2 ?(3[012]|6[0-4])(?= ?[-\u2212] ?1\b)|(?<=<)2(3[012]|6[0-4])\b"
 )
 
 
@@ -29,7 +31,7 @@ def with_scripts(text: str, *, has_lost_powers: bool) -> str:
         return re.sub(item, rf"{found[1]}_{{\1}}", found[0])
 
     def power(found: re.Match[str]) -> str:
-        return f"10^{{{found[1]}}}" if found[1] else f"2^{{{found[2]}}}"
+        return f"10^{{{found[1]}}}" if found[1] else f"2^{{{found[2] or found[3]}}}"
 
     text = _FLAT_SERIES.sub(series, text)
     text = _NEIGHBOURS.sub(r"\1_{i\2}\3\1_{i\4}", text)

@@ -42,6 +42,10 @@ class Document(NamedTuple):
     is_cut: bool = False  # the page had more than MAX_TEXT
 
 
+def line_of(text: str) -> Block:
+    return Block(BlockKind.LINE, (Span(SpanKind.TEXT, text),))
+
+
 def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
     """Neighbouring pieces of text as one, since a formula's $ signs may lie in two of them."""
     result: list[Span] = []
@@ -71,7 +75,8 @@ class DocumentBuilder:
         return spans
 
     def end_block(self, kind: BlockKind = BlockKind.PARAGRAPH) -> None:
-        if (block := Block(kind, self.take_spans())).text.strip():
+        block = Block(kind, self.take_spans())
+        if block.text.strip() or (kind is BlockKind.PREFORMATTED and not self.is_full):
             self._blocks.append(block)
 
     def add_block(self, kind: BlockKind, text: str) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from judge.statements.markup.document import Block, BlockKind, Document, Span, SpanKind
+from judge.statements.markup.document import Document, line_of
 
 _BARE_COMPARISON = re.compile(r"<(?!/?(sup|sub|var|code|tt|span|b|i|em|strong|br)\b[^<>]*>)", re.I)
 
@@ -12,5 +12,4 @@ def read_plain(text: str, *, has_tags: bool = False) -> Document:
         from judge.statements.markup.html import read_html
 
         return read_html(_BARE_COMPARISON.sub("&lt;", text), keeps_lines=True)
-    lines = text.split("\n")
-    return Document([Block(BlockKind.LINE, (Span(SpanKind.TEXT, line),)) for line in lines])
+    return Document(list(map(line_of, text.split("\n"))))
