@@ -34,7 +34,8 @@ _STARTS_A_GLOSS = {"restatement", "gloss", "meaning", "permission", "condition",
 COUNTS_IN_A_GLOSS = {"relation", "alternatives", "names", "permission", "condition", "query"}
 COUNTS_IN_A_GLOSS |= {"permutation", "distinct", "increasing", "decreasing", "sorted", "binary"}
 COUNTS_IN_A_GLOSS |= {"non_increasing", "test_count", "tests", "no_leading_zeros", "decimals"}
-COUNTS_IN_A_GLOSS |= _ENDS_A_GLOSS | GRAPH_KINDS | ALPHABET_KINDS
+COUNTS_IN_A_GLOSS |= {"denial"} | _ENDS_A_GLOSS | GRAPH_KINDS | ALPHABET_KINDS
+_EXCUSES = {"meaning", "permission", "remark", "gloss"}
 _MAX_TOKENS = 250
 
 
@@ -120,7 +121,7 @@ class _Coverer:
         skeleton, end = self._skeleton, len(self._skeleton.tokens)
         kinds = self._kinds
         if self._is_promising and not self._depth:  # nothing after "it is guaranteed" is excused
-            kinds = [kind for kind in kinds if kind not in ("meaning", "permission", "remark", "gloss")]
+            kinds = [kind for kind in kinds if kind not in _EXCUSES]
         if self._gloss_depth is not None:
             allowed = {*_ENDS_A_GLOSS, "relation"} if self._is_permitted else COUNTS_IN_A_GLOSS
             joint = skeleton.lexicon.word("joint")
@@ -145,6 +146,10 @@ class _Coverer:
         if self._is_permitted and phrase.kind == "relation":  # only a whole range is meant
             is_a_range = any(isinstance(own, Chain) and own.signs[1:] for own in phrase.nodes())
             phrase.kind = "relation" if is_a_range else "filler"
+        if phrase.kind == "denial":  # it follows what it denies
+            phrase.kind = "permission"
+            for denied in self._phrases[-1:]:
+                denied.kind = "filler"
         if phrase.kind in ("meaning", "attribute", "permission"):
             _excuse_subject(self._phrases, "filler" if phrase.kind == "permission" else GLOSSED)
         if phrase.kind in _STARTS_A_GLOSS and self._gloss_depth is None:

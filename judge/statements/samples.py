@@ -11,6 +11,8 @@ from judge.statements.markup.document import BlockKind
 from judge.statements.sections import SAMPLE_ROLES, Role, Section
 
 _SENTENCE = re.compile(r"(\b[^\W\d_]{2,}\b.*?){3}|[\u3001-\u9fff]|[^\W\d_]{2} .*[a-z\d][.:]$")
+# A box may only say where a large sample is to be found.
+_ELSEWHERE = re.compile(r"\A.{0,80}(\w\.in\b|[\u4e00-\u9fff]{4})")
 
 
 class Sample(NamedTuple):
@@ -21,6 +23,8 @@ class Sample(NamedTuple):
 def samples_in(sections: list[Section], *, is_copied: bool) -> list[Sample]:
     told = " ".join(b.text for own in sections if own.role is Role.OUTPUT for b in own.blocks)
     found = list(_texts(sections, told, is_copied))
+    if any(is_boxed for *_, is_boxed in found):  # a translation may repeat the headings
+        found = [own for own in found if own[2] or not _is_prose(own[1], told)]
     inputs = [_as_file(text) for role, text, _ in found if role is Role.SAMPLE_INPUT]
     answers = [(text, is_boxed) for role, text, is_boxed in found if role is Role.SAMPLE_OUTPUT]
     # An empty output that is copied leaves only its explanation.
@@ -32,7 +36,7 @@ def samples_in(sections: list[Section], *, is_copied: bool) -> list[Sample]:
     if len(inputs) != len(outputs):  # which belongs to which is not certain
         outputs = [None] * len(inputs)
     samples = (Sample(*pair) for pair in zip(inputs, outputs, strict=True) if pair[0].strip())
-    return list(dict.fromkeys(samples))
+    return [own for own in dict.fromkeys(samples) if not _ELSEWHERE.search(own.input.decode())]
 
 
 def _is_prose(text: str, told: str) -> bool:

@@ -16,6 +16,7 @@ from judge.statements.formulas.tree import (
     Series,
     Symbol,
     is_constant,
+    plain,
     symbols_in,
 )
 from judge.statements.observations import add_domains, alphabet_rule, is_text, observed_domain
@@ -179,7 +180,7 @@ def letters_in(node: Node, context: Context) -> Iterator[tuple[str, Sequence[str
     letters: Sequence[str] = ()
     match node.terms, node.signs:
         case (subjects, (Group("{", members),)), ("∈",):
-            letters = texts_of(list(members))
+            letters = [plain(own) for own in members]  # a letter may look like a name
         case (subjects, (Literal(text) | Number(text),)), ("=",):
             letters = [text]
         case ((low,), subjects, (high,)), ("<=", "<="):

@@ -1,7 +1,7 @@
 """What words say of numbers: their bounds, their parity and their factors."""
 
 from collections.abc import Callable, Iterator
-from itertools import combinations, count, takewhile
+from itertools import combinations
 
 from judge.statements.facts.comparisons import as_terms, bounded, members_claim, rules_of
 from judge.statements.facts.context import UNREADABLE, Claim, Context, claim
@@ -94,11 +94,13 @@ def _coprime(phrase: Phrase, context: Context) -> Iterator[Claim]:
 
 
 def _power(phrase: Phrase, context: Context) -> Iterator[Claim]:
-    base = phrase.value("base")
+    bases = [own for own in map(phrase.value, ("base", "other_base")) if own]
+    digits = [own.text for own in bases if isinstance(own, Number) and own.text.isdigit()]
     for field in context.fields:
-        if isinstance(base, Number) and base.text in ("2", "3", "5", "10") and field.high < 2**64:
-            powers = takewhile(field.high.__ge__, (int(base.text) ** k for k in count()))
-            yield members_claim([field.name], [Number(str(n)) for n in powers if n >= field.low])
+        if len(digits) == len(bases) and field.high < 2**64:
+            powers = {int(base) ** exponent for base in digits for exponent in range(64)}
+            allowed = sorted(own for own in powers if field.low <= own <= field.high)
+            yield members_claim([field.name], [Number(str(own)) for own in allowed])
         else:
             yield UNREADABLE
     yield from [UNREADABLE] * (not context.fields)

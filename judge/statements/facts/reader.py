@@ -20,7 +20,7 @@ from judge.statements.facts.story import (
 from judge.statements.facts.subjects import with_subjects
 from judge.statements.format.declarations import Line
 from judge.statements.formulas.tree import Chain, Group, Node, Number, Symbol, symbols_in
-from judge.statements.phrases import COUNTS_IN_A_GLOSS, GRAPH_KINDS, UNREAD, Phrase
+from judge.statements.phrases import COUNTS_IN_A_GLOSS, GLOSSED, GRAPH_KINDS, UNREAD, Phrase
 from judge.statements.sections import Role
 from judge.statements.sentences import Sentence
 
@@ -158,7 +158,15 @@ class _Reader:
             yield from self._in_gloss(phrase)
         elif kind in _PREDICATES and not self._gives_letters(phrase):
             yield from _PREDICATES[kind](phrase, context)
-        elif kind == "values" and phrase.has("character"):
+        elif kind == "values":
+            yield from self._values(phrase)
+
+    def _values(self, phrase: Phrase) -> Iterator[Claim]:
+        """An adjective that the lexicon lacks may narrow them, as in "a Fibonacci number"."""
+        is_qualified = any(own.kind == GLOSSED for own in phrase.within("traits"))
+        if is_qualified and phrase.has("integer", "real", "string"):
+            yield UNREADABLE
+        if phrase.has("character"):
             yield from self._characters(phrase)
 
     def _characters(self, phrase: Phrase) -> Iterator[Claim]:

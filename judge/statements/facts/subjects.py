@@ -138,16 +138,16 @@ def _letters(phrase: Phrase, context: Context) -> None:
 def _sum(phrase: Phrase, context: Context) -> None:
     _strings(phrase, context)
     layout, terms = context.draft.layout, context.measures
-    is_overall = context.sentence.has_phrase("overall", "tests") and bool(layout.tests)
     depths = [layout.declaration(name).depth for name in context.names] or [0] * len(terms)
+    is_each = phrase.has("each") or not terms[1:]
+    # One value of a test can only be added up over the tests.
+    is_overall = context.sentence.has_phrase("overall", "tests") or (is_each and not any(depths))
+    is_overall &= bool(layout.tests)
     totals = []
     for term, depth in zip(terms, depths, strict=False):
         for _ in range(depth + 1 if is_overall else min(depth, 1)):
             term = Operation("sum", (term,))
         totals.append(term)
-    if not is_overall and layout.tests and len(totals) == 1 and not any(depths):
-        totals = [Operation("sum", (terms[0],))]
-    is_each = phrase.has("each") or not totals[1:]
     context.set_subjects(totals if is_each else [Operation("+", tuple(totals))])
 
 
@@ -191,12 +191,17 @@ def _noun(phrase: Phrase, context: Context) -> None:
     named = [lists for has_word, lists in options if has_word]
     is_of_points = context.sentence.has_word("point")
     lists = named[-1] if named else options[0][1] if len(options) == 1 and is_of_points else []
-    is_distinct = context.sentence.has_phrase("distinct", "no_two")
-    if lists[1:] and is_of_points and (is_distinct or not lists[2:]):
-        _set_names(context, lists[:2])
+    if lists[1:] and is_of_points:
+        _set_names(context, _coordinates(lists))
         context.are_together = True
     else:
         _set_names(context, lists if len(lists) == 1 else [])
+
+
+def _coordinates(row: list[str]) -> list[str]:
+    """A point may have a weight on its line too."""
+    named = [name for name in row if name.lower() in ("x", "y", "z")]
+    return named or (row if len(row) == 2 else [])
 
 
 def _field_names(node: Node, context: Context) -> list[str]:

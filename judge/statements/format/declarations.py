@@ -19,7 +19,7 @@ from judge.statements.formulas.tree import (
     is_constant,
     symbols_in,
 )
-from judge.statements.phrases import LINE_KINDS, Phrase
+from judge.statements.phrases import GLOSSED, LINE_KINDS, Phrase
 from judge.statements.sections import Role
 from judge.statements.sentences import Sentence
 
@@ -127,16 +127,21 @@ class _Reader:
         self.lines: list[Line] = []
         self._is_open = False  # the last line takes more values
         self._follows = False
+        self._is_glossed = False  # words of no phrase came after the last values
 
     def read(self, sentence: Sentence) -> None:
         self._is_open = bool(self.lines) and not self.lines[-1].values
         self._is_retold = False
         has_query = any(own.kind == "query" and own.nodes()[1:] for own in sentence.phrases)
         may_declare = not has_query or sentence.has_phrase("lines")
+        self._is_glossed = False
         for phrase in sentence.phrases:
             may_declare &= phrase.kind not in ("guarantee", "query")
             self._is_open &= may_declare
-            if (may_declare and phrase.kind in LINE_KINDS) or (
+            self._is_glossed |= phrase.kind in (GLOSSED, "resume")
+            if self._speaks_of_items(phrase, sentence):
+                self._is_open = False
+            elif (may_declare and phrase.kind in LINE_KINDS) or (
                 may_declare and phrase.kind == "values" and not (self.lines or self._has_lines)
             ):
                 self._begin_line(phrase, sentence.number)
@@ -144,6 +149,15 @@ class _Reader:
                 self.lines[-1].words.update(own.text.lower() for own in phrase.tokens())
             if self.lines and (may_declare or not has_query):
                 self._read_phrase(phrase, self.lines[-1], sentence.number)
+
+    def _speaks_of_items(self, phrase: Phrase, sentence: Sentence) -> bool:
+        """As "the i-th of them is" does after a line of n values."""
+        last = self.lines[-1] if self.lines else None
+        if phrase.kind != "each_line" or not last or last.is_repeated or not last.values:
+            return False
+        after = sentence.phrases[sentence.phrases.index(phrase) + 1 :]
+        has_values = any(own.kind == "values" and own.has("count") for own in after[:1])
+        return not has_values and not sentence.lexicon.word("line_noun").search(phrase.text)
 
     def _read_phrase(self, phrase: Phrase, line: Line, sentence: int) -> None:
         if self._is_open and (
@@ -176,7 +190,7 @@ class _Reader:
             kind = "line"  # as "line n+2"
         elif kind == "line" and last and last.is_repeated and is_empty and is_same_sentence:
             kind = "each_line"
-        self._is_open, self._follows = True, kind == "then"
+        self._is_open, self._follows, self._is_glossed = True, kind == "then", False
         if kind == "lines":
             count = _line_count(phrase)
             is_the_last = last is not None and last.is_repeated and last.count == count
@@ -231,6 +245,7 @@ class _Reader:
         line.sentence = line.sentence if line.values else sentence
         values.follows, self._follows = self._follows and bool(line.values), False
         line.values.append(values)
+        self._is_glossed = False
 
     def _add_names(self, names: list[Name], line: Line, sentence: int) -> None:
         earlier = {own for each in self.lines[:-1] if not each.is_repeated for own in each.names}
@@ -250,7 +265,9 @@ class _Reader:
                 line.mentioned.append(name)
             elif last and is_awaited:
                 last.names.append(name)
-            elif not last or (symbols_of([name])[0].name not in bases and last.size is None):
+            elif not last or (
+                symbols_of([name])[0].name not in bases and last.size is None and not self._is_glossed
+            ):
                 self._add(Values(names=[name]), line, sentence)
             else:
                 line.mentioned.append(name)
@@ -310,7 +327,7 @@ class _Namer:
         bounds = [own for own in chains if any(is_constant(term[0]) for term in own.terms)]
         bounded = _names_in(own for own in bounds if "=" not in own.signs)
         counts = [line.count for line in lines] + [own.count for e in lines for own in e.values]
-        self._bounded = [own for own in symbols_of(bounded) if not _is_an_index(own)]
+        self._bounded = [own for own in symbols_of(bounded) if own.name not in ("i", "j")]
         self._counts = [own for count in counts if count for own in symbols_in(count)]
         self._used = {symbol.name.lower() for node in nodes for symbol in symbols_in(node)}
 

@@ -53,6 +53,11 @@ def _readings(line: Line, scalars: list[Node], choices: Sequence[Choice]) -> Ite
         yield from ((Repeat(count, (body,)),) for body in bodies[:1])
         yield from [()] * line.is_vague  # as "the next 2t lines describe the tests"
         yield from ((Repeat(count, (body,)),) for body in bodies[1:])
+        for row in rows[:1]:  # as "two lines with strings s and t"
+            if count == Number(str(len(row.items))):
+                yield tuple(Row((item,), line.sentence) for item in row.items)
+    if not line.count:  # "each line" may be said of just one
+        yield from islice(_single_readings(line, scalars), 1)
 
 
 def _single_readings(line: Line, scalars: list[Node]) -> Iterator[Outline]:

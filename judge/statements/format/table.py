@@ -77,6 +77,8 @@ def _varying(row: Drawn, other: Drawn) -> int | None:
 def _with_gaps(rows: list[Drawn]) -> list[Drawn]:
     """Rows S_1 to S_8 that are all drawn are a list too. Several gaps are one."""
     result: list[Drawn] = []
+    if cube := [at for at, row in enumerate(rows) if _is_of_a_cube(row)]:
+        rows = [*rows[: cube[0] + 1], _GAP, *rows[cube[-1] :]]
     for bases, group in groupby(rows, key=_bases):
         run = list(group)
         numbers = [_first_symbol(row).subscripts[:1] for row in run if bases]
@@ -84,6 +86,11 @@ def _with_gaps(rows: list[Drawn]) -> list[Drawn]:
         is_a_gap = all(set(row) <= {Dots()} for row in run)
         result += [run[0], _GAP, run[-1]] if is_list else [_GAP] if is_a_gap else run
     return result
+
+
+def _is_of_a_cube(row: Drawn) -> bool:
+    """As V_{1,1,1} ... V_{1,1,N}. Only the first and the last such row matter."""
+    return len(_bases(row)) > 0 and _has_series(row) and len(_first_symbol(row).subscripts) == 3
 
 
 def _around_gap(before: list[Drawn], after: list[Drawn]) -> tuple[int, int, int]:
@@ -142,7 +149,12 @@ class _Reader:
                 raise Unreadable
         rows = (max(pair, key=_has_series) for pair in zip(first, last, strict=True))
         is_growing = _has_series(last[0]) and not _has_series(first[0])
-        return Repeat(count, tuple(self._row(row, 1, is_growing) for row in rows), start)
+        body: Outline = tuple(self._row(row, 1, is_growing) for row in rows)
+        if _is_of_a_cube(first[0]):
+            ends = (Symbol("", _first_symbol(own[0]).subscripts[1:]) for own in (first, last))
+            inner_start, inner_count = extent(*ends)
+            body = (Repeat(inner_count, body, inner_start),)
+        return Repeat(count, body, start)
 
     def _row(self, drawn: Drawn, depth: int, is_growing: bool = False) -> Row:
         items = row_of(drawn).items

@@ -76,7 +76,7 @@ _IGNORED = re.compile(
     r"|[\0\u200b\u2061\u2062\ufeff\"“”«»\u2018\u2019'`$•]"
 )
 _SPACE = re.compile(r"\s+|\\(q?quad|enspace|space|[ ,;:\\])")
-_THOUSANDS = r"(?:,|'| |\\[,; ] ?|\{,\}|~(?=000)|,\\!)"
+_THOUSANDS = r"(?:,|'| |\\[,; ] ?|\{,\}|~(?=000)|,\\!|,(?:\\,|[ ])(?=000))"
 _LEXEME = re.compile(
     rf"""(?P<number>(?<![\[{{_^])[1-9]\d{{0,2}}(?:{_THOUSANDS}\d{{3}})+(?![\d\]])
         |\d+(?:\.\d+)?(?:[eE]\d+)?)

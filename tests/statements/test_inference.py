@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.inputs.infer.inference import NotInferred, infer_spec
-from judge.inputs.infer.markup import samples_in
+from judge.statements.inference import NotInferred, infer_spec
+from judge.statements.statement import NO_STATEMENT, read_statement
+from tests.support.statements import lines_of, spec_of, table
 from judge.spec.generation import generate
 from judge.spec.model import parse_spec
 from judge.spec.reading import why_illegal
@@ -50,17 +51,6 @@ The i-th of the next q lines contains two integers li and ri (1≤li≤ri≤n).
 Output
 """,
 }
-
-
-def lines_of(statement, *samples):
-    spec = infer_spec(statement, [sample.encode() for sample in samples])
-    assert not any(why_illegal(spec, sample.encode()) for sample in samples)
-    return [line for line in spec.text.splitlines() if line]
-
-
-def table(constraints, drawing):
-    listed = "".join(f"- {line}\n" for line in constraints)
-    return f"## Constraints\n{listed}## Input\n{drawing}\n## Output\n"
 
 
 @pytest.mark.parametrize("style", RANGES)
@@ -168,9 +158,9 @@ BOUNDS = {
     ],
 )
 def test_kinds_of_constraint(sentence, drawing, legal, illegal):
-    spec = infer_spec(table([*BOUNDS.get(drawing, []), sentence], drawing), [legal.encode()])
+    spec = spec_of(table([*BOUNDS.get(drawing, []), sentence], drawing), legal)
     assert "not understood" not in spec.text and why_illegal(spec, illegal.encode()), spec.text
-    without = infer_spec(table(BOUNDS[drawing], drawing), []) if drawing in BOUNDS else None
+    without = spec_of(table(BOUNDS[drawing], drawing)) if drawing in BOUNDS else None
     assert not without or not why_illegal(without, illegal.encode())
 
 
@@ -221,7 +211,7 @@ def test_from_the_samples_alone(samples, wanted):
 def test_many_outputs_of_a_generator_give_a_spec_of_them_all(name):
     original = parse_spec(SPECS[name])
     samples = [generate(original, seed, 2 + seed % 12, 4) for seed in range(60)]
-    inferred = infer_spec("", samples)
+    inferred = infer_spec(NO_STATEMENT, samples)
     assert not any(why_illegal(inferred, sample) for sample in samples)
     others = [generate(inferred, seed, 6, 3) for seed in range(30)]
     assert sum(not why_illegal(original, text) for text in others) >= 20, inferred.text
@@ -239,13 +229,13 @@ def test_many_outputs_of_a_generator_give_a_spec_of_them_all(name):
 )
 def test_samples_of_one_format_always_get_a_spec_that_accepts_them(samples, layout, lines):
     texts = [layout.format(*words).encode() for words in samples]
-    spec = infer_spec("\n".join(lines), texts)
+    spec = infer_spec(read_statement("\n".join(lines)), texts)
     assert [why_illegal(spec, text) for text in texts] == [""] * len(texts)
 
 
 def test_samples_that_share_no_format_get_none():
     with pytest.raises(NotInferred, match="fits all the samples"):
-        infer_spec("", [b"a\n", b"a b\nc\nd e f\n", b""])
+        infer_spec(NO_STATEMENT, [b"a\n", b"a b\nc\nd e f\n", b""])
 
 
 @pytest.mark.parametrize(
@@ -258,10 +248,5 @@ def test_samples_that_share_no_format_get_none():
     ids=["numbers among words", "single letters", "an empty row"],
 )
 def test_a_guess_stays_near_the_samples(sample, unlike):
-    spec = infer_spec("", [sample])
+    spec = infer_spec(NO_STATEMENT, [sample])
     assert why_illegal(spec, unlike), spec.text
-
-
-def test_samples_within_a_statement_are_found():
-    text = "### Sample Input 1\n\n```\n1 2\n```\n<h3>Sample Input 2</h3><pre>3 &lt;\n</pre>"
-    assert samples_in(text) == [b"1 2\n", b"3 <\n"]
