@@ -24,6 +24,7 @@ class Draft:
         self.layout = layout
         self.rules: dict[str, str | None] = {}  # each with its sentence, or None for a guess
         self.not_understood: list[str] = []
+        self.unplaced_bounds: list[str] = []  # each with {} for the field that it may be about
         self.spec = self._parsed()
         self.format = self.spec  # without the rules; its fields are those of `tokens`
         self.tokens = [read_tokens(self.spec, sample) for sample in samples]

@@ -77,11 +77,13 @@ def add_relations(draft: Draft) -> None:
             draft.guess(f"{field.name} is a permutation")
         # A value that never passes a count is most often a position.
         for count in (
-            other for other in counts[: counts.index(field)] if other.scope in field.scope.path[:-1]
+            other
+            for other in counts[: counts.index(field)]
+            if other.scope in field.scope.path[:-1] and other.name != draft.layout.tests
         ):
             is_reached = (
                 field.scope.parent
-                and len(draft.seen(field.name)) > 3
+                and len(draft.seen(field.name)) > 2
                 and _comes_near(draft, field, count)
             )
             if is_reached and draft.guess(f"{field.name} <= {count.name}"):
@@ -109,6 +111,7 @@ def add_missing_bounds(draft: Draft) -> None:
         if name.startswith("|") and draft.fields(name)[0].high == math.inf:
             _add_length(draft, draft.fields(name.strip("|"))[0])
         _add_least_count(draft, name)
+        _add_unplaced_bounds(draft, name)
         fields = draft.fields(name)
         if not fields[0].is_number or all(
             math.inf not in (-field.low, field.high) for field in fields
@@ -163,6 +166,13 @@ def _conditional_ends(fields: list[Field]) -> list[Any]:
     return [end for end in ends if abs(end) < math.inf]
 
 
+def _add_unplaced_bounds(draft: Draft, name: str) -> None:
+    """As in "all the prices are at most 100", when nothing tells which values are the prices."""
+    field = draft.fields(name)[0]
+    if field.is_number and field.scope.parent and not field.is_hidden and field.high == math.inf:
+        any(draft.guess(form.format(name)) for form in draft.unplaced_bounds)
+
+
 def _add_least_count(draft: Draft, name: str) -> None:
     """A format allows an empty list, but few problems do."""
     field = draft.fields(name)[0]
@@ -203,7 +213,7 @@ def _evidence_of_order(draft: Draft, field: Field) -> float:
 
 
 def _comes_near(draft: Draft, field: Field, count: Field) -> bool:
-    return count.is_size or 3 * max(_values(draft, field.name)) >= max(_values(draft, count.name))
+    return 3 * max(_values(draft, field.name)) >= max(_values(draft, count.name))
 
 
 def _add_length(draft: Draft, field: Field) -> None:

@@ -145,7 +145,9 @@ class _Coverer:
             phrase.kind = "filler" if self._is_permitted else GLOSSED
         if self._is_permitted and phrase.kind == "relation":  # only a whole range is meant
             is_a_range = any(isinstance(own, Chain) and own.signs[1:] for own in phrase.nodes())
-            phrase.kind = "relation" if is_a_range else "filler"
+            is_restated = not any(own.kind == "permission" for own in self._phrases)
+            is_restated &= not phrase.skeleton.lexicon.word("hedge").search(self._skeleton.text)
+            phrase.kind = "relation" if is_a_range else "restated" if is_restated else "filler"
         if phrase.kind == "denial":  # it follows what it denies
             phrase.kind = "permission"
             for denied in self._phrases[-1:]:

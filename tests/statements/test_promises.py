@@ -61,7 +61,7 @@ def test_a_promise_about_a_list(sentence, rule):
         "The numbers are not sorted.",
         "The numbers are not all distinct.",
         "The numbers are distinct unless they are 1.",
-        "At least one number is odd.",
+        "At most one number is even.",
         "No number is even and greater than 20.",
         "Every $a_i$ is a Fibonacci number.",
         "Neighbours differ by at most 5.",
@@ -70,6 +70,18 @@ def test_a_promise_about_a_list(sentence, rule):
 def test_a_promise_that_no_rule_says_is_quoted(sentence):
     spec = spec_of(prose(LIST + sentence), "3\n1 3 5")
     assert f"# not understood: {sentence.replace('$', '')}" in spec.text
+
+
+def test_a_promise_of_one_value_does_not_bind_them_all():
+    assert_means(prose(LIST + "At least one number is odd."), ["2\n3 5", "2\n4 7"], ["2\n4 6"])
+    page = prose("The only line has integers n and m (1 ≤ n, m ≤ 9, n or m is even).")
+    assert_means(page, ["2 4", "3 4", "4 3"], ["3 5"])
+
+
+def test_a_bound_of_values_that_have_no_name_is_a_guess():
+    text = "The first line has an integer n (1 ≤ n ≤ 9). Each of the next n lines has two integers."
+    lines = lines_of(prose(text + " All prices are between 0 and 700."), "2\n60 50\n40 90")
+    assert {"0 <= a <= 700  # guessed", "0 <= b <= 700  # guessed"} <= set(lines)
 
 
 def test_a_promise_in_the_story_counts():

@@ -50,11 +50,12 @@ class Context:
     are_letters: bool = False  # the subject is the letters of its strings
     are_together: bool = False  # the subjects make one thing, as a point's coordinates do
     are_counted: bool = False  # as in "two distinct integers u and v"
+    is_existential: bool = False  # it is enough that one of the subjects is so
     literals: list[str] = field(default_factory=list)  # the letters that were last named
 
     def set_subjects(self, nodes: Sequence[Node], *, are_together: bool = False) -> None:
         self.subjects, self.are_together = [], are_together
-        self.are_letters = self.are_counted = False
+        self.are_letters = self.are_counted = self.is_existential = False
         self.add_subjects(nodes)
 
     def add_subjects(self, nodes: Sequence[Node]) -> None:

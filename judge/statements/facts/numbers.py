@@ -1,6 +1,7 @@
 """What words say of numbers: their bounds, their parity and their factors."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import combinations
 
 from judge.statements.facts.comparisons import as_terms, bounded, members_claim, rules_of
@@ -15,7 +16,9 @@ from judge.statements.formulas.tree import (
     Operation,
     Reference,
     Symbol,
+    Unparsed,
     compared,
+    is_constant,
 )
 from judge.statements.phrases import Phrase
 
@@ -36,6 +39,8 @@ def _limits(phrase: Phrase, context: Context) -> Iterator[Claim]:
         return  # it only named the length
     if phrase.kind == "has_length" and are_numbers and not phrase.has("unit"):
         return  # the format has the list's length
+    if high and not context.names and not phrase.has("unit"):
+        _keep_unplaced(Operation("-", (high,)) if phrase.has("absolute") else low, high, context)
     if phrase.has("unit") and are_numbers:  # so many digits
         least = Operation("^", (_TEN, shifted(low, -1))) if low and low != Number("1") else None
         yield bounded(context, least, shifted(Operation("^", (_TEN, high)), -1) if high else None)
@@ -43,6 +48,13 @@ def _limits(phrase: Phrase, context: Context) -> Iterator[Claim]:
         yield bounded(context, Operation("-", (high,)), high, _sign(phrase))
     else:
         yield bounded(context, low, high, _sign(phrase))
+
+
+def _keep_unplaced(low: Node | None, high: Node, context: Context) -> None:
+    is_unknown = all(isinstance(node, Unparsed) for node in context.subjects)
+    if is_unknown and is_constant(high) and not context.sentence.has_word("aggregate"):
+        terms = tuple((own,) for own in (low, Reference("{}"), high) if own)
+        context.draft.unplaced_bounds += rules_of(Chain(terms, ("<=",) * len(terms[1:])), context)
 
 
 def _sign(phrase: Phrase) -> str:
@@ -113,6 +125,19 @@ def _test_limit(phrase: Phrase, context: Context) -> Iterator[Claim]:
         if tests and most
         else UNREADABLE
     )
+
+
+def for_some(phrase: Phrase, context: Context) -> Claim:
+    """As in "n or m is even", and "at least one of the values is positive"."""
+    rules = []
+    for subject in context.subjects:
+        own = replace(context, subjects=[subject])
+        match list(PREDICATES[phrase.kind](phrase, own)):
+            case [Claim([[rule]])]:
+                rules.append(f"count({rule}) >= 1" if own.lists and not own.are_counted else rule)
+            case _:
+                return UNREADABLE
+    return claim(" or ".join(rules)) if rules else UNREADABLE
 
 
 def number_choices(nodes: list[Node], context: Context) -> Claim:

@@ -26,7 +26,7 @@ from judge.statements.sentences import Sentence
 
 _PREDICATES = numbers.PREDICATES | lists.PREDICATES | strings.PREDICATES
 _SIGNS = {"positive", "non_negative"}
-_OF_A_GLOSS = {UNREAD, *COUNTS_IN_A_GLOSS, "choices", "one_of", "conditional"}
+_OF_A_GLOSS = {UNREAD, *COUNTS_IN_A_GLOSS, "choices", "one_of", "conditional", "restated"}
 _OF_THE_STORY = {"distinct", "permutation", "increasing", "decreasing", "sorted", "non_increasing"}
 _OF_THE_STORY |= {"even", "odd", "prime", "coprime", "multiple", "balanced", "has_length", *_SIGNS}
 
@@ -122,6 +122,8 @@ class _Reader:
                 phrase.kind in GRAPH_KINDS and scope is Scope.STORY and sentence.role is Role.STORY
             ):
                 self._graph.setdefault(phrase.kind, sentence)
+            elif context.is_existential:
+                continue
             elif is_plain and phrase.kind in _SIGNS and context.names:
                 self._signs.append((phrase, sentence, context.subjects, False))
             elif (
@@ -139,10 +141,14 @@ class _Reader:
             return  # it only came before the verb that began the gloss
         if kind == UNREAD:
             yield UNREADABLE
+        elif context.is_existential and kind in numbers.PREDICATES:
+            yield numbers.for_some(phrase, context)
+        elif context.is_existential and kind in ("choices", *DOMAIN_KINDS, *_PREDICATES):
+            yield UNREADABLE
         elif kind in GRAPH_KINDS:
             self._graph.setdefault(kind, context.sentence)
             self._promised_graph += [(kind, context.sentence)] * (not phrase.is_in_gloss)
-        elif kind in ("relation", "conditional", "alternatives"):
+        elif kind in ("relation", "restated", "conditional", "alternatives"):
             yield from self._comparisons(phrase)
         elif kind == "one_of":
             yield self._one_of(phrase)
@@ -249,7 +255,9 @@ class _Reader:
                 and "=" in chain.signs
                 and not context.sentence.has_phrase("condition")
             )
-            if not is_a_definition:
+            if phrase.kind == "restated":  # it may add nothing that a spec can say
+                self._take_all(comparison_claims(chain, context) * ("=" not in chain.signs))
+            elif not is_a_definition:
                 yield from comparison_claims(chain, context)
 
     def _condition(self, phrase: Phrase, slot: str) -> str | None:

@@ -19,7 +19,7 @@ from judge.statements.phrases import GLOSSED, LINE_KINDS, UNREAD, Phrase
 from judge.statements.sections import Role
 
 # These take their meaning from the subject before them.
-_REFERRING = {"items", "each_of", "letters_of", "length", "strings"}
+_REFERRING = {"items", "each_of", "letters_of", "length", "strings", "some"}
 _LISTED = {"names", "sum", "length"}  # "and" may join several of these
 _MAY_NAME_ITS_SUBJECT = {"occurs", "letter_count", "starts_with", "ends_with"}
 
@@ -208,6 +208,12 @@ def _field_names(node: Node, context: Context) -> list[str]:
     return [name for symbol in symbols_in(node) for name in context.names_of(symbol)]
 
 
+def _some(phrase: Phrase, context: Context) -> None:
+    if not phrase.has("of"):
+        _items(phrase, context)
+    context.is_existential = True
+
+
 def _keep(phrase: Phrase, context: Context) -> None:
     pass
 
@@ -222,5 +228,6 @@ _SUBJECTS: dict[str, Callable[[Phrase, Context], None]] = {
     "all_values": _all_values,
     "test_count": _test_count,
     "noun": _noun,
+    "some": _some,
     "each_of": _keep,
 }

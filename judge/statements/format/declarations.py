@@ -68,6 +68,7 @@ class Line:
     mentioned: list[Name] = field(default_factory=list)  # in its glosses and its bounds
     words: set[str] = field(default_factory=set)
     retold_in: int = -1
+    follows: bool = False  # it began with "then", so it may be no line of its own
     is_vague: bool = False  # nothing says what it holds; it may be one value, or no line at all
 
     @property
@@ -211,7 +212,7 @@ class _Reader:
             or (kind == "line" and (last.is_repeated or last.values or last.mentioned))
             or (kind == "then" and last.is_repeated and last.values and not is_same_sentence)
         ):
-            self.lines.append(Line(sentence))
+            self.lines.append(Line(sentence, follows=last is not None and kind == "then"))
 
     def _add_values(self, phrase: Phrase, line: Line, sentence: int) -> None:
         noun = next(

@@ -48,12 +48,10 @@ def stated_files(outline: Outline, multitest: Multitest) -> Iterator[Outline]:
         yield from _counted(outline)
     if multitest.ends_at_eof:
         yield from _until(outline, ())
-    if not (multitest.are_several or multitest.sentinel) or _is_whole(outline):
-        yield outline
+    yield outline  # "each test" may mean each file
     if multitest.are_several and not multitest.sentinel:
         yield from _until(outline, ())
         yield from _counted((Row((Item((Symbol("tests"),)),)), *outline))
-    yield outline
 
 
 def guessed_files(outline: Outline, samples: Sequence[bytes]) -> Iterator[Outline]:
@@ -61,11 +59,6 @@ def guessed_files(outline: Outline, samples: Sequence[bytes]) -> Iterator[Outlin
     if set(sentinel := last_line(samples)) in ({"0"}, {"-1"}, {"#"}):
         yield from _until(outline, sentinel)
     yield from _until(outline, ())
-
-
-def _is_whole(outline: Outline) -> bool:
-    """It has a count of its own, so "each test" may mean each file."""
-    return any(isinstance(part, Repeat) and part.count for part in outline[1:])
 
 
 def _until(outline: Outline, sentinel: tuple[str, ...]) -> Iterator[Outline]:

@@ -23,6 +23,23 @@ _ONE = Number("1")
 
 def prose_outlines(lines: Sequence[Line], choices: Sequence[Choice]) -> Iterator[Outline]:
     """The most literal reading comes first."""
+    yield from _outlines(lines, choices)
+    if any(line.follows for line in lines):
+        yield from _outlines(_continued(lines), choices)
+
+
+def _continued(lines: Sequence[Line]) -> list[Line]:
+    """ "This is followed by ..." may go on with each of the lines before it."""
+    result: list[Line] = []
+    for line in lines:
+        if line.follows:
+            result[-1] = replace(result[-1], values=result[-1].values + line.values)
+        else:
+            result.append(line)
+    return result
+
+
+def _outlines(lines: Sequence[Line], choices: Sequence[Choice]) -> Iterator[Outline]:
     readings = [
         list(dict.fromkeys(_readings(line, _scalars(lines[:at]), choices)))
         for at, line in enumerate(lines)
@@ -110,8 +127,5 @@ def _items(values: Values, scalars: list[Node], lines: Node | None) -> Iterator[
         joined = [(replace(item, is_string=True),)] * is_a_string
         readings = [(replace(item, is_string=False),)]
         readings = joined + readings if values.noun == "character" else readings + joined
-        yield from (
-            [singles, *readings] if lines and item.count == lines and not readings[1:] else readings
-        )
-        if lines:
-            yield singles
+        is_a_column = lines and item.count == lines and (values.count == _ONE or not joined)
+        yield from [singles, *readings] if is_a_column else readings + [singles] * bool(lines)

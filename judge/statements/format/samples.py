@@ -184,6 +184,11 @@ def _named(patterns: list[str], names: Sequence[Symbol]) -> Layout:
     is_exact = _slots(patterns) == len(names)
     given, stated = list(names), {symbol.name.lower() for symbol in names}
     scalars: list[str] = []
+    # Prose may name a column without a subscript.
+    columns = sum(line.count("@") for line in patterns)
+    spare = [own for own in names if not own.subscripts][_slots(patterns) - columns :]
+    if len(spare) + sum(bool(own.subscripts) for own in names) <= columns and not is_exact:
+        given = [Symbol(own.name, (Symbol("i"),)) if own in spare else own for own in names]
 
     def declare(sign: str, depth: int, row: int) -> str:
         fitting = (own for own in given if is_exact or bool(own.subscripts) == (sign == "@"))
