@@ -24,6 +24,7 @@ from judge.statements.sentences import Sentence, sentences_of
 from judge.statements.statement import Statement
 
 _MAX_SAMPLE_BYTES = 60_000  # in all, that rules are tried on; the others only widen the bounds
+_MAX_GUESSES, _MAX_STATED, _MAX_WORK = 6, 150, 300
 SKELETON = """\
 n m            # the values of one line
 a[n]           # n values on a line
@@ -33,9 +34,6 @@ m lines: u v   # m lines
 1 <= a <= 10^9
 1 <= u, v <= n
 """
-
-
-_MAX_GUESSES, _MAX_STATED = 6, 150
 
 Plausibility = Callable[[Spec], bool]
 
@@ -86,7 +84,7 @@ def _infer(
     cause = "the statement's input format was not understood, and " * bool(sentences)
     if not samples:
         raise NotInferred(f"{cause}there are no samples")
-    guesses: list[Draft] = []
+    guesses, room = list[Draft](), _MAX_WORK
     names = stated_names(lines, sentences)
     for draft in islice(_drafts(sample_layouts(samples, names), samples), 4 * _MAX_GUESSES):
         if sentences:
@@ -97,7 +95,8 @@ def _infer(
             if not observations.mixes_numbers_and_words(draft) and is_plausible(_spec(draft)):
                 return draft
             guesses.append(draft)
-        if len(guesses) == _MAX_GUESSES:
+        room -= len(draft.layout.names) ** 2  # the work grows so
+        if len(guesses) == _MAX_GUESSES or (guesses and room < 0):
             break
     if guesses:
         return guesses[0]

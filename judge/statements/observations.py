@@ -228,6 +228,7 @@ def _add_length(draft: Draft, field: Field) -> None:
     # Rows that n counts are most often m wide.
     options.sort(key=lambda option: any(other.is_size for other in draft.fields(option)))
     options = [option for option in options if len(lengths) > 1 or not option.startswith("|")]
+    options = [own for own in options if lengths <= set(_values(draft, own))]
     if lengths == {1} or (len(lengths) == 1 and len(draft.seen(field.name)) > 1):
         options.append(str(*lengths))
     for option in options:

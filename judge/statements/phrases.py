@@ -30,7 +30,15 @@ LINE_KINDS = {"line", "lines", "each_line", "then"}
 GRAPH_KINDS = {"tree", "connected", "simple", "no_loops", "no_multi_edges", "acyclic", "directed"}
 ALPHABET_KINDS = {"letters", "lowercase", "uppercase", "first_letters", "letter_range"}
 _ENDS_A_GLOSS = {"guarantee", "resume", "end", "all_data", "share", "subtask", *LINE_KINDS}
-_STARTS_A_GLOSS = {"restatement", "gloss", "meaning", "permission", "condition", "query", "test_count"}
+_STARTS_A_GLOSS = {
+    "restatement",
+    "gloss",
+    "meaning",
+    "permission",
+    "condition",
+    "query",
+    "test_count",
+}
 COUNTS_IN_A_GLOSS = {"relation", "alternatives", "names", "permission", "condition", "query"}
 COUNTS_IN_A_GLOSS |= {"permutation", "distinct", "increasing", "decreasing", "sorted", "binary"}
 COUNTS_IN_A_GLOSS |= {"non_increasing", "test_count", "tests", "no_leading_zeros", "decimals"}

@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from bisect import bisect
+from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from judge.statements.lexicon.lexicon import any_word, lexicons
@@ -14,6 +17,7 @@ from judge.statements.sections import SAMPLE_ROLES, Role, Section, split_section
 # Of "2000/1000 MS (Java/Others)", the last number is meant.
 _AMOUNT = r"[^\d\n]{0,30}\n?[^\d\n]{0,12}?(?:[\d.]+ ?/ ?)?(?P<amount>\d[\d,]{0,9}(?:\.\d+)?) ?"
 _SECONDS, _MEGABYTES = (0.05, 600), (1, 65536)  # what is plausible
+_MAX_PROSE, _COST_OF_A_BLOCK = 12_000, 25  # in characters, for each kind of section
 
 
 class Statement(NamedTuple):
@@ -42,7 +46,20 @@ def read_statement(page: str) -> Statement:
     seconds = _limit(text.lower(), "time_limit", _SECONDS)
     memory_mb = _limit(text.lower(), "memory_limit", _MEGABYTES)
     sections = list(map(_with_single_formulas, sections)) if is_copied else sections
-    return Statement(sections, samples, seconds, memory_mb, document.is_cut)
+    kept = list(_within_budget(sections))
+    return Statement(kept, samples, seconds, memory_mb, document.is_cut or kept != sections)
+
+
+def _within_budget(sections: list[Section]) -> Iterator[Section]:
+    """Prose takes far longer to read than markup does."""
+    rooms = dict.fromkeys(Role, _MAX_PROSE)
+    for section in sections:
+        if section.role not in (*SAMPLE_ROLES, Role.OTHER):
+            costs = [0, *accumulate(len(own.text) + _COST_OF_A_BLOCK for own in section.blocks)]
+            kept = bisect(costs, rooms[section.role]) - 1
+            rooms[section.role] -= costs[kept]
+            section = section._replace(blocks=section.blocks[:kept])
+        yield section
 
 
 def _lines(blocks: list[Block]) -> list[Block]:

@@ -18,9 +18,13 @@ _ARCHIVE = re.compile(rb"(From|MIME-Version): .{0,2000}?multipart/related", re.D
 _CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
 
 
+def page_name(source: Blob) -> str:
+    return display_path(source) if isinstance(source, Path) else "the pasted statement"
+
+
 def read_page(source: Blob) -> str:
     """A page may name its encoding. Any other text is UTF-8."""
-    name = display_path(source) if isinstance(source, Path) else "the pasted statement"
+    name = page_name(source)
     if size_of(source) > MAX_PAGE_BYTES:
         raise JudgeError(
             f"{name}: larger than {MAX_PAGE_BYTES // MB} MB, the limit for a statement"

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.statements.inference import NotInferred, infer_spec
-from judge.statements.statement import NO_STATEMENT, read_statement
-from tests.support.statements import lines_of, spec_of, table
 from judge.spec.generation import generate
 from judge.spec.model import parse_spec
 from judge.spec.reading import why_illegal
+from judge.statements.inference import NotInferred, infer_spec
+from judge.statements.statement import NO_STATEMENT, read_statement
 from tests.support.specs import SPECS
+from tests.support.statements import lines_of, spec_of, table
 
 RANGE_SAMPLES = ["3 2\n5 1 4\n1 3\n2 2\n", "1 1\n9\n1 1\n"]
 RANGE_RULES = ["1 <= n, q <= 2*10^5", "0 <= a <= 10^9", "1 <= l <= r <= n"]

@@ -108,7 +108,9 @@ def test_a_denied_promise_gives_no_rule(site, promise, denial):
 
 
 def test_a_chinese_promise_that_no_rule_says_is_quoted():
-    assert lines_of(LUOGU + ALL_DATA + "数据保证有解。")[-1].startswith("# not understood: 数据保证有解")
+    assert lines_of(LUOGU + ALL_DATA + "数据保证有解。")[-1].startswith(
+        "# not understood: 数据保证有解"
+    )
 
 
 def test_formulas_count_in_a_language_with_no_lexicon():

@@ -123,14 +123,14 @@ def test_ways_to_write_a_number(bound, value):
             ["2\n200000 1\n1 1", "2\n1 200000\n1 1"],
         ),
         (
-            table(
-                ["S is a string with one `K`, one `Q`, and two each of `R`, `B` and `N`."], "S"
-            ),
+            table(["S is a string with one `K`, one `Q`, and two each of `R`, `B` and `N`."], "S"),
             ["RNBQKBNR", "KQRRBBNN"],
             ["RNBQKBNN", "RBBQKBNR", "RNBKKBNR", "RNBQKBNRN", "RNQKNR"],
         ),
         (
-            table(["S is a string of length 3 consisting of lowercase letters.", "S_1 != S_2"], "S"),
+            table(
+                ["S is a string of length 3 consisting of lowercase letters.", "S_1 != S_2"], "S"
+            ),
             ["abc", "abb", "aba"],
             ["aab", "ab"],
         ),
@@ -148,9 +148,7 @@ def test_ways_to_write_a_number(bound, value):
             ["LLRRL", "LLRRLX"],
         ),
         (
-            table(
-                ["1 ≤ N ≤ 9", "0 ≤ T[i] ≤ 5", "T[0] = 0", "T[N] = 0"], "N\nT[0] T[1] ... T[N]"
-            ),
+            table(["1 ≤ N ≤ 9", "0 ≤ T[i] ≤ 5", "T[0] = 0", "T[N] = 0"], "N\nT[0] T[1] ... T[N]"),
             ["2\n0 4 0", "1\n0 0"],
             ["2\n1 4 0", "2\n0 0 1"],
         ),
@@ -194,4 +192,6 @@ def test_samples_may_go_on_to_the_end_of_the_file():
 
 def test_bounds_are_kept_when_the_format_is_not_understood():
     page = table([r"$1 \le N \le 77$", r"$3 \le A_i \le 10^9$"], "See the picture.")
-    assert {"N", "A[N]", "1 <= N <= 77", "3 <= A <= 10^9"} <= set(lines_of(page, "3\n5 6 7", "1\n8"))
+    assert {"N", "A[N]", "1 <= N <= 77", "3 <= A <= 10^9"} <= set(
+        lines_of(page, "3\n5 6 7", "1\n8")
+    )

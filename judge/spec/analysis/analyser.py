@@ -226,9 +226,8 @@ class _Analyser:
                 )
 
     def _require_whole_gcd(self, test: Expr) -> None:
-        stated = {condition.test for condition in self._conditions}
-
         def without_exact_division(part: Expr) -> Expr | None:
+            stated = {condition.test for condition in self._conditions}
             is_quotient = isinstance(part, Arithmetic) and part.operator is Operator.DIVIDE
             return (
                 part.operands[0] if is_quotient and is_multiple(*part.operands) in stated else None

@@ -1,7 +1,6 @@
 """Parse the text of a spec into its syntax tree. Nothing here runs a user's text as code."""
 
 import re
-from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import lark
 from judge.spec.errors import SpecError, on_line
 from judge.spec.syntax.transformer import ToTree
 from judge.spec.syntax.tree import Line, Statement
-from judge.storage.cache import user_cache_folder
+from judge.storage.grammars import load_parser
 
 MAX_LINES, MAX_TOKENS = 500, 200
 KEYWORDS = ("if", "then", "or", "and", "not", "in", "is", "are", "has", "lines", "tests", "until")
@@ -73,9 +72,4 @@ def _syntax_error(before: str, rest: str) -> str:
 
 @cache
 def _parser() -> lark.Lark:
-    """Its tables take ten times as long to build as to load."""
-    with suppress(OSError):
-        user_cache_folder().mkdir(parents=True, exist_ok=True)
-    tables = str(user_cache_folder() / "spec-parser")
-    grammar = _GRAMMAR.read_text()
-    return lark.Lark(grammar, parser="lalr", start=_STARTS, transformer=ToTree(), cache=tables)
+    return load_parser("spec", _GRAMMAR, _STARTS, ToTree())

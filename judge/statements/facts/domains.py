@@ -66,7 +66,9 @@ class Domains:
                 self._name_length(phrase.value("bound"), names[0])
             # A lone number is a letter only where letters are being listed.
             is_stray = phrase.kind == "choices" and phrase.text == "N" and before not in _LISTING
-            letters = [] if is_stray and not context.are_letters else list(_letters_of(phrase, context))
+            letters = (
+                [] if is_stray and not context.are_letters else list(_letters_of(phrase, context))
+            )
             literals = [node.text for node in phrase.nodes() if isinstance(node, Literal)]
             self._mentioned[sentence] += letters or literals
             if phrase.kind in ("relation", "alternatives", "one_of"):

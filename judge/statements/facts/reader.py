@@ -169,7 +169,9 @@ class _Reader:
 
     def _values(self, phrase: Phrase) -> Iterator[Claim]:
         """An adjective that the lexicon lacks may narrow them, as in "a Fibonacci number"."""
-        is_qualified = any(own.kind == GLOSSED for own in phrase.within("traits"))
+        known = phrase.skeleton.lexicon.word("adjective")
+        unknown = (own for own in phrase.within("traits") if own.kind == GLOSSED)
+        is_qualified = any(not known.fullmatch(own.text) for own in unknown)
         if is_qualified and phrase.has("integer", "real", "string"):
             yield UNREADABLE
         if phrase.has("character"):

@@ -91,7 +91,11 @@ def add_told_lengths(draft: Draft, sentences: Sequence[Sentence]) -> None:
     """A gloss such as "n, the length of the string" holds if the samples bear it out."""
     sizes = [own for own in draft.layout.declarations if not own.depth and own.sentence >= 0]
     # Several samples of several lengths leave no doubt, whatever the gloss calls it.
-    sizes = [own for own in sizes if sentences[own.sentence].has_word("size") or len(set(draft.seen(own.name))) > 2]
+    sizes = [
+        own
+        for own in sizes
+        if sentences[own.sentence].has_word("size") or len(set(draft.seen(own.name))) > 2
+    ]
     sizes.sort(key=lambda own: draft.fields(own.name)[0].is_size)
     for field in (own for own in draft.spec.fields if own.length and own.length.high == math.inf):
         for size in sizes if draft.tokens else ():

@@ -25,9 +25,17 @@ from judge.statements.sentences import Sentence
 
 Name = Symbol | Series
 _NOUNS = ("integer", "real", "string", "character", "pair", "list")
-_VALUES = ("permutation", "lowercase", "uppercase", "letters", "strings", "has_length")  # these may be nouns
+_VALUES = (
+    "permutation",
+    "lowercase",
+    "uppercase",
+    "letters",
+    "strings",
+    "has_length",
+)  # these may be nouns
 _MAX_NAMED = 12  # more values than this are a list
 _MAX_UNNAMED = 6
+_MAX_LINES = 24
 
 
 @dataclass(eq=False)
@@ -85,6 +93,8 @@ def declared_lines(sentences: Sequence[Sentence]) -> list[Line]:
     reader = _Reader(has_lines=any(own.has_phrase("line", "lines", "each_line") for own in told))
     for sentence in told:
         reader.read(sentence)
+        if len(reader.lines) > _MAX_LINES:
+            return []
     _Namer(reader.lines, sentences).name_the_rest()
     return reader.lines
 
@@ -267,7 +277,9 @@ class _Reader:
             elif last and is_awaited:
                 last.names.append(name)
             elif not last or (
-                symbols_of([name])[0].name not in bases and last.size is None and not self._is_glossed
+                symbols_of([name])[0].name not in bases
+                and last.size is None
+                and not self._is_glossed
             ):
                 self._add(Values(names=[name]), line, sentence)
             else:
@@ -296,7 +308,9 @@ def _is_joined(phrase: Phrase) -> bool:
 
 def _is_generic(name: Name) -> bool:
     """As a and a_i are, which speak of a whole list."""
-    return isinstance(name, Symbol) and all(isinstance(own, Symbol) and _is_an_index(own) for own in name.subscripts)
+    return isinstance(name, Symbol) and all(
+        isinstance(own, Symbol) and _is_an_index(own) for own in name.subscripts
+    )
 
 
 def _is_an_index(name: Name) -> bool:
@@ -329,6 +343,10 @@ class _Namer:
         bounded = _names_in(own for own in bounds if "=" not in own.signs)
         counts = [line.count for line in lines] + [own.count for e in lines for own in e.values]
         self._bounded = [own for own in symbols_of(bounded) if own.name not in ("i", "j")]
+        lengths = [
+            own.value("bound") for e in sentences for own in e.phrases if own.kind == "has_length"
+        ]
+        self._lengths = [own for own in lengths if isinstance(own, Symbol)]
         self._counts = [own for count in counts if count for own in symbols_in(count)]
         self._used = {symbol.name.lower() for node in nodes for symbol in symbols_in(node)}
 
@@ -376,7 +394,7 @@ class _Namer:
             has_subscript = bool(symbols_of([name])[0].subscripts)
             for values in (own for own in line.values if own.room > 0 and self._is_free(name)):
                 fits = has_subscript or values.size or symbols_of([name])[0].name in wanted
-                if (fits or values.noun == "string") and not (
+                if (name not in self._lengths if values.noun == "string" else fits) and not (
                     values.size is None and name in self._counts
                 ):
                     values.names.append(name)
@@ -393,6 +411,7 @@ class _Namer:
     def _name_from_bounds(self, line: Line, values: Values) -> None:
         is_a_list = line.is_repeated or (values.size is None and values.noun != "string")
         pool = self._bounded if is_a_list else [*self._bounded, *self._counts]
+        pool = [own for own in pool if own not in self._lengths or values.noun != "string"]
         free = {own.name: own for own in pool if self._is_free(own)}
         options = [own for own in free.values() if bool(own.subscripts) == is_a_list]
         options = options or [own for own in free.values() if is_a_list and own not in self._counts]

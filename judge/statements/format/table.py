@@ -33,7 +33,7 @@ from judge.statements.sentences import Sentence
 
 _TEST = re.compile(r"(?i)(test)?(case|test)s?|dataset")
 _QUERY = re.compile(r"(?i)query|operation|op|event|command|q|line")
-_MAX_PERIOD = 4
+_MAX_PERIOD, _MAX_ROWS = 4, 80
 _GAP: Drawn = (Dots(),)
 # A drawing does not always show which lists are strings, or how its rows grow or shrink.
 _JOININGS, _SLOPES = ("as drawn", "in rows", "all", "none"), (0, -1, 1)
@@ -44,7 +44,7 @@ def table_outlines(sentences: Sequence[Sentence]) -> Iterator[Outline]:
     own = [sentence for sentence in sentences if sentence.role is Role.INPUT]
     runs = groupby(own, key=lambda sentence: sentence.is_drawn)
     blocks = [[drawn_row(each.tokens) for each in run] for is_drawn, run in runs if is_drawn]
-    if not blocks:
+    if not blocks or sum(map(len, blocks)) > _MAX_ROWS:
         return
     for choice in [*query_kinds(sentences), None]:
         for slope, joining in product(_SLOPES, _JOININGS):

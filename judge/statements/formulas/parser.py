@@ -24,6 +24,7 @@ from judge.statements.formulas.tree import (
     Unparsed,
     any_item,
 )
+from judge.storage.grammars import load_parser
 
 _MAX_LEXEMES = 150
 
@@ -45,8 +46,7 @@ def _parsed(text: str) -> Node:
 
 @cache
 def _parser() -> lark.Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return lark.Lark(grammar, start="formula", parser="lalr", transformer=_ToTree())
+    return load_parser("formula", Path(__file__).with_name("grammar.lark"), ["formula"], _ToTree())
 
 
 def _flattened(node: Node, sign: str) -> list[Node]:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
-MAX_TEXT = 100_000  # characters that are read; a real statement has a fifth of that at most
+MAX_TEXT = 40_000  # characters that are read, with the samples and the menus
 UNREADABLE = r"\image"  # stands for a formula that is only a picture
 
 

@@ -12,7 +12,7 @@ from judge.model.options import Options
 from judge.model.plan import Plan
 from judge.model.problem import Blob, Case, grouped, stored_cases
 from judge.storage.blobs import size_of
-from judge.storage.pages import read_page
+from judge.storage.pages import page_name, read_page
 from judge.storage.text import read_clean
 
 if TYPE_CHECKING:  # most commands need no statement, and its reader is slow to import
@@ -30,7 +30,10 @@ def given_statement(options: Options) -> Blob | None:
 
 def load_statement(source: Blob, expand: Callable[[str], str] | None = None) -> "Statement":
     page = read_page(source)
-    return _read(expand(page) if expand else page)
+    try:
+        return _read(expand(page) if expand else page)
+    except RecursionError:
+        raise JudgeError(f"{page_name(source)}: its markup is nested too deeply") from None
 
 
 def statement_of(plan: Plan) -> "Statement | None":
