@@ -12,9 +12,11 @@ from judge.spec.reading import why_illegal
 from judge.statements import observations
 from judge.statements.draft import Draft
 from judge.statements.facts.reader import add_facts
-from judge.statements.format.declarations import Line, declared_lines, stated_names
+from judge.statements.format.declarations import declared_lines
 from judge.statements.format.layout import Layout, layout_of
+from judge.statements.format.lines import Line
 from judge.statements.format.multitest import guessed_files, multitest_of, stated_files
+from judge.statements.format.naming import stated_names
 from judge.statements.format.outline import Outline, Unreadable
 from judge.statements.format.prose import prose_outlines
 from judge.statements.format.queries import query_kinds

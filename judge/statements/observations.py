@@ -76,17 +76,10 @@ def add_relations(draft: Draft) -> None:
         if field.scope.parent and _evidence_of_order(draft, field) > math.log(5):
             draft.guess(f"{field.name} is a permutation")
         # A value that never passes a count is most often a position.
-        for count in (
-            other
-            for other in counts[: counts.index(field)]
-            if other.scope in field.scope.path[:-1] and other.name != draft.layout.tests
-        ):
-            is_reached = (
-                field.scope.parent
-                and len(draft.seen(field.name)) > 2
-                and _comes_near(draft, field, count)
-            )
-            if is_reached and draft.guess(f"{field.name} <= {count.name}"):
+        outer = [own for own in counts[: counts.index(field)] if own.scope in field.scope.path[:-1]]
+        for count in outer if len(draft.seen(field.name)) > 2 else ():
+            is_likely = count.name != draft.layout.tests and _comes_near(draft, field, count)
+            if is_likely and draft.guess(f"{field.name} <= {count.name}"):
                 break
     for first, second in combinations(numbers, 2):
         if first.scope is second.scope and len(first.scope.fields) <= 5:
@@ -213,7 +206,7 @@ def _evidence_of_order(draft: Draft, field: Field) -> float:
 
 
 def _comes_near(draft: Draft, field: Field, count: Field) -> bool:
-    return 3 * max(_values(draft, field.name)) >= max(_values(draft, count.name))
+    return bool(3 * max(_values(draft, field.name)) >= max(_values(draft, count.name)))
 
 
 def _add_length(draft: Draft, field: Field) -> None:

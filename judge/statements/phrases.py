@@ -139,8 +139,9 @@ class _Coverer:
                 allowed = allowed - LINE_KINDS  # as in "the flowers in the first row"
             kinds = [kind for kind in kinds if kind in allowed]
         elif self._is_declaring and self._phrases[-1].kind not in LINE_KINDS:
-            if (gloss := _longest(skeleton, at, end, ["gloss"])).kind != UNREAD:
-                kinds = [kind for kind in kinds if kind in _ENDS_A_GLOSS] + [gloss.kind]
+            begins_a_gloss = _longest(skeleton, at, end, ["gloss"]).kind != UNREAD
+            ending = [kind for kind in kinds if kind in _ENDS_A_GLOSS]
+            kinds = [*ending, "gloss"] if begins_a_gloss else kinds
         return _longest(skeleton, at, end, kinds)
 
     def _add(self, phrase: Phrase) -> None:

@@ -1,5 +1,6 @@
 """Turn a comparison of the statement into rules."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import combinations
@@ -45,24 +46,17 @@ def comparison_claims(chain: Chain, context: Context) -> list[Claim]:
 
 def is_of_indexes(chain: Chain, context: Context) -> bool:
     """As 1 <= i <= n is."""
-    symbols = list(symbols_in(chain))
+    symbols, is_an_index = list(symbols_in(chain)), context.is_an_index
+    if not any(map(is_an_index, symbols)):
+        return False
+    first, *others = chain.terms
+    if chain.signs[:1] in (("=",), ("∈",)) and not first[1:] and is_an_index(first[0]):
+        return True  # as k = 1, 2, ..., a_n
+    if others[1:] and is_an_index(others[0][0]) and Symbol("i") not in others[0]:
+        return True  # as 1 <= j <= a_i
     fields = (name for symbol in symbols for name in context.names_of(symbol))
     has_lists = any(context.draft.layout.declaration(name).depth for name in fields)
-    is_counted = any(
-        term == (own,)
-        for own in symbols
-        if context.is_an_index(own)
-        for term in chain.terms[:1]
-        if chain.signs[:1] in (("=",), ("∈",))
-    )
-    has_items = has_lists or any(own.subscripts for own in symbols)
-    is_a_place = (
-        len(chain.terms) > 2
-        and any(map(context.is_an_index, chain.terms[1]))
-        and context.is_an_index(chain.terms[1][0])
-        and Symbol("i") not in chain.terms[1]
-    )
-    return any(map(context.is_an_index, symbols)) and (not has_items or is_counted or is_a_place)
+    return not has_lists and not any(own.subscripts for own in symbols)
 
 
 def rules_of(chain: Chain, context: Context) -> list[str]:
@@ -138,14 +132,12 @@ def _meanings(symbol: Symbol, beside: Sequence[Symbol], context: Context) -> lis
         return [context.lengths[symbol]]
     names = context.names_of(symbol)
     twins = [own for own in beside if own.name == symbol.name and own != symbol]
-    is_one_item = len(set(symbol.subscripts)) < len(symbol.subscripts) or (
-        any(
-            context.names_of(twin) in ([], names) and twin.subscripts and symbol.subscripts
-            for twin in twins
-        )
-        and len(twins) < 2
-        and all(layout.declaration(name).depth for name in names)
-    )
+    # In a_i < a_j, the two stand for single items of one list.
+    is_paired = len(twins) == 1 and all(own.subscripts for own in (symbol, *twins))
+    is_paired = is_paired and context.names_of(twins[0]) in ([], names)
+    is_on_diagonal = len(set(symbol.subscripts)) < len(symbol.subscripts)
+    are_lists = all(layout.declaration(name).depth for name in names)
+    is_one_item = is_on_diagonal or (is_paired and are_lists)
     if names and not is_one_item:
         return [] if any(context.is_a_letter(symbol, name) for name in names) else names
     return _one_item(symbol, context) or [own for own in [layout.product(symbol)] if own]
@@ -175,12 +167,11 @@ def _one_item(symbol: Symbol, context: Context) -> list[str]:
             return []  # a spec cannot speak of each letter of a string
         with suppress(Unreadable, Untranslatable):
             if indexes:
-                own = (
-                    indexes[0].name
-                    if indexes[0].name in POSITIONS and found[0].depth > 1
-                    else position
+                is_kept = indexes[0].name in POSITIONS and found[0].depth > 1
+                renamed = defaultdict(
+                    str, dict.fromkeys(indexes, indexes[0].name if is_kept else position)
                 )
-                places.append(written(subscript, lambda s, own=own, all=indexes: own * (s in all)))  # type: ignore[misc]
+                places.append(written(subscript, renamed.__getitem__))
             else:
                 places.append(layout.count(shifted(subscript, 1 - _first_index(name, context))))
     return [name + "".join(f"[{own}]" for own in places)] * (len(places) == len(symbol.subscripts))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.spec.layout import Field
 from judge.statements.draft import Draft
-from judge.statements.format.declarations import Line
+from judge.statements.format.lines import Line
 from judge.statements.formulas.tree import (
     Group,
     Node,

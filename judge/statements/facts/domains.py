@@ -108,10 +108,10 @@ class Domains:
         )
         for name, length in draft.layout.strings.items():
             draft.add(f"|{name}| = {length}")
+        is_told = any(own.has_phrase("no_leading_zeros") for own in self._mentioned)
         for field in draft.spec.fields:
-            if field.name in self._long_numbers and field.alphabet == string.digits:
-                if not any(own.has_phrase("no_leading_zeros") for own in self._mentioned):
-                    draft.guess(f'{each_string(field)}[1] != "0"')
+            if field.name in self._long_numbers and field.alphabet == string.digits and not is_told:
+                draft.guess(f'{each_string(field)}[1] != "0"')
 
     def is_taken(self, phrase: Phrase) -> bool:
         """Whether the spec allows no more than a phrase about a domain does."""
@@ -211,14 +211,9 @@ def _letters_of(phrase: Phrase, context: Context) -> Iterator[str]:
     phrases = context.sentence.phrases
     if phrase.kind in _CLASSES:
         # In "digits from 1 to 9", the range says which.
-        after = phrases[phrases.index(phrase) + 1 :][:2] if phrase in phrases else []
-        if not any(
-            own.kind in ("between", "letter_range")
-            and list(_letters_of(own, context))
-            and not own.has("unit")
-            and own is after[0]
-            for own in after
-        ):
+        after = phrases[phrases.index(phrase) + 1 :][:1] if phrase in phrases else []
+        ranges = (own for own in after if own.kind in ("between", "letter_range"))
+        if not any(list(_letters_of(own, context)) for own in ranges):
             yield from _CLASSES[phrase.kind]
     elif phrase.kind == "letter_range" or (
         phrase.kind == "between" and _is_of_letters(phrase, context)

@@ -37,9 +37,9 @@ def add_graph(draft: Draft, said: Mapping[str, Sentence]) -> set[str]:
             ):
                 taken |= {*chosen, *(kind for word in chosen for kind in _IMPLIED.get(word, ()))}
                 break
-        if "no_loops" in said.keys() - taken:
-            if draft.add(f"{u.name} != {v.name}", source=said["no_loops"].text):
-                taken.add("no_loops")
+        loops = None if "no_loops" in taken else said.get("no_loops")
+        if loops and draft.add(f"{u.name} != {v.name}", source=loops.text):
+            taken.add("no_loops")
         if taken != {"directed"}:
             break
     for u, v in pairs[:1]:  # it may be a tree in words that the lexicon lacks

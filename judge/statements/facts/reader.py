@@ -18,7 +18,7 @@ from judge.statements.facts.story import (
     with_scopes,
 )
 from judge.statements.facts.subjects import with_subjects
-from judge.statements.format.declarations import Line
+from judge.statements.format.lines import Line
 from judge.statements.formulas.tree import Chain, Group, Node, Number, Symbol, symbols_in
 from judge.statements.phrases import COUNTS_IN_A_GLOSS, GLOSSED, GRAPH_KINDS, UNREAD, Phrase
 from judge.statements.sections import Role

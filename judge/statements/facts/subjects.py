@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 
 from judge.statements.facts.context import Context
-from judge.statements.format.declarations import Values
+from judge.statements.format.lines import Values
 from judge.statements.formulas.tree import (
     Chain,
     Node,

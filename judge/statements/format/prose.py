@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
 
-from judge.statements.format.declarations import Line, Values, symbols_of
+from judge.statements.format.lines import Line, Values, symbols_of
 from judge.statements.format.outline import (
     Choice,
     Item,

@@ -109,9 +109,10 @@ def _around_gap(before: list[Drawn], after: list[Drawn]) -> tuple[int, int, int]
                 break
             start -= period
         while are_alike(after[end : end + period], turn):
-            if _first_symbol(after[end]).subscripts[-1:] == (Number("1"),):
-                if _varying(before[start], turn[0]) != 0 or after[end + period :][:1] == [_GAP]:
-                    break
+            is_first = _first_symbol(after[end]).subscripts[-1:] == (Number("1"),)
+            is_before_a_gap = after[end + period :][:1] == [_GAP]
+            if is_first and (_varying(before[start], turn[0]) != 0 or is_before_a_gap):
+                break  # another list begins
             end += period
         return start, period, end
     raise Unreadable

@@ -76,14 +76,14 @@ _IGNORED = re.compile(
     r"|[\0\u200b\u2061\u2062\ufeff\"“”«»\u2018\u2019'`$•]"
 )
 _SPACE = re.compile(r"\s+|\\(q?quad|enspace|space|[ ,;:\\])")
-_THOUSANDS = r"(?:,|'| |\\[,; ] ?|\{,\}|~(?=000)|,\\!|,(?:\\,|[ ])(?=000))"
+_THOUSANDS = r"(?:[,' ]|\\[,; ][ ]?|\{,\}|~(?=000)|,\\!|,(?:\\,|[ ])(?=000))"
 _LEXEME = re.compile(
     rf"""(?P<number>(?<![\[{{_^])[1-9]\d{{0,2}}(?:{_THOUSANDS}\d{{3}})+(?![\d\]])
         |\d+(?:\.\d+)?(?:[eE]\d+)?)
     |\x02(?P<literal>[^\x03]*)\x03
     |(?P<word>[A-Za-zÀ-ÖØ-öø-ɏ\u0400-\u04ff]+(?:['-][A-Za-z]+)*'*|[\u03b1-\u03c9])
     |(?P<dots>(?:\.\ ?){{2,}}\.|\.\.|(?:\\cdot\ ?){{3}}|[·・]{{3}})
-    |\\[A-Za-z]+|\\.|[<>!=]=|=[<>]|---?|\s+|.""".replace("| |", r"|\ |").replace("] ?", r"]\ ?"),
+    |\\[A-Za-z]+|\\.|[<>!=]=|=[<>]|---?|\s+|.""",
     re.VERBOSE | re.ASCII | re.DOTALL,
 )
 _SUPERSCRIPTS, _SUBSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁻ⁿ]+"), re.compile("[₀-₋ᵢⱼₖₙₘ]+")

@@ -10,8 +10,8 @@ _ITEM_SIGN = r"\s*(?:[,<≤>≥+]|<=)?\s*"
 _DOTS = r"(?:…|\.{2,}|⋯)"
 _FLAT_SERIES = re.compile(
     rf"(?<![A-Za-z])([A-Za-z]{{1,4}}?)(?:[ij],?)?\d(?:{_ITEM_SIGN}\1(?:[ij],?)?\d){{0,5}}"
-    rf"{_ITEM_SIGN}{_DOTS}(?:{_ITEM_SIGN}\1{{0}}\1(?:[ij],)?\d?[A-Za-z]{{0,2}}\d?(?:[-\u2212+]\d)?"
-    r"(?<![,<≤>≥+\s])){1,2}".replace(r"\1{0}", "")
+    rf"{_ITEM_SIGN}{_DOTS}(?:{_ITEM_SIGN}\1(?:[ij],)?\d?[A-Za-z]{{0,2}}\d?(?:[-\u2212+]\d)?"
+    r"(?<![,<≤>≥+\s])){1,2}"
 )
 _NEIGHBOURS = re.compile(
     r"\b([A-Za-z])i([-\u2212+]1)?(\s*[-\u2212+<≤>≥≠=]\s*)\1i([-\u2212+]1)?(?!\w)"

@@ -86,10 +86,10 @@ def _pieces(run: list[Lexeme]) -> Iterator[list[Lexeme]]:
             starts_operand = _sign(own) not in _OPERATORS
             is_apart = own.is_spaced or Kind.LITERAL in (own.kind, run[at - 1].kind)
             is_denominator = own.text == "{" and any(each.text == "÷" for each in piece)
-            if piece and is_apart and starts_operand and not is_denominator:
-                if _ends_operand(piece[-1]) and not _is_within_a_string(piece, own):
-                    yield piece
-                    piece = []
+            is_new = piece and is_apart and starts_operand and not is_denominator
+            if is_new and _ends_operand(piece[-1]) and not _is_within_a_string(piece, own):
+                yield piece
+                piece = []
             piece += run[at:end]
         at = end
     yield piece

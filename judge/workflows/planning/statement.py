@@ -52,12 +52,13 @@ def _read(page: str) -> "Statement":
 def with_statement(plan: Plan, options: Options) -> Plan:
     """A package has its own samples and limits."""
     own = plan.problem.own_limits
-    if options.statement and not plan.problem.package:
+    if plan.problem.package or not plan.statement:
+        return plan
+    if options.statement:
         return _completed(plan, options)
-    if plan.statement and not plan.problem.package:
-        if not (own.seconds and own.memory_mb and plan.groups):
-            with suppress(JudgeError):  # a README need not be a statement
-                return _completed(plan, options)
+    if not (own.seconds and own.memory_mb and plan.groups):
+        with suppress(JudgeError):  # a README need not be a statement
+            return _completed(plan, options)
     return plan
 
 
