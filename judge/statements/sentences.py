@@ -19,6 +19,7 @@ _FULL_STOPS = {".", "。", "!", "?"}
 _PROSE = re.compile(r"[^\W\d_]{3,} [^\W\d_]{2}|[\u3041-\u9fff]")
 _GOES_ON = re.compile(r"\s|[,.;:()\u2014\uff0c。\uff09]|-(?! )|[a-z]{2,}\b")
 _BREAKS_OFF = re.compile(r"(\b[a-z]{2,}|[,(≤<=+])\s*$")
+_UNSPACED = re.compile(r"[,.;:)\u3001-\u9fff-]")
 _BULLET = re.compile(r"\s*([-*•·>]|\d{1,2}[.)])\s+(?=\D|\d+\s*[<≤\\])")
 _WRAPPED = 55  # a line at least so long may have been broken to fit
 
@@ -81,7 +82,7 @@ def _paragraphs(blocks: list[Block], role: Role) -> list[Block]:
     is_open = False
     for block in (own for whole in blocks for own in _lines(whole, role) if own.text.strip()):
         if is_open and _continues(result[-1].text, block.text):
-            space = "" if block.text[0] in ",.;:)-" else " "
+            space = "" if _UNSPACED.match(block.text) else " "
             spans = merged([*result[-1].spans, Span(SpanKind.TEXT, space), *block.spans])
             result[-1] = Block(block.kind, spans)
         else:

@@ -15,6 +15,7 @@ from tests.benchmarks import (
     scale,
     slowest,
     spec,
+    statements,
     throughput,
 )
 
@@ -30,6 +31,7 @@ PARTS = {
     "scale": scale.measure,
     "mutations": mutations.measure,
     "spec": spec.measure,
+    "statements": statements.measure,
     "inference": inference.measure,
     "slowest": slowest.measure,
     "audit": audit.measure,

@@ -64,6 +64,14 @@ def test_a_problem_arrives_ready_to_judge_and_is_never_overwritten(judge, listen
     )
 
 
+def test_it_names_the_file_for_the_statement_which_then_gives_a_spec(judge, listening):
+    listening.post(problem())
+    line = next(line for line in listening.process.stdout if b"paste its statement" in line)
+    told = "## Input\nThe only line contains two integers a and b (0 <= a, b <= 99)."
+    judge.write({line.split()[-1].decode(): told})
+    assert judge.plain("spec", "a-sum").stdout == "a b\n\n0 <= a, b <= 99\n"
+
+
 def test_a_whole_contest_at_once_with_any_titles(judge, listening):
     titles = [
         "麻将 (easy)",

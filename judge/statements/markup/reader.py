@@ -4,7 +4,7 @@ import re
 
 from judge.statements.markup.document import MAX_TEXT, Document
 
-_EMBEDDED_FILE = re.compile(r"[A-Za-z0-9+/=]{4000,}|;base64,[A-Za-z0-9+/=\n]*")
+_EMBEDDED_FILE = re.compile(r"[A-Za-z0-9+/=]{4000,}|data:[\w/+.-]{1,40};base64,[A-Za-z0-9+/=\n]*")
 _WHOLE_PAGE = re.compile(r"\s*(<!--[^>]*>\s*|<\?xml[^>]*>\s*)*<(!doctype|html|head|body)\b", re.I)
 _MARKDOWN = re.compile(r"^ {0,3}(#{1,6} +[^\s#.*]\w|```|~~~|\*\*[^*\s][^*\n]{1,40}\*\*)", re.M)
 _HTML_BLOCK = re.compile(r"</(p|li|h\d|div|pre)>", re.I)

@@ -45,6 +45,8 @@ class Judged(NamedTuple):
 def judge_cases(
     plan: Plan, context: Context, known: Known, max_timeouts: int | None = MAX_TIMEOUTS
 ) -> Generator[Event, None, Judged]:
+    if plan.solvers and not plan.groups and plan.statement and context.options.statement:
+        raise NotApplicable(f"{page_name(plan.statement)}: no samples were found; give --cases")
     if plan.solvers and not plan.groups:
         raise NotApplicable("no cases: a case is NAME.in with NAME.ans or NAME.out, or the like")
     builds = yield from build_solvers(plan, context)
