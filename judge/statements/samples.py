@@ -33,6 +33,9 @@ def samples_in(sections: list[Section], *, is_copied: bool) -> list[Sample]:
         _as_file(text) if is_boxed or are_prose or not _is_prose(text, told) else None
         for text, is_boxed in answers
     ]
+    is_open_ended = answers and not answers[-1][1] and sections[-1].role is Role.SAMPLE_OUTPUT
+    if is_open_ended and _has_foreign_line(answers[-1][0], [own[1] for own in found[:-1]], told):
+        outputs[-1] = None
     if len(inputs) != len(outputs):  # which belongs to which is not certain
         outputs = [None] * len(inputs)
     samples = (Sample(*pair) for pair in zip(inputs, outputs, strict=True) if pair[0].strip())
@@ -43,6 +46,14 @@ def _is_prose(text: str, told: str) -> bool:
     """Its first line is a sentence, and none that the Output section asks for."""
     line = text.strip().partition("\n")[0].strip()[:200]
     return bool(_SENTENCE.search(line)) and line not in told
+
+
+def _has_foreign_line(answer: str, other_samples: list[str], told: str) -> bool:
+    """Nothing shows where the last answer ends and the rest of a copied page begins."""
+    first, *later = answer.strip().split("\n")
+    known = set("".join([first, *other_samples]))
+    unasked = (line for line in later if line.strip() not in told)
+    return any(sign.isalpha() and sign not in known for line in unasked for sign in line)
 
 
 def _texts(sections: list[Section], told: str, is_copied: bool) -> Iterator[tuple[Role, str, bool]]:
@@ -79,12 +90,13 @@ def _bare(line: str) -> str:
 
 def _before_remarks(lines: list[str], told: str, is_copied: bool) -> Iterator[str]:
     """Copied text does not show where an output ends and its explanation begins."""
+    footer = any_word("footer")
     has_letters, is_after_gap, is_prose = False, False, _is_prose(lines[0], "")
     for at, line in enumerate(lines):
         has_new_letters = (
             not has_letters and any(map(str.isalpha, line)) and line.strip() not in told
         )
-        if at and is_copied and starts_a_remark(lines, at):
+        if at and (footer.search(line.lower()) or (is_copied and starts_a_remark(lines, at))):
             return
         if at and ((_is_prose(line, told) and not is_prose) or (is_after_gap and has_new_letters)):
             return

@@ -179,6 +179,29 @@ def test_an_explanation_is_no_part_of_a_copied_answer():
     assert read_statement(page).samples == [(b"4\n", b"2\n")]
 
 
+@pytest.mark.parametrize(
+    ("rest", "answer"),
+    [("", b"2\n"), ("3\n", b"2\n3\n"), ("Copyright 2026\n", b"2\n"), ("Submit\n", None)],
+)
+def test_the_last_copied_answer_is_not_used_if_its_end_is_unclear(rest, answer):
+    page = "Input\nOne integer n.\nSample Input 1\n4\nSample Output 1\n2\n"
+    assert read_statement(page + rest).samples == [(b"4\n", answer)]
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "12\n12 is even.",
+        "12\n12 と \n6\n6",
+        "(\n1\n,\n2\n)\n(1,2), and so on.",
+        "1.5\n1.5 is small.",
+    ],
+)
+def test_a_copied_explanation_may_begin_with_a_formula(remark):
+    page = FORMS["copied from KaTeX"].replace("OutputCopy\n10\n", f"OutputCopy\n12\n12\n{remark}\n")
+    assert read_statement(page).samples[0].output == b"12\n12\n"
+
+
 def test_a_formula_that_is_only_a_picture_is_quoted():
     page = page_with("$$${}$$$").replace(
         f"$$${FORMULAS['bound']}$$$", '<img class="tex-formula" src="1.png">'

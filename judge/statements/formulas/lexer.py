@@ -109,7 +109,7 @@ _TEX_SPELLINGS = [
         (r"\\(?:math|text)(?:cal|bf|it|rm|sf|bb)? +(?=\w)|\\(?:math|bold)[a-z]*(?=\{)", "\0"),
         (r"\\not\s*=", "≠"),
         (r"\\not\s*\\in\b", "∉"),
-        (r"\^\s*\{?\\prime\}?", "'"),
+        (r"\^\s*\{?(?:\\prime|\u2032)\}?", "'"),
         (rf"(\\sum|[∑Σ])(?:\\limits)?(?:\s*[_^]\s*(?:{_GROUP}|\w))+", "∑"),
         (r"(\\[dtc]?frac)\s*(\w)", r"\1{\2}"),
         (rf"(\\[dtc]?frac)\s*{_GROUP}\s*(?:(\w)|(?=\{{))", r"\1{\2}{\3}"),

@@ -52,9 +52,10 @@ def starts_a_remark(lines: Sequence[str], at: int) -> bool:
     """Whether a line is words before a formula, or a formula. A sample may repeat a line too."""
     if lines[at].endswith(" ") and re.search(r"[^\W\d]", lines[at]):
         return bool(lines[at + 1 :] and _formula_at(lines, at + 1))
-    found = _formula_at(lines, at) if len(lines[at]) == 1 or lines[at].isdigit() else None
-    is_math = found and (not lines[at].isascii() or re.search(r"[\w)][-+=<>_^≤\xd7]", found[0]))
-    return bool(is_math or (found and re.search(r"[^\W\d]{2}", found[2])))
+    if lines[at].endswith(" ") or not (found := _formula_at(lines, at)):
+        return False
+    formula, _, rest = found
+    return bool(rest or not lines[at].isascii() or re.search(r"[\w)][-+=<>_^≤\xd7,]", formula))
 
 
 def _halved(word: re.Match[str]) -> str:
@@ -78,6 +79,8 @@ def _formula_at(lines: Sequence[str], start: int) -> tuple[str, int, str] | None
         text = "\n".join(lines[end : end + 3 * (end - start) + 3])
         if _visible(lines[end])[:1] in signs and (length := _length_of(signs, text)):
             found = end, text, length
+            if _ITALIC.match("\n".join(lines[start : end + 1])):
+                break  # a single letter
     if not found:
         return None
     end, text, length = found

@@ -22,6 +22,7 @@ from judge.model.problem import Case, Groups, Solver, cases_in, filter_cases, is
 from judge.model.results import CaseResult, SolverResult
 from judge.storage.cache import Cache
 from judge.storage.files import display_path
+from judge.storage.pages import page_name
 from judge.workflows.building.helpers import build_check, build_helper, build_helpers
 from judge.workflows.building.solvers import BuildResults, build_solvers
 from judge.workflows.context import Context
