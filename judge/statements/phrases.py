@@ -48,7 +48,7 @@ _MAX_TOKENS = 250
 
 
 class Skeleton:
-    """A sentence as the text that patterns match: common.toml describes it."""
+    """A sentence as the text that patterns match: docs/lexicons.md describes it."""
 
     def __init__(self, tokens: Sequence[Token], lexicon: Lexicon) -> None:
         self.lexicon = lexicon
