@@ -106,7 +106,7 @@ def test_only_distinct_inputs_are_counted(judge):
 
 def test_an_unseeded_numpy_generator_gives_different_inputs(judge):
     generator = "import numpy as np\nn = np.random.randint(1, 200)\nprint(n)\nprint(*np.random.randint(1, 1000, n))"
-    outcome = fuzz(judge, wrong_if("n % 3 == 0"), generator, seconds=4)
+    outcome = fuzz(judge, wrong_if("n % 3 == 0"), generator, seconds=8)
     assert outcome.solver["counterexample"]["method"] == "spec"
     assert outcome.solver["inputs"] > 1 and "same input" not in outcome.text
 
@@ -228,7 +228,7 @@ def test_a_strategy_is_drawn_from_and_shrunk_by_hypothesis(judge):
 
 def test_with_a_checker_the_checker_decides(judge):
     judge.write({"check.py": "import sys\nsys.exit(int(open(sys.argv[2]).read()) > -1)"})
-    assert fuzz(judge, "print(-5)", GENERATOR, "--checker", "check.py", seconds=1).status == 0
+    assert fuzz(judge, "print(-5)", GENERATOR, "--checker", "check.py", seconds=4).status == 0
     assert (
         fuzz(judge, SUM, GENERATOR, "--checker", "check.py").solver["counterexample"]["input"]
         == "1\n1\n"

@@ -159,10 +159,10 @@ def test_the_generators_own_input_is_kept_where_a_guess_shrank_it(judge):
         (FORMAT + "The values form a mountain.", "form a mountain"),
         (FORMAT + "The given sequence is bitonic.", "is bitonic"),
         (FORMAT + "The input does not hold three equal values.", "three equal"),
-        (FORMAT.replace("<= 6)", "<= 6, n is even)"), "n is even"),
+        (FORMAT.replace("<= 6)", "<= 6, n is a square)"), "n is a square"),
         (FORMAT + "It is guaranteed that a_1 <= 5 and that an answer exists.", "an answer exists"),
         (FORMAT + "## Output\nIt is guaranteed that the answer is 2.", "the answer is 2"),
-        (FORMAT.replace("n integers", "n prime integers"), "prime"),
+        (FORMAT.replace("n integers", "n palindromic integers"), "palindromic"),
     ],
 )
 def test_a_promise_that_no_rule_keeps_is_quoted(judge, api, statement, quoted):

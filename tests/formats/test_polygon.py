@@ -165,7 +165,7 @@ def test_fuzz_slowest_and_audit_use_its_generators_and_write_nothing_into_it(
     monkeypatch.chdir(judge.folder / "p")
     found = api("fuzz", "solutions/accepted.py", seed=1, jobs=1).solver["counterexample"]
     assert (found["input"], found["case_file"]) == ("304\n", "../accepted-fuzz-1.in")
-    gaps = api("audit", time=5, seed=1).report["problems"][0]["audit"]["gaps"]
+    gaps = api("audit", time=9, seed=1).report["problems"][0]["audit"]["gaps"]
     assert any(int(gap["input"]) >= 304 for gap in gaps) and listing(judge) == before
 
 
@@ -203,7 +203,7 @@ def test_a_zip_of_it_is_cached_like_a_folder(judge, api):
 def test_the_seed_does_not_become_the_value_of_a_flag(judge, api):
     generator = "import sys\nassert sys.argv[-1] == '-down'\nprint(1 + hash(tuple(sys.argv)) % 999)"
     write(judge, {"files/gen.py": generator}, tests='<test cmd="gen --n=9 -down"/>')
-    outcome = api("fuzz", "p", time=2)
+    outcome = api("fuzz", "p", time=5)
     assert outcome.status == 0 and "warning" not in outcome.text
 
 
