@@ -211,7 +211,11 @@ def _with_promises_unread(phrases: list[Phrase]) -> list[Phrase]:
         lexicon = run[0].skeleton.lexicon
         text = lexicon.separator.join(phrase.text for phrase in run)
         words = ["promise"] if is_in_gloss else ["promise", "restriction"]
-        if kind == GLOSSED and any(lexicon.word(word).search(text) for word in words):
+        skeleton = run[0].skeleton
+        before = skeleton.text[: skeleton.starts[run[0].span.start]].rstrip()
+        is_promise = kind == GLOSSED and any(lexicon.word(word).search(text) for word in words)
+        is_said_of_a_value = not is_in_gloss and lexicon.word("predicate").search(before[-40:])
+        if is_promise or (kind == GLOSSED and is_said_of_a_value):
             for phrase in run:
                 phrase.kind = UNREAD
     return phrases

@@ -128,7 +128,7 @@ def test_formulas_count_in_a_language_with_no_lexicon():
 def test_a_lexicon_has_the_words_and_headings_that_the_reader_asks_for(lexicon):
     assert lexicon.phrases and lexicon.headings.keys() == lexicons()[0].headings.keys()
     asked = """time_limit memory_limit stream copy footer abbreviation article ordinary and or joint point
-    aggregate size several_strings promise restriction hedge example follows adjective line_noun
+    aggregate size several_strings promise restriction predicate hedge example follows adjective line_noun
     told_guarantee told_distinct
     told_permutation told_promise"""
     assert all(lexicon.word(name).pattern for name in asked.split())
