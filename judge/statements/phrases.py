@@ -211,14 +211,20 @@ def _with_promises_unread(phrases: list[Phrase]) -> list[Phrase]:
         lexicon = run[0].skeleton.lexicon
         text = lexicon.separator.join(phrase.text for phrase in run)
         words = ["promise"] if is_in_gloss else ["promise", "restriction"]
-        skeleton = run[0].skeleton
-        before = skeleton.text[: skeleton.starts[run[0].span.start]].rstrip()
         is_promise = kind == GLOSSED and any(lexicon.word(word).search(text) for word in words)
-        is_said_of_a_value = not is_in_gloss and lexicon.word("predicate").search(before[-40:])
-        if is_promise or (kind == GLOSSED and is_said_of_a_value):
+        if is_promise or (kind == GLOSSED and not is_in_gloss and _is_said_of_a_value(run)):
             for phrase in run:
                 phrase.kind = UNREAD
     return phrases
+
+
+def _is_said_of_a_value(run: list[Phrase]) -> bool:
+    """As in "n is lucky". More words are a gloss, as in "u and v are cities on the road"."""
+    skeleton, start, stop = run[0].skeleton, run[0].span.start, run[-1].span.stop
+    before = skeleton.text[: skeleton.starts[start]].rstrip()[-40:]
+    ends_the_clause = not any(token.text[0].isalnum() for token in skeleton.tokens[stop : stop + 1])
+    is_short = stop - start <= 3 or not skeleton.lexicon.separator
+    return ends_the_clause and is_short and bool(skeleton.lexicon.word("predicate").search(before))
 
 
 def _longest(skeleton: Skeleton, at: int, end: int, kinds: Iterable[str]) -> Phrase:

@@ -84,6 +84,40 @@ def test_a_bound_of_values_that_have_no_name_is_a_guess():
     assert {"0 <= a <= 700  # guessed", "0 <= b <= 700  # guessed"} <= set(lines)
 
 
+@pytest.mark.parametrize("words", ["n is lucky", "where n is a perfect square"])
+def test_an_unknown_word_among_the_bounds_is_quoted(words):
+    page = prose(f"The only line contains an integer n (1 ≤ n ≤ 9, {words}).")
+    assert words in lines_of(page, "4")[-1]
+
+
+@pytest.mark.parametrize(
+    ("letters", "alphabet"),
+    [('"L" and "R"', "LR"), ("L and R", "LR"), ('("L", "R")', "LR"), ('"A", "B", ..., "Z"', "A-Z")],
+)
+def test_a_list_narrows_the_class_of_letters_before_it(letters, alphabet):
+    page = prose(f"The only line contains a string s consisting of uppercase letters {letters}.")
+    assert f"s in [{alphabet}]" in lines_of(page, "LRR")
+
+
+def test_values_may_come_before_their_line():
+    text = "An integer k (1 ≤ k ≤ 9) is given in the first line. "
+    text += "Two integers x and y are given in the second line (0 ≤ x, y ≤ 5)."
+    assert lines_of(prose(text), "3\n1 2") == ["k", "x y", "1 <= k <= 9", "0 <= x, y <= 5"]
+
+
+def test_a_total_over_the_tests_may_be_named_by_its_noun():
+    text = "The first line contains the number of test cases t (1 ≤ t ≤ 9). The first line of each "
+    text += "test case contains an integer n (1 ≤ n ≤ 50) — the number of cats. The second line "
+    text += "contains n integers a_1, ..., a_n (1 ≤ a_i ≤ 9). "
+    page = prose(text + "The total number of cats in all test cases does not exceed 60.")
+    assert lines_of(page, "2\n1\n5\n2\n3 4")[-1] == "sum(n) <= 60"
+
+
+def test_a_rule_of_the_game_is_no_promise():
+    story = "You may assume that when Ann takes a card, she does so instantly."
+    assert lines_of(prose(LIST, story), "3\n1 4 9") == LISTED
+
+
 def test_a_promise_in_the_story_counts():
     story = "There are some cards. It is guaranteed that all $a_i$ are odd."
     assert "a is odd" in lines_of(prose(LIST, story), "2\n1 5")

@@ -3,12 +3,14 @@
 import string
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 from judge.statements.facts.context import Context
 from judge.statements.facts.strings import each_string, texts_of
 from judge.statements.facts.subjects import with_subjects
 from judge.statements.formulas.tree import (
     Chain,
+    Dots,
     Group,
     Literal,
     Node,
@@ -214,7 +216,7 @@ def _letters_of(phrase: Phrase, context: Context) -> Iterator[str]:
         after = phrases[phrases.index(phrase) + 1 :][:1] if phrase in phrases else []
         ranges = (own for own in after if own.kind in ("between", "letter_range"))
         if not any(list(_letters_of(own, context)) for own in ranges):
-            yield from _CLASSES[phrase.kind]
+            yield from _listed_after(phrase, context) or _CLASSES[phrase.kind]
     elif phrase.kind == "letter_range" or (
         phrase.kind == "between" and _is_of_letters(phrase, context)
     ):
@@ -234,6 +236,21 @@ def _letters_of(phrase: Phrase, context: Context) -> Iterator[str]:
         yield from texts_of(
             [node for node in phrase.nodes() if is_constant(node) or isinstance(node, Literal)]
         )
+
+
+def _listed_after(letter_class: Phrase, context: Context) -> list[str]:
+    """In "uppercase letters L and R", only those two are meant."""
+    later = [own for own in context.sentence.phrases if own.span.start >= letter_class.span.stop]
+    later = list(dropwhile(lambda own: own.text in ("(", ":"), later))
+    if not later or later[0].kind not in ("choices", "names"):
+        return []
+    nodes = later[0].nodes()
+    nodes = list(nodes[0].items) if isinstance(nodes[0], Group) else nodes
+    is_a_value = any(isinstance(node, Symbol) and context.names_of(node) for node in nodes)
+    goes_on = any(Dots() in own.nodes() for own in later[1:3])  # as "a", "b", ..., "z" does
+    letters = list(map(plain, nodes))
+    are_within = set(letters) <= set(_CLASSES[letter_class.kind])
+    return letters if letters[1:] and are_within and not (is_a_value or goes_on) else []
 
 
 def _is_of_letters(phrase: Phrase, context: Context) -> bool:

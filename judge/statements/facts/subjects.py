@@ -136,7 +136,7 @@ def _letters(phrase: Phrase, context: Context) -> None:
 
 
 def _sum(phrase: Phrase, context: Context) -> None:
-    _strings(phrase, context)
+    (_count_of if phrase.has("noun_word") else _strings)(phrase, context)
     layout, terms = context.draft.layout, context.measures
     depths = [layout.declaration(name).depth for name in context.names] or [0] * len(terms)
     is_each = phrase.has("each") or not terms[1:]
@@ -196,6 +196,15 @@ def _noun(phrase: Phrase, context: Context) -> None:
         context.are_together = True
     else:
         _set_names(context, lists if len(lists) == 1 else [])
+
+
+def _count_of(phrase: Phrase, context: Context) -> None:
+    """As in "the total number of monsters": the one size on the first line with that word."""
+    word = "".join(token.text.lower() for token in phrase.tokens("noun_word"))
+    line = next((line for line in context.lines if word in line.words), None)
+    names = [name for node in (line.names if line else ()) for name in _field_names(node, context)]
+    sizes = [name for name in names if context.draft.fields(name)[0].is_size]
+    _set_names(context, sizes if len(names) == 1 else [])
 
 
 def _coordinates(row: list[str]) -> list[str]:

@@ -55,10 +55,14 @@ class _Reader:
     def read(self, sentence: Sentence) -> None:
         self._is_open = bool(self.lines) and not self.lines[-1].values
         self._is_retold = False
-        has_query = any(own.kind == "query" and own.nodes()[1:] for own in sentence.phrases)
+        phrases = _with_its_line_first(sentence)
+        has_query = any(own.kind == "query" and own.nodes()[1:] for own in phrases)
+        kinds = [phrase.kind for phrase in phrases]
+        if has_query and {"line", "values", "gloss"} <= set(kinds[: kinds.index("query")]):
+            has_query = False  # the gloss quotes a name of several words
         may_declare = not has_query or sentence.has_phrase("lines")
         self._is_glossed = False
-        for phrase in sentence.phrases:
+        for phrase in phrases:
             may_declare &= phrase.kind not in ("guarantee", "query")
             self._is_open &= may_declare
             self._is_glossed |= phrase.kind in (GLOSSED, "resume")
@@ -189,6 +193,21 @@ class _Reader:
                 self._add(Values(names=[name]), line, sentence)
             else:
                 line.mentioned.append(name)
+
+
+def _with_its_line_first(sentence: Sentence) -> list[Phrase]:
+    """As in "an integer n is given in the first line"."""
+    phrases, skeleton = sentence.phrases, sentence.skeleton
+    lines = [phrase for phrase in phrases if phrase.kind in LINE_KINDS]
+    if len(lines) != 1 or lines[0].kind not in ("line", "each_line"):
+        return phrases
+    at, before = phrases.index(lines[0]), skeleton.text[: skeleton.starts[lines[0].span.start]]
+    has_values = [
+        any(own.kind == "values" for own in part) for part in (phrases[:at], phrases[at:])
+    ]
+    if has_values == [True, False] and sentence.lexicon.word("placed").search(before.rstrip()):
+        return [lines[0], *phrases[:at], *phrases[at + 1 :]]
+    return phrases
 
 
 def _inner_terms(relation: Phrase) -> Iterable[Node]:
