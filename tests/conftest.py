@@ -1,6 +1,8 @@
 import os
+import shutil
 import sys
 import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -18,34 +20,34 @@ settings.register_profile(
 )
 settings.load_profile("judge")
 
-# Tracing slows these most, and they run solvers, or the same code of the judge many times over.
-NOT_TRACED = (
-    "tests/bundled/",
-    "tests/build/test_flags.py",
-    "tests/build/test_languages.py",
-    "tests/cli/test_health.py",
-    "tests/formats/test_files_as_saved.py",
-    "tests/grading/test_solver_faults.py",
-    "tests/grading/test_stale_results.py",
-    "tests/inputs/test_hypothesis_adapter.py",
-    "tests/runtime/test_sandbox.py::test_every_toolchain",
-    "tests/spec/test_meaning.py",
-    "tests/spec/test_properties.py",
-    "tests/storage/test_cache_state_machine.py",
-    "tests/commands/test_audit_does_no_harm.py",
-    "tests/commands/test_fuzz.py",
-    "tests/commands/test_fuzz_commands.py",
-    "tests/commands/test_fuzz_findings.py",
-    "tests/commands/test_generated_cases.py",
-    "tests/commands/test_meaningful_passes.py",
-    "tests/commands/test_unconfirmed_inputs.py",
+# Tracing makes a command half as slow again, so only these broad and quick tests are traced.
+TRACED = (
+    "tests/api/test_functions.py",
+    "tests/checking/test_rules.py",
+    "tests/cli/test_help.py",
+    "tests/commands/test_audit.py",
+    "tests/commands/test_bench.py",
+    "tests/commands/test_exhaust.py",
+    "tests/commands/test_slowest.py",
+    "tests/compatibility/",
+    "tests/formats/test_kattis.py",
+    "tests/formats/test_library_checker.py",
+    "tests/formats/test_polygon.py",
+    "tests/mutation/",
+    "tests/reduce/",
+    "tests/reporting/test_files.py",
+    "tests/reporting/test_terminal.py",
+    "tests/spec/test_spec.py",
+    "tests/statements/",
 )
+# These start with the parsers' tables, which take half a second to build.
+WITH_PARSERS = "tests/commands/", "tests/spec/", "tests/checking/"
 
 
 @pytest.fixture(autouse=True)
 def paused_coverage(request):
     tracer = "coverage" in sys.modules and sys.modules["coverage"].Coverage.current()
-    if not tracer or not request.node.nodeid.startswith(NOT_TRACED):
+    if not tracer or request.node.nodeid.startswith(TRACED):
         yield
         return
     with pytest.MonkeyPatch.context() as patch:
@@ -55,10 +57,21 @@ def paused_coverage(request):
         tracer.start()
 
 
+@pytest.fixture(scope="session")
+def parser_tables(tmp_path_factory):
+    return tmp_path_factory.mktemp("parsers")
+
+
 @pytest.fixture
-def judge(tmp_path):
+def judge(tmp_path, parser_tables, request):
     """The real command, in an empty folder, with a cache of its own."""
-    return Judge(tmp_path)
+    driver = Judge(tmp_path)
+    if request.node.nodeid.startswith(WITH_PARSERS) and any(parser_tables.iterdir()):
+        shutil.copytree(parser_tables, driver.cache)
+    yield driver
+    for tables in filter(Path.is_file, driver.cache.glob("*-parser")):
+        if request.node.nodeid.startswith(WITH_PARSERS):
+            shutil.copy(tables, parser_tables)
 
 
 @pytest.fixture
