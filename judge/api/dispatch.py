@@ -11,6 +11,7 @@ from judge.model.plan import Plan
 from judge.model.results import ProblemResult, SolverResult
 from judge.model.verdict import Verdict
 from judge.workflows.context import Context
+from judge.workflows.planning.output_rules import with_output_rules
 from judge.workflows.planning.plans import Planned
 
 _log = logging.getLogger(__name__)
@@ -42,6 +43,7 @@ def _result(
     try:
         if problem.unsupported_reason:
             raise NotApplicable(problem.unsupported_reason)
+        plan = with_output_rules(plan, context)
         return (yield from execute(plan, context))
     except InterruptedEarly as interruption:
         return interruption.result

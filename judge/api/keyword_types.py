@@ -22,7 +22,7 @@ class SessionKeywords(TypedDict, total=False):
     time_limit: float | None
     memory_limit: float | None
     output_limit: float | None
-    compare: Literal["tokens", "lines", "exact"] | None
+    compare: Literal["tokens", "lines", "exact", "unordered-tokens", "unordered-lines"] | None
     tolerance: float | None
     ignore_case: bool
     jobs: int | None

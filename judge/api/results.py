@@ -197,6 +197,7 @@ class ProblemReport:
     error: str
     warnings: tuple[str, ...]
     solvers: tuple[SolverReport, ...]
+    output_rules: tuple[str, ...] = ()  # if the statement gives some
     notes: tuple[str, ...] = ()
     objective: str | None = None
     max_score: float | None = None

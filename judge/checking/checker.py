@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.checking import points
+from judge.checking.function import CheckFunction
 from judge.model.checking import Comparison, Protocol
 from judge.model.errors import BrokenProblem
 from judge.model.limits import MB, Limits
@@ -56,6 +57,7 @@ class Checker(NamedTuple):
     limits: Limits
     interacts: bool = False
     then: "Checker | None" = None  # must accept too; after an interactor, what that one wrote
+    function: CheckFunction | None = None  # if `program` is only its host
     sought: tuple[str, ...] = ()  # texts to quote from its message, however far into it they are
     sees_submission: bool = False
     max_passes: int = 1
@@ -68,6 +70,8 @@ class Checker(NamedTuple):
     def check(
         self, case: Case, output: Blob, solver: Program, runner: Runner, is_later_pass: bool = False
     ) -> CheckResult:
+        if self.function:
+            return self._call_function(self.function, case, output, runner)
         call = self._call(case, output, solver, runner, is_later_pass)
         stdin = b"" if "output" in _PROTOCOLS[self.protocol].arguments else output
         run = runner.run(call.program, self.limits, stdin, call.arguments, call.files)
@@ -110,6 +114,15 @@ class Checker(NamedTuple):
     def written_output(self, runner: Runner) -> Blob:
         """What an interactor left for a checker, in its latest run."""
         return self._folder(runner) / "output"
+
+    def _call_function(
+        self, function: CheckFunction, case: Case, output: Blob, runner: Runner
+    ) -> CheckResult:
+        try:
+            rejection = function.call(self.program, self.limits, case, output, runner)
+        except ValueError as error:
+            raise BrokenProblem(f"the checker {self.name} failed on {case.name}: {error}") from None
+        return CheckResult(rejection is None, rejection or "")
 
     def _read_result(self, run: Run, rule: PointsRule | None, folder: Path) -> CheckResult:
         """Raises ValueError with what it did wrong."""

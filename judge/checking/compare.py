@@ -1,15 +1,16 @@
-"""Compare an output with an answer, in bounded memory."""
+"""Compare an output with an answer. In order, that takes bounded memory."""
 
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, count, zip_longest
+from itertools import chain, count, groupby, zip_longest
 from typing import NamedTuple
 
 from judge.checking import tokens
 from judge.checking.kattis_flags import parse_flags
 from judge.checking.numbers import are_close
 from judge.checking.tokens import NEWLINE, offset_of, position_of
+from judge.checking.unordered import Item, Mismatch, first_mismatch
 from judge.model.checking import Comparison, Mode
 from judge.model.problem import Blob
 from judge.storage.blobs import CHUNK_BYTES, chunks, read_at
@@ -18,6 +19,11 @@ from judge.storage.text import whole_characters, without_broken_end
 _QUOTED_BYTES = 40
 _LEAD_BYTES = 12  # of a long token, before its first difference
 _USUAL_TOLERANCES = ("1e-9", "1e-6", "1e-4", "1e-3")
+_PATTERNS = {
+    Mode.LINES: tokens.WORDS_AND_NEWLINES,
+    Mode.UNORDERED_LINES: tokens.WORDS_AND_NEWLINES,
+    Mode.EXACT: tokens.WORDS_AND_SPACES,
+}
 
 
 class Rejection(NamedTuple):
@@ -25,6 +31,7 @@ class Rejection(NamedTuple):
     # Where the first difference is, in bytes, if the check knows.
     answer_offset: int | None = None
     output_offset: int | None = None
+    is_free: bool = False  # another answer may be right, and differ there
 
 
 class _Reading(NamedTuple):
@@ -38,6 +45,13 @@ class _Reading(NamedTuple):
     def batches(self, blob: Blob) -> Iterator[list[bytes]]:
         pieces = map(bytes.lower, chunks(blob)) if self.ignores_case else chunks(blob)
         return tokens.batches(pieces, self.pattern)
+
+    def items(self, blob: Blob) -> Iterator[Item]:
+        """Each token or, if lines are read, each line that is not blank."""
+        words = chain.from_iterable(self.batches(blob))
+        if self.pattern is tokens.WORDS:
+            return zip(words)
+        return (tuple(line) for is_end, line in groupby(words, NEWLINE.__eq__) if not is_end)
 
     def accepts(self, expected: bytes, actual: bytes) -> bool:
         """Of two tokens that differ."""
@@ -57,6 +71,8 @@ def compare(
     if answer == output or (offset := _first_different_byte(answer, output)) is None:
         return None
     reading = _reading(comparison, flags)
+    if comparison.mode.is_unordered:
+        return _compare_unordered(answer, output, comparison, reading)
     if comparison.mode is Mode.EXACT and not comparison.ignores_case:
         offsets = [offset - _bytes_into_character(output, offset)] * 2
     elif (index := _first_different_token(answer, output, reading)) is None:
@@ -66,20 +82,47 @@ def compare(
         lead = _long_common_start(answer, output, offsets, reading)
         offsets = [offset + lead for offset in offsets]
     hint = _hint(answer, output, reading)
-    return Rejection(_describe(answer, output, *offsets) + hint, *offsets)
+    return Rejection(_describe(answer, output, *offsets) + hint, offsets[0], offsets[1])
+
+
+def _compare_unordered(
+    answer: Blob, output: Blob, comparison: Comparison, reading: _Reading
+) -> Rejection | None:
+    def items(blob: Blob) -> Iterator[Item]:
+        own = reading.items(blob)
+        return map(tuple, map(sorted, own)) if comparison.sorts_each_line else own
+
+    accepts = reading.accepts if reading.are_close or reading.folds_unicode else None
+    mismatch = first_mismatch(partial(items, answer), partial(items, output), accepts)
+    return mismatch and Rejection(_describe_mismatch(mismatch, comparison.mode))
+
+
+def _describe_mismatch(mismatch: Mismatch, mode: Mode) -> str:
+    noun = "line" if mode is Mode.UNORDERED_LINES else "token"
+    parts = (
+        f"{quoted(item)} {words}"
+        for item, words in zip(mismatch, ("is missing", "is extra"), strict=True)
+        if item
+    )
+    return f"in any order, the {noun} " + ", and ".join(parts)
+
+
+def quoted(words: Item) -> str:
+    if len(text := b" ".join(words)) > _QUOTED_BYTES:
+        text = without_broken_end(text[:_QUOTED_BYTES]) + b"..."
+    return f"'{text.decode(errors='backslashreplace')}'"
 
 
 def _reading(comparison: Comparison, flags: tuple[str, ...]) -> _Reading:
-    mode, tolerance, ignores_case = comparison
+    mode, tolerance, ignores_case, kind = comparison[:4]
     if mode is Mode.KATTIS:
         rules = parse_flags(flags)
         pattern = tokens.WORDS_AND_SPACES if rules.space_change_sensitive else tokens.WORDS
         return _Reading(
             pattern, ignores_case or not rules.case_sensitive, rules.are_close, ignores_case
         )
-    patterns = {Mode.LINES: tokens.WORDS_AND_NEWLINES, Mode.EXACT: tokens.WORDS_AND_SPACES}
-    closeness = None if tolerance is None else partial(are_close, tolerance=tolerance)
-    return _Reading(patterns.get(mode, tokens.WORDS), ignores_case, closeness, ignores_case)
+    closeness = None if tolerance is None else partial(are_close, tolerance=tolerance, kind=kind)
+    return _Reading(_PATTERNS.get(mode, tokens.WORDS), ignores_case, closeness, ignores_case)
 
 
 def _long_common_start(answer: Blob, output: Blob, offsets: list[int], reading: _Reading) -> int:
@@ -161,9 +204,7 @@ def _quote(blob: Blob, offset: int) -> str:
         return names.get(space, repr(space.decode()))
     if len(before + rest) > _QUOTED_BYTES and len(before) > _LEAD_BYTES:
         before = b"..." + whole_characters(before[-_LEAD_BYTES:])
-    if len(token := before + rest) > _QUOTED_BYTES:
-        token = without_broken_end(token[:_QUOTED_BYTES]) + b"..."
-    return f"'{token.decode(errors='backslashreplace')}'"
+    return quoted((before + rest,))
 
 
 def _hint(answer: Blob, output: Blob, own: _Reading) -> str:

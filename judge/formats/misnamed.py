@@ -13,6 +13,7 @@ _NEAR_MISSES = {
     PROBLEM_SETTINGS: r"problems?( ?\(\d+\))?\.(toml|tom|tml|toml\.toml|ya?ml)",
     "judge.toml": r"judge\.(toml|tom|tml|toml\.toml)",
     "inputs.py": r"inputs\.py",
+    "check.py": r"check\.py",
     "input.spec": r"inputs?\.spec",
     "reference.py": r"reference\.py",
     "reference.cpp": r"reference\.cpp",

@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from judge.build.languages import Languages
+from judge.build.sources import text_of
+from judge.checking.function import is_function
 from judge.formats import subtasks
 from judge.formats.case_files import check_case_count, find_cases
 from judge.formats.cph import prob_files
 from judge.formats.misnamed import PROBLEM_SETTINGS, misnamed_files
 from judge.model.building import NamedFiles
-from judge.model.checking import Checking, Comparison, Mode, Protocol
+from judge.model.checking import CHECK_FILE, Checking, Comparison, Mode, Protocol, Setting
 from judge.model.limits import Allowance, Limits, Overrides
 from judge.model.plan import Diagnostics
 from judge.model.problem import Case, Generation, Group, Multitest, Problem, group_of, grouped
@@ -56,9 +58,12 @@ def read_problem(
         helper_seconds=settings.number("helper_time_limit"),
         checking=Checking(
             comparison=_comparison(settings),
-            checkers=tuple(filter(None, [settings.file("checker")])),
+            checkers=tuple(
+                filter(None, [settings.file("checker") or _default_checker(settings, folder)])
+            ),
             interactor=settings.file("interactor"),
             protocol=Protocol(settings.text("protocol", list(Protocol)) or Protocol.TESTLIB),
+            given=frozenset(own for own in Setting if own in settings.values),
         ),
         named_files=_named_files(settings),
         reference=settings.file("reference") or _default_reference(folder, languages),
@@ -71,11 +76,19 @@ def read_problem(
 
 
 def _comparison(settings: Table) -> Comparison:
-    mode = Mode(settings.text("compare", (Mode.TOKENS, Mode.LINES, Mode.EXACT)) or Mode.TOKENS)
+    mode = Mode(
+        settings.text("compare", [own for own in Mode if own is not Mode.KATTIS]) or Mode.TOKENS
+    )
     tolerance = settings.number("tolerance", may_be_zero=True)
     if mode is Mode.EXACT and tolerance is not None:
         settings.refuse("tolerance", "cannot go with compare = 'exact'")
     return Comparison(mode, tolerance, bool(settings.get("ignore_case", bool, "true or false")))
+
+
+def _default_checker(settings: Table, folder: Path) -> Path | None:
+    path = folder / CHECK_FILE
+    is_wanted = path.is_file() and not settings.file("interactor")
+    return path if is_wanted and is_function(text_of(path)) else None
 
 
 def _named_files(settings: Table) -> NamedFiles:

@@ -5,7 +5,7 @@ No solver is called right or wrong. One outside the majority is marked as disput
 
 from collections.abc import Iterator, Mapping
 
-from judge.checking.compare import compare
+from judge.checking.rules import compare_answers
 from judge.grading.task import evidence_of
 from judge.model.checking import Comparison
 from judge.model.problem import Blob, Case, Solver
@@ -17,13 +17,14 @@ def compare_outputs(
     results: Mapping[Solver, CaseResult], case: Case, how: Comparison
 ) -> Iterator[tuple[Solver, CaseResult, Blob]]:
     """For each solver that can be compared: its new result, and the output it was compared with."""
+    how = how.for_search()
     unchecked = ((solver, own) for solver, own in results.items() if own.verdict is Verdict.SKIP)
     outputs = {solver: own.full_output for solver, own in unchecked if own.full_output is not None}
     voters = [solver for solver in outputs if not solver.expectation.may_fail]
     classes: list[list[Solver]] = []  # of solvers with equivalent outputs
     for solver in voters:
         for members in classes:
-            if not compare(outputs[members[0]], outputs[solver], how, case.settings.check_flags):
+            if not compare_answers(case, outputs[members[0]], outputs[solver], how):
                 members.append(solver)
                 break
         else:
@@ -42,7 +43,7 @@ def compare_outputs(
 
 def _disputed(result: CaseResult, other: Solver, case: Case, how: Comparison) -> CaseResult:
     assert case.answer is not None and result.full_output is not None
-    rejection = compare(case.answer, result.full_output, how, case.settings.check_flags)
+    rejection = compare_answers(case, case.answer, result.full_output, how)
     where = f" at {rejection.reason}" if rejection else ""
     evidence = evidence_of(case, result.full_output, b"", rejection)
     detail = f"no answer; differs from {other.name}{where}"

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from judge.checking.answers import has_free_part
 from judge.checking.checker import Check, Checker
-from judge.checking.compare import compare
+from judge.checking.rules import compare_answers
 from judge.grading.differential import compare_outputs
 from judge.grading.hints import file_hint, misdirected_output
 from judge.grading.task import Capture, Task, grade
@@ -112,12 +113,20 @@ class Oracle(NamedTuple):
         cost = run.cpu_seconds, run.memory_kib
         return case._replace(answer=read_all(run.stdout), reference_cost=cost)
 
+    def has_free_part(self, text: bytes, answer: bytes | None) -> bool:
+        """Whether a right solver might get DIFF on such a case."""
+        how = self.check
+        if not (isinstance(how, Comparison) and how.allows_several):
+            return False
+        return answer is None or has_free_part(text, answer, how)
+
     def require_same_answer(self, case: Case, earlier_answer: bytes | None) -> None:
-        flags = case.settings.check_flags
         if (
             self.reference
             and isinstance(self.check, Comparison)
-            and compare(case.answer or b"", earlier_answer or b"", self.check, flags)
+            and compare_answers(
+                case, case.answer or b"", earlier_answer or b"", self.check.lenient()
+            )
         ):
             message = f"the reference {self.reference.name} is nondeterministic"
             raise _with_input(message, read_all(case.input))

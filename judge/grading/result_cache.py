@@ -42,8 +42,12 @@ def grading_key(kind: str, programs: Sequence[Program], check: Check, *values: o
         else checker.program
         for checker in checkers
     ]
+    functions = [checker.function for checker in checkers if checker.function]
+    deciders += [function.module for function in functions]
     how = [(checker.protocol, checker.interacts, *checker[-3:]) for checker in checkers] or check
-    return Key(kind, (how, values), [*programs, *deciders])
+    return Key(
+        kind, (how, [function.spec for function in functions], values), [*programs, *deciders]
+    )
 
 
 class ResultCache:

@@ -3,14 +3,15 @@
 from typing import NamedTuple
 
 from judge.checking.checker import Check, Checker, CheckResult
-from judge.checking.compare import Rejection, compare
+from judge.checking.compare import Rejection
 from judge.checking.excerpt import both_ends, excerpt
+from judge.checking.rules import compare_answers
 from judge.grading.failures import FLOOD_BYTES, failure_of
 from judge.grading.hints import file_hint, misdirected_output
 from judge.model.errors import BrokenProblem
 from judge.model.limits import MB, Limits
 from judge.model.problem import Blob, Case
-from judge.model.results import CaseResult, Evidence, Streams
+from judge.model.results import ANOTHER_ANSWER, CaseResult, Evidence, Streams
 from judge.model.scoring import Points
 from judge.model.verdict import Verdict
 from judge.runtime.program import Call, InteractiveRun, Program, Run, Stop
@@ -138,7 +139,7 @@ def _grade_pass(task: Task, original: Case, runner: Runner) -> tuple[CaseResult,
         points=points,
         full_output=_full_output(run, verdict, task, runner),
     )
-    is_blamed = verdict.is_failure and verdict is not Verdict.JE
+    is_blamed = verdict.is_failure and verdict not in (Verdict.JE, Verdict.DIFF)
     if is_blamed and original.origin and UNCONFIRMED in original.origin.parts:
         result = result.as_diff("this unconfirmed case is right")
     return result, next_input
@@ -158,7 +159,9 @@ def _judge_output(run: Run, task: Task, runner: Runner, is_later_pass: bool) -> 
         return _Finding(Verdict.JE, f"{case.name} has no answer, and {misdirected}")
     if case.answer is None:
         return _Finding(Verdict.SKIP, "no answer to check it against")
-    if rejection := compare(case.answer, run.stdout, check, case.settings.check_flags):
+    if rejection := compare_answers(case, case.answer, run.stdout, check):
+        if rejection.is_free:
+            return _Finding(Verdict.DIFF, f"{ANOTHER_ANSWER}: {rejection.reason}", rejection)
         return _Finding(Verdict.WA, rejection.reason + file_hint(run, task.program), rejection)
     return _Finding(Verdict.AC, "")
 
@@ -192,7 +195,7 @@ def _from_check(result: CheckResult) -> _Finding:
 
 def _full_output(run: Run, verdict: Verdict, task: Task, runner: Runner) -> Blob | None:
     if task.keeps_full_output and verdict is not Verdict.AC:
-        has_finished = verdict in (Verdict.WA, Verdict.SKIP)
+        has_finished = verdict in (Verdict.WA, Verdict.DIFF, Verdict.SKIP)
         return read_all(run.stdout) if has_finished else read_at(run.stdout, 0, FLOOD_BYTES)
     if verdict is Verdict.SKIP:  # for differential testing
         return write_chunks(new_folder(runner.folder) / "output", chunks(run.stdout))

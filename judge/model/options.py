@@ -60,6 +60,7 @@ def _of_problem(kind: Kind, section: Section, metavar: str, help: str, *choices:
     return Option(kind, section, metavar, help, choices, is_repeated=True)
 
 
+_MODES = "tokens", "lines", "exact", "unordered-tokens", "unordered-lines"
 _GENERAL, _LIMITS, _CHECKING, _BUILDING, _RUNNING, _INPUTS = Section
 
 
@@ -125,7 +126,13 @@ class Options(NamedTuple):
 
     compare: Annotated[
         str | None,
-        _setting(Kind.TEXT, _CHECKING, "", "(default: tokens)", "tokens", "lines", "exact"),
+        _setting(
+            Kind.TEXT,
+            _CHECKING,
+            "",
+            "(default: as the statement says, or tokens)",
+            *_MODES,
+        ),
     ] = None
     tolerance: Annotated[
         float | None, _setting(Kind.NUMBER_OR_ZERO, _CHECKING, "E", "absolute or relative")
@@ -135,9 +142,7 @@ class Options(NamedTuple):
     ] = False
     checker: Annotated[
         str | None,
-        _of_problem(
-            Kind.PROGRAM, _CHECKING, "FILE", "a program that decides, in place of comparing"
-        ),
+        _of_problem(Kind.PROGRAM, _CHECKING, "FILE", "a program, or a check.py, that decides"),
     ] = None
     interactor: Annotated[
         str | None,

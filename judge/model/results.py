@@ -17,6 +17,7 @@ from judge.model.search import (
 from judge.model.verdict import Verdict
 
 NEAR_LIMIT = 0.8
+ANOTHER_ANSWER = "another answer may be right"
 
 
 class Line(NamedTuple):
@@ -85,6 +86,10 @@ class CaseResult(NamedTuple):
         """It ran to its end, but there is no answer to say whether its output is right."""
         return self.verdict is Verdict.SKIP and self.was_run and not self.disputed
 
+    @property
+    def may_be_another_answer(self) -> bool:
+        return self.verdict is Verdict.DIFF and self.detail.startswith(ANOTHER_ANSWER)
+
     def as_diff(self, condition: str) -> "CaseResult":
         """A failure that counts only on a condition, such as "this input is legal"."""
         start = f"{self.verdict} if {condition}: " if self.verdict.is_failure else ""
@@ -131,6 +136,7 @@ class FailingInput(NamedTuple):
     original: Original | None = None
     spec_used: str = ""  # one that was inferred from the generator, to shrink it by
     is_reference_as_heavy: bool = False  # on it, the reference is near the broken limit too
+    has_free_part: bool = False  # its answer is one of several, so it can be no case
 
     @property
     def is_guessed(self) -> bool:
@@ -143,7 +149,7 @@ class FailingInput(NamedTuple):
         return self.verdict_if_legal or self.result.verdict
 
     def in_doubt(self, doubts: Doubts | None) -> "FailingInput":
-        if doubts is None:
+        if doubts is None or self.result.may_be_another_answer:
             return self
         result = self.result.as_diff("this input is legal")
         return self._replace(result=result, doubts=doubts, verdict_if_legal=self.result.verdict)
@@ -173,11 +179,22 @@ class SolverResult(NamedTuple):
 
     @property
     def first_unexpected(self) -> CaseResult | None:
-        """The first case that went against expectation. A judge error outranks the others."""
+        """The first case that went against expectation. JE is first, and DIFF last."""
         permits = self.solver.expectation.permits
         surprises = [case for case in self.cases if not permits(case.verdict, case.name)]
-        surprises.sort(key=lambda case: case.verdict is not Verdict.JE)
+        surprises.sort(
+            key=lambda case: (case.verdict is not Verdict.JE, case.verdict is Verdict.DIFF)
+        )
         return next(iter(surprises or [case for case in self.cases if case.disputed]), None)
+
+    @property
+    def may_have_another_answer(self) -> bool:
+        example = self.counterexample
+        return any(
+            own.may_be_another_answer
+            for own in (example.result if example else None, *self.cases)
+            if own
+        )
 
     @property
     def passed(self) -> int:
@@ -194,7 +211,8 @@ class SolverResult(NamedTuple):
 
     @property
     def first_failure(self) -> CaseResult | None:
-        return next((case for case in self.cases if case.verdict.is_failure or case.disputed), None)
+        failures = (case for case in self.cases if case.verdict.is_failure or case.disputed)
+        return min(failures, key=lambda case: case.verdict is Verdict.DIFF, default=None)
 
     @property
     def slowest_cpu_ms(self) -> float:

@@ -15,7 +15,7 @@ class Verdict(StrEnum):
     CE = "CE"
     JE = "JE"
     SKIP = "SKIP"
-    DIFF = "DIFF"  # it fails, but the input may be illegal or the answer wrong
+    DIFF = "DIFF"  # it fails, but the input may be illegal or another answer right
 
     @property
     def is_failure(self) -> bool:
@@ -27,9 +27,13 @@ class Verdict(StrEnum):
 
     @staticmethod
     def overall(verdicts: "Sequence[Verdict]") -> "Verdict":
-        """The first failure. Without one it is AC only if every case was judged."""
-        unfailed = Verdict.SKIP if Verdict.SKIP in verdicts else Verdict.AC
-        return next((verdict for verdict in verdicts if verdict.is_failure), unfailed)
+        """The first failure, or else DIFF. It is AC only if every case was judged."""
+        unfailed = next(
+            (own for own in (Verdict.DIFF, Verdict.SKIP) if own in verdicts), Verdict.AC
+        )
+        return next(
+            (own for own in verdicts if own.is_failure and own is not Verdict.DIFF), unfailed
+        )
 
 
 RUN_VERDICTS = Verdict.AC, Verdict.WA, Verdict.TLE, Verdict.RE, Verdict.MLE, Verdict.OLE

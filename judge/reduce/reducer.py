@@ -180,6 +180,7 @@ class Reducer:
             original=self.original and Original(self.original.input, self.original.answer),
             spec_used=self.spec_used,
             is_reference_as_heavy=shares.get(self.best.result.verdict, 0) > NEAR_LIMIT,
+            has_free_part=self._oracle.has_free_part(self.best.input, self.best.answer),
         )
         return example.in_doubt(self.input_format.open_doubts)
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.formats.workspace import problem_dir_of
-from judge.model.checking import Mode, Protocol
+from judge.model.checking import Mode, Protocol, Setting
 from judge.model.limits import Limits
 from judge.model.options import OPTIONS, Options, flag_of
 from judge.model.plan import Plan
@@ -65,10 +65,12 @@ def _with_settings_of(plan: Plan, options: Options) -> Options:
     limits, default, checking = plan.overrides.apply(plan.limits), Limits(), plan.checking
     if not plan.problem.package:
         comparison, checker = checking.comparison, next(iter(checking.checkers), None)
+        stated = dict(checking.stated)  # --statement gives these again
+        is_plain = comparison.mode is Mode.TOKENS and Setting.COMPARE not in checking.given
         options = options._replace(
-            compare=None if comparison.mode is Mode.TOKENS else comparison.mode,
-            tolerance=comparison.tolerance,
-            ignore_case=comparison.ignores_case,
+            compare=None if is_plain or Setting.COMPARE in stated else comparison.mode,
+            tolerance=None if Setting.TOLERANCE in stated else comparison.tolerance,
+            ignore_case=comparison.ignores_case and Setting.IGNORE_CASE not in stated,
             checker=as_word(checker) if checker else None,
             interactor=as_word(checking.interactor) if checking.interactor else None,
             protocol=None if checking.protocol is Protocol.TESTLIB else checking.protocol,
@@ -102,11 +104,12 @@ def _run_command(
     if plan.cases_path and is_unpacked(plan.cases_path) and options.cases is None:
         options = options._replace(cases=as_word(plan.cases_path))  # it was given as a target
     words = ["run", *map(as_word, paths), *(_option("case", case) if case else ())]
-    if options.statement and case in plan.statement_cases:
-        words += [
-            "--statement",
-            "-" if options.statement == "-" else as_word(Path(options.statement)),
-        ]
+    is_elsewhere = options.cases_path != plan.cases_path and not problem.folder
+    is_needed = plan.checking.stated or plan.checking.checkers  # for its rules, or for its names
+    if options.statement and (is_needed or case in plan.statement_cases):
+        words += statement_option(options)
+    elif plan.checking.stated and is_elsewhere and isinstance(plan.statement, Path):
+        words += ["--statement", as_word(plan.statement)]
     elif options.statement and plan.limits != problem.limits:
         limits = plan.overrides.apply(plan.limits)
         options = options._replace(time_limit=limits.seconds, memory_limit=limits.memory_mb)
@@ -117,6 +120,11 @@ def _run_command(
     if any(solver.path in plan.languages for solver in solvers):
         words += _option("language", options.language)
     return command(*words)
+
+
+def statement_option(options: Options) -> list[str]:
+    given = options.statement
+    return ["--statement", given if given == "-" else as_word(Path(given))] if given else []
 
 
 def _option(name: str, value: object) -> list[str]:

@@ -15,6 +15,7 @@ from judge.model.search import Doubts
 from judge.model.verdict import Verdict
 from judge.reporting.doubts import conditions_of
 from judge.reporting.formatting import plain_number
+from judge.reporting.rules import rules_used
 from judge.reporting.view import AnyView, Fields, views_of
 from judge.storage.files import display_path
 
@@ -50,6 +51,8 @@ def problem_fields(view: AnyView) -> Fields:
     fields: Fields = {"name": result.problem.name, "error": result.error}
     fields["warnings"] = result.warnings
     fields |= {"notes": result.notes} if result.notes else {}
+    if result.plan.checking.stated:
+        fields["output_rules"] = tuple(rules_used(result.plan))
     if (scoring := result.plan.scoring) and scoring.objective and view.has_cases:
         fields |= {"objective": scoring.objective, "max_score": plain_number(scoring.root.points)}
     if used := result.spec_used:

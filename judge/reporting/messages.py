@@ -2,16 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
-from judge.model.checking import Mode
 from judge.model.limits import Limits
-from judge.model.plan import Plan
-from judge.model.problem import Solver, cases_in
+from judge.model.problem import Solver
 from judge.model.results import NEAR_LIMIT, CaseResult, FailingInput, ProblemResult, SolverResult
 from judge.model.search import Confirmation, Method
 from judge.model.verdict import Verdict, any_of
 from judge.reporting.formatting import escape_control, pluralize
+from judge.reporting.rules import rules_used
 from judge.storage.files import display_path
 from judge.storage.text import first_lines
 
@@ -36,26 +34,12 @@ def terms(result: ProblemResult, work: str) -> str:
         return ""
     plan = result.plan
     limits = plan.overrides.apply(plan.limits)
-    parts = [f"{work}; {_limits(limits)}", *_tolerances(plan)]
+    parts = [f"{work}; {_limits(limits)}", *rules_used(plan)]
     parts += [" and ".join(names)] if (names := [*filter(None, plan.named_files[:2])]) else []
     for setup in (solver.setup for solver in result.solvers):
         if setup and setup.limits != limits:
             parts.append(f"{setup.language_name}: {_limits(setup.limits, limits)}")
     return escape_control("; ".join(dict.fromkeys(parts)))
-
-
-def _tolerances(plan: Plan) -> Iterator[str]:
-    comparison = plan.checking.comparison
-    if plan.checking.programs:
-        return
-    if comparison.ignores_case:
-        yield "letter case ignored"
-    if comparison.tolerance is not None:
-        yield f"tolerance {comparison.tolerance:g}"
-    if comparison.mode is Mode.KATTIS:
-        flags = dict.fromkeys(case.settings.check_flags for case in cases_in(plan.groups))
-        pairs = (pair for words in flags for pair in pairwise(words))
-        yield from (f"{name} {value}" for name, value in pairs if name.endswith("tolerance"))
 
 
 def _limits(limits: Limits, base: Limits | None = None) -> str:
@@ -177,6 +161,8 @@ def provenance(example: FailingInput) -> str:
         sentences.append("It came from steering the generator; plain seeds would hardly give it.")
     if example.is_steered and not example.is_validated:
         sentences.append("Check that it is legal: with no validator, it is not saved as a case.")
+    if example.has_free_part:
+        sentences.append("It is not saved as a case, since it may have several right answers.")
     if original := example.original:
         sentences.append("That spec is a guess, so this input is no case.")
         where = f", saved as {display_path(original.case_file)}" if original.case_file else ""

@@ -132,7 +132,8 @@ def conclusion(finished: Finished) -> Iterator[Conclusion]:
     solvers = [solver for result in finished.results for solver in result.solvers]
     faulty = [result for result in finished.results if not result.was_judged]
     unexpected = [own for own in solvers if not own.as_expected and own.verdict is not Verdict.JE]
-    differing = sum(solver.verdict is Verdict.DIFF for solver in unexpected)
+    differing = [solver for solver in unexpected if solver.verdict is Verdict.DIFF]
+    choosing = sum(solver.may_have_another_answer for solver in differing)
     if finished.interrupted:
         yield "Interrupted; these are the results so far.", "yellow"
     elif faulty:
@@ -143,10 +144,12 @@ def conclusion(finished: Finished) -> Iterator[Conclusion]:
         else:
             yield f"Could not be judged: {names}.", "red"
     total = pluralize(len(solvers), "solver")
-    if failing := len(unexpected) - differing:
+    if failing := len(unexpected) - len(differing):
         yield f"{failing:,} of {total} did not do as expected.", "red"
-    if differing:
-        yield f"{differing:,} of {total} got DIFF: check that the input is legal.", "yellow"
+    if doubtful := len(differing) - choosing:
+        yield f"{doubtful:,} of {total} got DIFF: check that the input is legal.", "yellow"
+    if choosing:
+        yield f"{choosing:,} of {total} got DIFF: only a checker can tell.", "yellow"
     unjudged = sum(solver.verdict is Verdict.SKIP and solver.as_expected for solver in solvers)
     is_clean = not (finished.interrupted or faulty or unexpected)
     totals = Totals(finished, solvers, len(unexpected), unjudged, is_clean)

@@ -50,6 +50,10 @@ def test_examples(answer, outputs, comparisons, reason):
 
 
 def naive(text, mode):
+    if mode is Mode.UNORDERED_TOKENS:
+        return sorted(text.split())
+    if mode is Mode.UNORDERED_LINES:
+        return sorted(filter(None, map(bytes.split, text.split(b"\n"))))
     if mode is Mode.LINES:
         return [line.split() for line in text.rstrip().split(b"\n")]
     return text if mode is Mode.EXACT else text.split()
@@ -69,6 +73,8 @@ def test_agrees_with_a_naive_comparison_wherever_chunks_end(start, one, other, e
             patch.setattr(blobs, "CHUNK_BYTES", size)
             rejection = compare(answer, output, Comparison(mode))
         assert (rejection is None) == (naive(answer, mode) == naive(output, mode))
+        if mode.is_unordered:  # a difference has no place
+            continue
         assert rejection == compare(answer, output, Comparison(mode))
         if rejection:
             before = answer[: rejection.answer_offset], output[: rejection.output_offset]

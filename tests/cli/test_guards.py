@@ -65,7 +65,7 @@ def test_the_jobs_fit_a_low_limit_on_open_files(judge, command):
     inputs = "def generate(rng): return f'{rng.randint(1, 999)} 1'"
     judge.write({"cases/add/reference.py": ADD, "cases/add/inputs.py": inputs})
     judge.write({"cases/add/problem.toml": "[generated.g]\ncases = 30"})
-    words = ["--time=4"] * (command == "fuzz")
+    words = ["--time=10"] * (command == "fuzz")
     outcome = judge(command, "-j8", *words, before=["sh", "-c", 'ulimit -n 256; exec "$@"', "sh"])
     assert (outcome.status, outcome.stderr) == (0, "")
 

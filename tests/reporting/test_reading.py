@@ -37,7 +37,8 @@ def test_two_long_tokens_show_where_they_differ(judge, length):
 def test_no_cut_falls_inside_a_character(start, more, mode):
     answer, output = (f"{start}{more * 3}{letter}{more}".encode() for letter in "字学")
     rejection = compare(answer, output, Comparison(mode))
-    assert "\\x" not in rejection.reason and "字" in rejection.reason and "学" in rejection.reason
+    assert "\\x" not in rejection.reason
+    assert mode.is_unordered or ("字" in rejection.reason and "学" in rejection.reason)
     for line in (*excerpt(output).lines, *excerpt(output, rejection.output_offset).lines):
         assert "".join(part.decode() for part in line.parts) in output.decode()
 

@@ -130,5 +130,9 @@ def test_a_lexicon_has_the_words_and_headings_that_the_reader_asks_for(lexicon):
     asked = """time_limit memory_limit stream copy footer abbreviation article ordinary and or joint point
     aggregate size several_strings promise restriction predicate hedge example follows adjective line_noun
     told_guarantee told_distinct
-    told_permutation told_promise"""
+    told_permutation told_promise print judged_answer error stability absolute_error relative_error
+    least_digits any_case not_any_case any_order not_any_order is_chosen witness optimal every_one rows within_rows
+    rows_and_within any_of_several any_answer need_not_be_best tie_break unique_answer several_tests
+    each_query each_item output_condition no_answer printed_text printed_optimum printed_count
+    optimised_count task later_line"""
     assert all(lexicon.word(name).pattern for name in asked.split())

@@ -5,6 +5,7 @@ A type checker cannot run code, so the types of the keywords must stand in a fil
 
 from pathlib import Path
 
+import judge
 from judge.api.keywords import keywords_of
 from judge.commands.registry import COMMANDS
 from judge.model.options import OPTIONS, Kind
@@ -59,6 +60,8 @@ def source():
     common = [name for name in judging[0] if all(name in own for own in judging)]
     classes = {"Session": ("", keywords_of(None)), "Common": ("Session", common)}
     for name, command in COMMANDS.items():
+        if name not in judge.__all__:
+            continue
         classes[name.title()] = "" if command.prints_text else "Common", keywords_of(command)
     text = _HEAD
     for name, (base, keywords) in classes.items():

@@ -52,6 +52,9 @@ def additions(audit: Audit) -> str:
     if audit.held:
         count, folder = pluralize(len(audit.held), "input"), display_path(audit.held[0].parent)
         sentences.append(f"Held {count} apart, in {folder}/, and not as cases.")
+    if free := sum(gap.needs_checker for gap in audit.open_gaps):
+        cause = "several answers are right, and there is no checker"
+        sentences.append(f"No case can be added for {pluralize(free, 'gap')}: {cause}.")
     if any(gap.is_closable and not gap.is_confirmed for gap in audit.open_gaps):
         sentences.append(
             "The reference could not answer some inputs, and one solver's answer is not enough; "

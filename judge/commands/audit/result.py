@@ -30,6 +30,7 @@ class Gap(NamedTuple):
     answer: bytes | None = None
     is_closable: bool = False  # every accepted solver passes that input, so it can be a case
     is_confirmed: bool = True  # its answer is the reference's, or that of two solvers
+    needs_checker: bool = False  # to be closed, since its answer is one of several
     solver: str = ""
     edit: Edit | None = None
     detail: str = ""

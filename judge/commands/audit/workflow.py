@@ -16,7 +16,7 @@ from judge.commands.audit.checker_probes import CheckerProbes
 from judge.commands.audit.corpus import Corpus
 from judge.commands.audit.coverage import Coverage
 from judge.commands.audit.proofs import Proofs
-from judge.commands.audit.result import Audit, GapKind, MutantCounts
+from judge.commands.audit.result import Audit, Gap, GapKind, MutantCounts
 from judge.commands.audit.suspects import (
     Suspect,
     count_independent,
@@ -47,6 +47,8 @@ _MAX_RANDOM_SIZE = 1000  # the larger inputs of a spec are made by shape
 
 def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResult]:
     started = time.monotonic()
+    comparison = plan.checking.comparison.lenient()  # to pick another answer is no mistake
+    plan = plan._replace(checking=plan.checking._replace(comparison=comparison))
     plan, known = yield from infer_time_limit(plan, context)
     judged = yield from judge_cases(plan, context, known)
     result = ProblemResult(plan, judged.builds.merged(judged.results.values()))
@@ -168,7 +170,7 @@ class _Auditing:
             seed=self._seed,
             seconds=time.monotonic() - self._started,
             inputs=len(self.corpus.entries),
-            gaps=(*others, *proved, *self.coverage.gaps.values()),
+            gaps=tuple(map(self._unless_free, (*others, *proved, *self.coverage.gaps.values()))),
             mutants=_counts(self._mutants, self._proofs.not_compiling),
             unreached=tuple(bound.words for bound in self.coverage.unreached()),
             cases=unique_catches(cases, caught),
@@ -195,6 +197,13 @@ class _Auditing:
         if self._proofs.not_compiling > 2 and not audit.mutants.tried:
             yield "no mutant compiles; does a solver include a file from another folder?"
         yield from self._sources[0].refusals.warnings()
+
+    def _unless_free(self, gap: Gap) -> Gap:
+        """An answer that is one of several can be no case's."""
+        is_free = self._accepted.oracle.has_free_part
+        if gap.is_closable and is_free(gap.input, gap.answer):
+            return gap._replace(is_closable=False, needs_checker=True)
+        return gap._replace(second=None) if gap.second and is_free(*gap.second) else gap
 
     def _generate(self, until: float) -> Iterator[int]:
         add, batches = self.corpus.add_batch, self.corpus.random_batches()

@@ -177,6 +177,8 @@ class ChunkRunner(NamedTuple):
         check = self.oracle.check
         if trial.result.verdict is not Verdict.WA or not isinstance(check, Comparison):
             return []
+        if check.fixed_part or check.mode.is_unordered:  # a line need not be one test's answer
+            return []
         expected, actual = (trial.answer or b"").splitlines(), trial.output.splitlines()
         if not len(expected) == len(actual) == len(tests):
             return []

@@ -16,6 +16,7 @@ from judge.model.events import Event, Progress
 from judge.model.plan import Plan
 from judge.model.results import ProblemResult
 from judge.model.search import MIN_INPUTS, Method
+from judge.model.verdict import Verdict
 from judge.reduce.passes import remove_tests
 from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
@@ -205,7 +206,10 @@ def _run_chunks(
 def _reducer(built: BuiltSolver, total: ChunkResult, chunk_runner: ChunkRunner) -> Reducer:
     """For the simplest failure, preferring a verdict that this solver is not meant to get."""
     permits = built.solver.expectation.permits
-    verdict = min(total.simplest, key=lambda seen: (permits(seen), total.simplest[seen][0]))
+    verdict = min(
+        total.simplest,
+        key=lambda seen: (seen is Verdict.DIFF, permits(seen), total.simplest[seen][0]),
+    )
     _, trial = total.simplest[verdict]
     reducer = Reducer(built, trial, chunk_runner.oracle, chunk_runner.input_format)
     reducer.method = Method.SIMPLEST

@@ -8,13 +8,13 @@ from judge.grading.tally import MAX_TIMEOUTS
 from judge.model.search import Method, SearchCounts
 from judge.reduce.reducer import Reducer
 
-_CONCLUSIVE = (True, True)
+_CONCLUSIVE = (True, True, True)
 
 
 @dataclass(eq=False)
 class FuzzTarget:
-    """A broken limit, or a failure on an input that may be illegal, does not end its search: a
-    more conclusive failure replaces it."""
+    """A broken limit, another answer, or a failure on an input that may be illegal, does not end
+    its search: a more conclusive failure replaces it."""
 
     solver: BuiltSolver
     inputs: int = 0
@@ -26,7 +26,7 @@ class FuzzTarget:
     is_set_aside: bool = False  # as too slow to run with the others
     runs: int = 0
     seconds: float = 0.0  # that those took
-    _strength: tuple[bool, ...] = ()  # of its failure: it is not a limit, and the input is legal
+    _strength: tuple[bool, ...] = ()  # of its failure: no other answer, no limit, a legal input
     _limits_broken: int = 0
     _limit_bytes: float = math.inf  # the smallest input that broke one
 
@@ -47,7 +47,7 @@ class FuzzTarget:
         """The size that an input must be below to be worth a run."""
         if self.reducer and self._strength == _CONCLUSIVE:
             return len(self.reducer.best.input) if self._takes_smaller_inputs else 0
-        if (True, is_trusted) <= self._strength:
+        if (True, True, is_trusted) <= self._strength:
             return 0
         return math.inf if self._limits_broken < MAX_TIMEOUTS else self._limit_bytes
 
@@ -69,7 +69,9 @@ class FuzzTarget:
         if is_limit := trial.result.verdict.is_limit:
             self._limits_broken += 1
             self._limit_bytes = min(self._limit_bytes, len(trial.input))
-        if (strength := (not is_limit, is_trusted)) > self._strength:
+        if (
+            strength := (not trial.result.may_be_another_answer, not is_limit, is_trusted)
+        ) > self._strength:
             self._strength = strength
             return True
         if self.reducer and self._takes_smaller_inputs and strength == self._strength:

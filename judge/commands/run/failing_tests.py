@@ -35,6 +35,7 @@ def find_failing_tests(
         for built, result in judged.results.items()
         if (first := result.first_unexpected)
         and first.verdict not in (Verdict.JE, Verdict.SKIP)
+        and not first.may_be_another_answer
         and size_of(inputs[first.name]) <= _MAX_FILE_BYTES
     }
 

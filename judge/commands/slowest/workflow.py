@@ -20,8 +20,9 @@ from judge.model.search import Doubts, Method, SearchCounts
 from judge.model.verdict import Verdict, any_of
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all
+from judge.workflows.building.checks import build_check
 from judge.workflows.building.generators import build_generators, family_of
-from judge.workflows.building.helpers import build_check, build_format
+from judge.workflows.building.helpers import build_format
 from judge.workflows.building.solvers import build_solvers
 from judge.workflows.context import Context
 from judge.workflows.judging.time_limit import infer_time_limit

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from judge.model.scoring import format_score
 from judge.reporting import doubts, formatting, messages
 from judge.reporting.causes import by_cause
 from judge.reporting.html import plots
+from judge.reporting.rules import checker_advice
 from judge.reporting.view import AnyView, conclusion, views_of
 
 _MAX_FAILURES_SHOWN = 1000  # of a problem, shared among its solvers
@@ -50,6 +52,7 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     )
     environment.globals.update(plots=plots, messages=messages, formatting=formatting)
     environment.globals.update(format_score=format_score, doubts=doubts)
+    environment.globals.update(checker_advice=partial(checker_advice, options=finished.options))
     environment.globals.update(by_cause=by_cause, first_showing=_FirstShowing())
     words = finished.options.command_line
     stream = environment.get_template("page.html").stream(

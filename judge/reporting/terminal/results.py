@@ -15,6 +15,7 @@ from judge.reporting.causes import with_one_cause
 from judge.reporting.command_line import repeat_command, replay_command
 from judge.reporting.doubts import question_about
 from judge.reporting.formatting import escape_control, escape_lines
+from judge.reporting.rules import checker_advice
 from judge.reporting.terminal import result_tables
 from judge.reporting.terminal.failure import (
     print_evidence,
@@ -69,6 +70,10 @@ class ResultPrinter:
             import_module(self._view.terminal).print_result(self, self._view)
         else:
             self.solvers_on_cases()
+        if advice := checker_advice(result, self._options):
+            self.console.print()
+            self.say(advice.words)
+            self.console.print(Text(f"    {escape_control(advice.command)}"), soft_wrap=True)
         self.console.print()
 
     def _many_solvers(self, result: ProblemResult) -> None:

@@ -10,7 +10,6 @@ from judge.build.compiling import CompileError
 from judge.build.flags import header_flags
 from judge.build.sources import Sources, text_of
 from judge.build.toolchain import MissingToolchain
-from judge.checking.checker import Check, Checker
 from judge.inputs.host import HOSTS, Host
 from judge.inputs.input_format import InputFormat
 from judge.inputs.validators import (
@@ -95,38 +94,6 @@ def _build(
         raise BrokenProblem(f"the {role} {name} does not compile:\n{error}") from None
     except MissingToolchain as error:
         raise BrokenProblem(f"the {role} {name} cannot run: {error}") from error
-
-
-def build_check(plan: Plan, context: Context) -> Check:
-    checking, chain = plan.checking, None
-    rules = (rule for solver in plan.problem.submissions for rule in solver.expectation.rules)
-    sought = tuple(sorted({rule.message for rule in rules} - {""}))
-    roles = [("interactor", checking.interactor)]
-    roles += [("checker", path) for path in checking.checkers]
-    for role, source in reversed(roles):
-        if source:
-            program = build_helper(role, source, plan, context).program
-            chain = Checker(
-                name=display_path(source),
-                program=program,
-                protocol=checking.protocol,
-                limits=plan.helper_limits,
-                interacts=role == "interactor",
-                then=chain,
-                sought=sought,
-                sees_submission=checking.sees_submission,
-                max_passes=checking.max_passes,
-            )
-    if chain is None:
-        _log.debug("outputs are compared by %s, tolerance %s", *checking.comparison[:2])
-        if (tolerance := checking.comparison.tolerance or 0) >= 1:
-            hint = f"; did you mean {1 / tolerance:g}?" if tolerance > 1 else ""
-            context.diagnostics.warn(
-                f"a tolerance of {tolerance:g} accepts almost any number{hint}"
-            )
-    elif checking.comparison.ignores_case:
-        context.diagnostics.warn(f"{chain.name} decides alone, so letter case is not ignored")
-    return chain or checking.comparison
 
 
 def build_host(source: Path | None, plan: Plan, context: Context) -> Host:

@@ -12,6 +12,7 @@ from judge.model.problem import is_sample, stored_cases
 from judge.runtime.runner import Runner
 from judge.spec.errors import SpecError
 from judge.spec.generation import generate
+from judge.spec.loading import read_spec
 from judge.spec.model import Spec
 from judge.storage.blobs import size_of
 from judge.storage.text import read_clean
@@ -21,6 +22,11 @@ from judge.workflows.planning.statement import statement_of
 
 _MAX_SAMPLES, _MAX_SAMPLE_BYTES = 200, 4 * MB
 _PROBES, _PROBE_SECONDS = 10, 0.3
+
+
+def spec_of(plan: Plan, context: Context) -> Spec:
+    """The user's, if there is one. Raises NotApplicable."""
+    return read_spec(plan.spec) if plan.spec else inferred_spec(plan, context)
 
 
 def inferred_spec(plan: Plan, context: Context, more_samples: Sequence[bytes] = ()) -> Spec:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from judge.checking.checker import Checker
 from judge.grading.oracle import BuiltSolver, Oracle
 from judge.model.plan import Plan
-from judge.workflows.building.helpers import build_check
+from judge.workflows.building.checks import build_check
 from judge.workflows.building.reference import build_reference, require_right_on_given_cases
 from judge.workflows.context import Context
 
@@ -25,6 +25,7 @@ def for_spec_inputs(oracle: Oracle, plan: Plan) -> Oracle:
 def build_oracle(plan: Plan, solvers: Sequence[BuiltSolver], context: Context) -> Oracle:
     """With no reference, no checker and no second solver, it sees only crashes and limits."""
     check = build_check(plan, context)
+    check = check if isinstance(check, Checker) else check.for_search()
     reference = build_reference(plan, check, context)
     if reference and solvers and (context.options.gives_cases or plan.statement_cases):
         require_right_on_given_cases(reference, plan, check, context)

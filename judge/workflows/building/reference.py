@@ -100,7 +100,7 @@ def _require_right(
         return grade(Task(reference.program, reference.limits, _cleaned(cases[at]), check), runner)
 
     def record(at: int, result: CaseResult) -> None:
-        if result.verdict.is_failure:
+        if result.verdict.is_failure and not result.may_be_another_answer:
             failures[at] = result
 
     list(context.local.map_unordered(attempt, range(len(cases)), record, lambda _: not failures))

@@ -23,7 +23,8 @@ from judge.model.results import CaseResult, SolverResult
 from judge.storage.cache import Cache
 from judge.storage.files import display_path
 from judge.storage.pages import page_name
-from judge.workflows.building.helpers import build_check, build_helper, build_helpers
+from judge.workflows.building.checks import build_check
+from judge.workflows.building.helpers import build_helper, build_helpers
 from judge.workflows.building.solvers import BuildResults, build_solvers
 from judge.workflows.context import Context
 from judge.workflows.judging.batches import Batches, grade_batch

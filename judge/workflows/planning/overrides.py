@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from judge.model.building import NamedFiles
-from judge.model.checking import Checking, Comparison, Mode, Protocol
+from judge.model.checking import Checking, Comparison, Mode, Protocol, Setting
 from judge.model.errors import JudgeError
 from judge.model.limits import Overrides
 from judge.model.options import Options
@@ -72,6 +72,12 @@ def _named_files(plan: Plan, options: Options, checking: Checking) -> NamedFiles
 def _checking(
     own: Checking, options: Options, checker: Path | None, interactor: Path | None
 ) -> Checking:
+    given = (
+        each
+        for each in Setting
+        if (value := getattr(options, each)) is not None and value is not False
+    )
+    own = own._replace(given=own.given.union(given))
     if options.compare or options.tolerance is not None:
         if checker or interactor or own.interactor:
             decider = "--checker" if checker else "an interactor"
@@ -92,6 +98,8 @@ def _comparison(own: Comparison, options: Options) -> Comparison:
         if options.tolerance is not None:
             raise JudgeError("--tolerance cannot go with --compare exact")
         return own._replace(mode=Mode.EXACT, tolerance=None)
-    mode = Mode(options.compare or (own.mode if own.mode is Mode.LINES else Mode.TOKENS))
+    mode = Mode(
+        options.compare or (Mode.TOKENS if own.mode in (Mode.EXACT, Mode.KATTIS) else own.mode)
+    )
     tolerance = own.tolerance if options.tolerance is None else options.tolerance
     return own._replace(mode=mode, tolerance=tolerance)

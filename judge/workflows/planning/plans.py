@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from judge.build.languages import Languages
+from judge.build.sources import text_of
+from judge.checking.function import is_function
 from judge.formats.case_files import find_cases
 from judge.formats.misnamed import PROBLEM_SETTINGS, misnamed_files
 from judge.formats.registry import is_cph, is_package, read_problem
 from judge.formats.solver_files import FoundSolvers, find_solvers, isolated_bundles
 from judge.formats.subtasks import with_objective
 from judge.formats.workspace import CONFIG_NAME, ProblemSource, find_config, package_of
+from judge.model.checking import CHECK_FILE
 from judge.model.errors import JudgeError
 from judge.model.options import Options
 from judge.model.plan import Diagnostics, Plan
@@ -46,7 +49,9 @@ def make_plans(options: Options, languages: Languages) -> Planned:
     planned: Planned = []
     for source, named in targets.items():
         plan = _plan(source, named, options, languages, diagnostics := Diagnostics())
-        planned.append((with_statement(apply_options(plan, options), options), diagnostics))
+        plan = with_statement(apply_options(plan, options), options)
+        diagnostics.warn(*_unused_checker(plan, options))
+        planned.append((plan, diagnostics))
     for select, patterns in ((select_solvers, options.solver), (select_cases, options.case)):
         if patterns:
             plans, all_diagnostics = zip(*planned, strict=True)
@@ -140,6 +145,14 @@ def _unused_settings(cases: Path) -> Iterator[str]:
         )
     elif (above := folder.parent / PROBLEM_SETTINGS).is_file():
         yield f"{display_path(above)} is not used; only one in {display_path(folder)}/ would be"
+
+
+def _unused_checker(plan: Plan, options: Options) -> Iterator[str]:
+    """The folder of a solver may be that of several problems, so its check.py is not taken."""
+    if plan.solvers and not (plan.checking.programs or plan.problem.package or options.compare):
+        path = plan.solvers[0].path.with_name(CHECK_FILE)
+        if path.is_file() and is_function(text_of(path)):
+            yield f"{display_path(path)} is not used; give it as --checker, if it is this problem's"
 
 
 def _bundles(

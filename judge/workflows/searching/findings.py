@@ -112,7 +112,7 @@ class Findings:
         as_expected = solver.expectation.permits(verdict) and not example.result.disputed
         is_meant = solver.expectation.may_fail and verdict is not Verdict.DIFF
         is_extreme = example.is_steered and not example.is_validated
-        if not (self._context.options.no_save or is_meant or is_extreme):
+        if not (self._context.options.no_save or is_meant or is_extreme or example.has_free_part):
             with warning_if_unsaved(self._context.diagnostics):
                 example = self._save(built, example)
         if not as_expected:
@@ -122,7 +122,7 @@ class Findings:
 
     def _save(self, built: BuiltSolver, example: FailingInput) -> FailingInput:
         """What may be illegal does not join the cases."""
-        if original := example.original:
+        if (original := example.original) and not self._oracle.has_free_part(*original[:2]):
             path, _ = self._save_case(built, original.input, original.expected)
             example = example._replace(original=original._replace(case_file=path))
         if example.is_guessed:
