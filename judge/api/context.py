@@ -52,7 +52,13 @@ def open_context(
 
             sandbox = local.call(partial(Sandbox, (Path.cwd(), scratch, cache.folder), memo))
         builder = Builder(
-            languages, cache, memo, cold=options.cold, sanitize=options.sanitize, sandbox=sandbox
+            languages,
+            cache,
+            memo,
+            cold=options.cold,
+            sanitize=options.sanitize,
+            fork_servers=options.command.uses_fork_servers,
+            sandbox=sandbox,
         )
         executor: Executor = local
         if options.cluster is not None:

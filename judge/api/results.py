@@ -62,9 +62,21 @@ class Counterexample:
     # Of DIFF:
     verdict_if_legal: Verdict | None = None
     must_obey: tuple[str, ...] = ()
+    # Where no reference was needed:
+    self_check: str | None = None
+    fault_file: str | None = None
+    fault_line: int | None = None
     # Where a guessed spec shrank the generator's own input:
     original_input: str | None = None
     original_file: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SelfCheckReport:
+    """One way in which `fuzz` held the solvers against themselves."""
+
+    kind: str
+    inputs: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -210,6 +222,7 @@ class ProblemReport:
     seed: int | None = None
     seconds: float | None = None
     answers_checked: bool | None = None
+    self_checks: tuple[SelfCheckReport, ...] = ()
     # Of exhaust:
     total: int | None = None
     scope: str | None = None

@@ -3,14 +3,17 @@
 import logging
 import os
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.build.compiling import Compilation, CompileError
 from judge.build.drivers import SUPPORT
 from judge.build.languages import Language, Languages
+from judge.build.persistence import FORK_SERVER, fork_server_mode
 from judge.build.precompiled import PrecompiledHeaders
 from judge.build.sources import Sources, alone, neighbouring_classes
 from judge.build.toolchain import MissingToolchain, Toolchain, ask, find_toolchain, own_python
@@ -30,9 +33,16 @@ _log = logging.getLogger(__name__)
 
 _CPP20, _CPP23 = "-std=gnu++20", "-std=gnu++2b"  # more compilers know this name than gnu++23
 SANITIZER_ALLOWANCE = Allowance(time_multiplier=5, extra_memory_mb=512)
+# A source in support/, and its flags.
+_LAUNCHER = "launcher.c", "-O1"
+_FORK_SERVER = "fork_server.c", "-O1", "-shared", "-fPIC", f"-Wl,-soname,{FORK_SERVER}"
 _SANITIZER_ENVIRONMENT = (
     # A leak is no fault in a contest, and the default quarantine alone takes 256 MB.
-    ("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=16:print_legend=0"),
+    # The fork server is loaded before ASan's library, and replaces none of its functions.
+    (
+        "ASAN_OPTIONS",
+        "detect_leaks=0:quarantine_size_mb=16:print_legend=0:verify_asan_link_order=0",
+    ),
     ("UBSAN_OPTIONS", "print_stacktrace=1"),
 )
 
@@ -52,6 +62,10 @@ class Build(NamedTuple):
     sources: Sources
     dependencies: list[str]  # other files that went into it, or would have
 
+    @property
+    def is_sanitized(self) -> bool:
+        return self.allowance == SANITIZER_ALLOWANCE
+
 
 class Builder:
     """Safe to share between threads. Building raises CompileError or MissingToolchain."""
@@ -64,12 +78,14 @@ class Builder:
         *,
         cold: bool = False,
         sanitize: bool = False,
+        fork_servers: bool = False,
         sandbox: "Sandbox | None" = None,
     ) -> None:
         self.builds: dict[str, Build] = {}  # so far, by their programs' fingerprints
         self.languages = languages
         self.cold = cold
         self.sanitize = sanitize
+        self.fork_servers = fork_servers
         self.sandbox = sandbox
         self.cache = cache
         self._memo, self._own_memo = memo, Memo()
@@ -82,6 +98,37 @@ class Builder:
         """A solver that does nothing, if the language's row has its source."""
         sources = _empty_program(self.languages[language_id])
         return sources and self.build(Kind.SOLVER, sources, runner).program
+
+    def variant(
+        self,
+        build: Build,
+        runner: Runner,
+        flags: tuple[str, ...] = (),
+        libraries: Mapping[str, Path] = MappingProxyType({}),
+        *,
+        sanitize: bool = False,
+    ) -> Program:
+        """The same sources with more flags, or with the sanitizers. `libraries` are put into the
+        build's folder first. No header is precompiled for it, which would outlast a search."""
+        language = build.toolchain.language
+        checks = language.sanitize if sanitize and not build.is_sanitized else ()
+        language = language._replace(flags=language.flags + checks + flags)
+        sandbox = self.sandbox if build.program.sandbox else None
+        compilation = Compilation(
+            build.sources,
+            build.toolchain._replace(language=language),
+            sandbox,
+            PrecompiledHeaders(self.cache, creates=False),
+            tuple(libraries.items()),
+        )
+        program, _ = compilation.program(self.cache, runner, cold=self.cold)
+        program = program._replace(
+            environment=program.environment
+            + _SANITIZER_ENVIRONMENT * (sanitize or build.is_sanitized),
+            launcher=build.program.launcher,
+            reads=None,
+        )
+        return self._with_fork_server(program, runner) if build.program.persistent else program
 
     def build(self, kind: Kind, sources: Sources, runner: Runner) -> Build:
         is_solver = kind in (Kind.SOLVER, Kind.MUTANT)
@@ -117,8 +164,9 @@ class Builder:
         if checks:
             program = program._replace(environment=program.environment + _SANITIZER_ENVIRONMENT)
         if language.run in (("{binary}",), ("{source}",)) and not sandbox:
-            launcher = self._own_memo.get("launcher", lambda: self._launcher(runner))
-            program = program._replace(launcher=launcher)
+            program = program._replace(launcher=str(self._support(_LAUNCHER, runner) or ""))
+        if self.fork_servers and not self.cold and is_c_family(language):
+            program = self._with_fork_server(program, runner)
         allowance = SANITIZER_ALLOWANCE if checks else Allowance()
         build = Build(program, toolchain, allowance, kind, sources, dependencies)
         self.builds[program.fingerprint] = build
@@ -129,16 +177,27 @@ class Builder:
         for build in self.builds.values():
             build.program.stop_tracing()
 
-    def _launcher(self, runner: Runner) -> str:
-        """It more than halves what a quick program costs to start. With no C compiler there is
-        none, and a shell does its job."""
-        with suppress(CompileError, MissingToolchain):
-            if sys.platform == "linux":
-                row = Languages()["c"]._replace(flags=("-O1",), version=())
-                sources = Sources(SUPPORT / "launcher.c")
-                compilation = Compilation(sources, find_toolchain(row), None, self._headers)
-                return compilation.program(self.cache, runner, cold=True)[0].command[0]
-        return ""
+    def fork_server(self, runner: Runner) -> Path | None:
+        return self._support(_FORK_SERVER, runner)
+
+    def _with_fork_server(self, program: Program, runner: Runner) -> Program:
+        library = self.fork_server(runner)
+        return program._replace(persistent=fork_server_mode(program, library) if library else None)
+
+    def _support(self, recipe: tuple[str, ...], runner: Runner) -> Path | None:
+        """One of the judge's own programs in C, which only make runs quicker. With no C compiler,
+        or on another system than Linux, the judge does without them."""
+
+        def build() -> Path | None:
+            with suppress(CompileError, MissingToolchain):
+                if sys.platform == "linux":
+                    row = Languages()["c"]._replace(flags=recipe[1:], version=())
+                    sources = Sources(SUPPORT / recipe[0])
+                    compilation = Compilation(sources, find_toolchain(row), None, self._headers)
+                    return compilation.program(self.cache, runner, cold=True)[0].binary
+            return None
+
+        return self._own_memo.get(recipe, build)
 
     def _with_cpp23(self, language: Language) -> tuple[str, ...]:
         """Its flags, with C++23 in place of the default standard if the compiler has it."""
@@ -203,6 +262,11 @@ class Builder:
             raise MissingToolchain(cause) from None
         self.cache.put(key, True)
         return toolchain
+
+
+def is_c_family(language: Language) -> bool:
+    """By how it is built, since a user's row may have any id."""
+    return language.run == ("{binary}",) and not {"-MD", "-MMD"}.isdisjoint(language.compile)
 
 
 def confined(program: Program) -> Program:

@@ -46,6 +46,7 @@ class Compilation(NamedTuple):
     toolchain: Toolchain  # with all the flags of this build
     sandbox: "Sandbox | None"
     headers: PrecompiledHeaders
+    libraries: tuple[tuple[str, Path], ...] = ()  # the judge's own, to be copied into the folder
 
     def program(self, cache: Cache, runner: Runner, *, cold: bool) -> tuple[Program, list[str]]:
         """The program, and the files beyond its sources that went into it, or would have."""
@@ -104,6 +105,8 @@ class Compilation(NamedTuple):
         folder = new_folder(runner.folder)
         started = folder.stat().st_ctime_ns  # by the clock that files go by
         self.sources.lay_out(folder)
+        for name, library in self.libraries:
+            shutil.copy(library, folder / name)
         is_reusable = is_compiled and self._compile(folder, cache, runner)
         snapshot.add(manifest := _manifest(folder))
         stamps = filter(None, map(stamp_of, manifest))

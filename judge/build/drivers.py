@@ -13,6 +13,7 @@ from pathlib import Path
 from judge.build.flags import is_library, linked_files
 from judge.build.includes import include_candidates
 from judge.build.java import file_and_main_class
+from judge.build.persistence import python_mode
 from judge.build.toolchain import MissingToolchain, Toolchain
 from judge.model.limits import Limits
 from judge.runtime.program import DEPFILE, SANDBOXED_BUILD, Program, fill
@@ -126,18 +127,21 @@ class PythonDriver(Driver):
     def finish(self, program: Program, depfile: Path, *, cold: bool) -> Program:
         scan = marshal.loads(depfile.read_bytes())
         program = program._replace(
-            is_self_contained=not scan["reads_more"],
-            is_pure=scan["is_pure"],
-            is_harmless=scan["is_harmless"],
+            is_self_contained=not scan["reads_more"], is_harmless=scan["is_harmless"]
         )
         if scan["stale_bytecode"]:
             elsewhere = "PYTHONPYCACHEPREFIX", str(depfile.parent)
             program = program._replace(environment=(*program.environment, elsewhere))
-        if cold or not self.toolchain.can_be_warm or len(program.command) != 2:
+        if cold:
             return program
         # A neighbour called heapq.py would be imported, and run, in the standard module's place.
         neighbours = {name.partition(".")[0] for name in os.listdir(self.source.resolve().parent)}
-        preload = scan["preload"] if neighbours.isdisjoint(sys.stdlib_module_names) else ()
+        if is_apart := neighbours.isdisjoint(sys.stdlib_module_names):
+            mode = python_mode(program, str(self.source), scan["modules"], scan["names"])
+            program = program._replace(persistent=mode)
+        if not self.toolchain.can_be_warm or len(program.command) != 2:
+            return program
+        preload = scan["preload"] if is_apart else ()
         imports = None if scan["imports"] is None else tuple(scan["imports"])
         compiled = (program.command[1], scan["code"]) if scan["code"] else ("", b"")
         return program._replace(

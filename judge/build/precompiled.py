@@ -39,8 +39,8 @@ class Precompiled(NamedTuple):
 class PrecompiledHeaders:
     """For one request. Safe to share between threads."""
 
-    def __init__(self, cache: Cache) -> None:
-        self._cache = cache
+    def __init__(self, cache: Cache, *, creates: bool = True) -> None:
+        self._cache, self._creates = cache, creates
         self._memo = Memo()
         self._with_directives = count(1)
 
@@ -84,7 +84,7 @@ class PrecompiledHeaders:
         files = self._cache.get(listing)
         if files is None or not self._cache.get_file(key(files)):
             number = next(self._with_directives) if prelude.directives else 0
-            if number > _MAX_NEW_WITH_DIRECTIVES or not self._has_room(runner):
+            if number > _MAX_NEW_WITH_DIRECTIVES or not (self._creates and self._has_room(runner)):
                 return None
             folder = new_folder(runner.folder)
             if (files := _precompile(prelude, toolchain, folder, sandbox, runner)) is not None:

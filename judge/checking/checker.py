@@ -1,7 +1,7 @@
 """Run a problem's own checker or interactor, by the rules of its protocol."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from judge.model.errors import BrokenProblem
 from judge.model.limits import MB, Limits
 from judge.model.problem import Blob, Case
 from judge.model.scoring import Points, PointsRule
+from judge.runtime.persistent import PersistentRun, PersistentRuns
 from judge.runtime.program import Call, InteractiveRun, Program, Run, Stop
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_at
@@ -67,21 +68,48 @@ class Checker(NamedTuple):
         """Whether it gives the solver more than the case's input."""
         return self.interacts or self.max_passes > 1
 
+    @property
+    def _reads_stdin(self) -> bool:
+        return "output" not in _PROTOCOLS[self.protocol].arguments
+
     def check(
         self, case: Case, output: Blob, solver: Program, runner: Runner, is_later_pass: bool = False
     ) -> CheckResult:
         if self.function:
             return self._call_function(self.function, case, output, runner)
-        call = self._call(case, output, solver, runner, is_later_pass)
-        stdin = b"" if "output" in _PROTOCOLS[self.protocol].arguments else output
+        call = self._call(case, output, solver, self._folder(runner), is_later_pass)
+        stdin = output if self._reads_stdin else b""
         run = runner.run(call.program, self.limits, stdin, call.arguments, call.files)
         return self.result_of(case, run, solver, runner, output)
+
+    def screen(
+        self, outputs: Sequence[tuple[Case, bytes]], solver: Program, runner: Runner
+    ) -> list[bool]:
+        """Which outputs a persistent run of it accepts. The others are for `check`."""
+        has_points = any(case.settings.points for case, _ in outputs)
+        is_plain = len(outputs) > 1 and not (self.then or self.sees_submission or has_points)
+        if is_plain and self.function:
+            return self.function.screen(self.program, self.limits, outputs, runner)
+        # A fork server cannot give each run its own arguments.
+        if not (is_plain and self.program.is_persistent) or self.program.binary:
+            return [False] * len(outputs)
+        folders = (runner.folder / f"screening/{at}" for at in range(len(outputs)))
+        arguments = [
+            self._call(*pair, solver, folder, False).arguments
+            for pair, folder in zip(outputs, folders, strict=True)
+        ]
+        inputs = [output * self._reads_stdin for _, output in outputs]
+        code = _PROTOCOLS[self.protocol].accepts
+        return [
+            run is not None and run.exit_code == code and not self._is_partial(run)
+            for run in PersistentRuns(self.program, self.limits, inputs, runner, arguments)
+        ]
 
     def run_interactive(
         self, case: Case, solver: Call, runner: Runner, is_later_pass: bool = False
     ) -> InteractiveRun:
         rules = _PROTOCOLS[self.protocol]
-        call = self._call(case, b"", solver.program, runner, is_later_pass)
+        call = self._call(case, b"", solver.program, self._folder(runner), is_later_pass)
         call = call._replace(arguments=()) if self.protocol is Protocol.OJ else call
         return runner.run_interactive(solver, call, rules.accepts, rules.pipe_bytes)
 
@@ -167,10 +195,9 @@ class Checker(NamedTuple):
         return runner.folder / ("interacting" if self.interacts else "checking")
 
     def _call(
-        self, case: Case, output: Blob, solver: Program, runner: Runner, is_later_pass: bool
+        self, case: Case, output: Blob, solver: Program, folder: Path, is_later_pass: bool
     ) -> Call:
         """Lay out its files, and say how to start it."""
-        folder = self._folder(runner)
         if not is_later_pass:  # it may keep its state there
             remove_tree(folder)
             (folder / "feedback").mkdir(parents=True)
@@ -187,7 +214,7 @@ class Checker(NamedTuple):
         program = self.program._replace(files=solver.submitted)
         return Call(program, self.limits, arguments, self.program.files)
 
-    def _is_partial(self, run: Run) -> bool:
+    def _is_partial(self, run: Run | PersistentRun) -> bool:
         return self.protocol is Protocol.TESTLIB and run.stderr.startswith(_TESTLIB_PARTIAL)
 
     def _lacks_arguments(self, run: Run) -> bool:

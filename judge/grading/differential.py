@@ -45,6 +45,8 @@ def _disputed(result: CaseResult, other: Solver, case: Case, how: Comparison) ->
     assert case.answer is not None and result.full_output is not None
     rejection = compare_answers(case, case.answer, result.full_output, how)
     where = f" at {rejection.reason}" if rejection else ""
-    evidence = evidence_of(case, result.full_output, b"", rejection)
+    evidence = evidence_of(case, result.full_output, b"", rejection)._replace(
+        expected_title="other"
+    )
     detail = f"no answer; differs from {other.name}{where}"
     return result._replace(detail=detail, evidence=evidence, disputed=True)

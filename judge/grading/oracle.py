@@ -1,7 +1,7 @@
 """The test oracle: judge generated inputs, which have no stored answer."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from judge.checking.answers import has_free_part
 from judge.checking.checker import Check, Checker
@@ -14,12 +14,14 @@ from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
 from judge.model.problem import Case, CaseSettings, Solver
 from judge.model.results import CaseResult, Setup
-from judge.model.search import Dropped
+from judge.model.search import Dropped, SelfCheckKind
 from judge.model.verdict import Verdict
 from judge.runtime.program import Call, Program, Run
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all
 from judge.storage.text import first_lines
+
+GENERATED = "a generated input"  # the name of its case
 
 
 class BuiltSolver(NamedTuple):
@@ -81,6 +83,14 @@ class Trial(NamedTuple):
         return read_all(self.result.full_output or b"")
 
 
+class SelfCheck(Protocol):
+    """See self_checks/."""
+
+    kind: SelfCheckKind
+
+    def trial(self, solver: BuiltSolver, text: bytes, runner: Runner) -> Trial: ...
+
+
 class Oracle(NamedTuple):
     """Its methods raise BrokenProblem if the reference or the checker fails."""
 
@@ -88,6 +98,7 @@ class Oracle(NamedTuple):
     reference: Reference | None
     voters: tuple[BuiltSolver, ...] = ()  # for differential testing, with no reference or checker
     settings: CaseSettings = CaseSettings()
+    self_check: SelfCheck | None = None  # in place of a reference
 
     @property
     def checks_answers(self) -> bool:
@@ -98,12 +109,18 @@ class Oracle(NamedTuple):
         return self.checks_answers and isinstance(self.check, Comparison)
 
     @property
+    def runs_on_stdin_alone(self) -> bool:
+        """Whether a solver needs nothing but its input: no interactor, argument or file."""
+        is_driven = isinstance(self.check, Checker) and self.check.drives
+        return not (is_driven or self.settings.arguments or self.settings.files)
+
+    @property
     def programs(self) -> list[Program]:
         """Those that its decisions depend on, apart from checkers."""
         return [decider.program for decider in (self.reference, *self.voters) if decider]
 
     def case(self, text: bytes, runner: Runner) -> Case:
-        case = Case("a generated input", text, settings=self.settings)
+        case = Case(GENERATED, text, settings=self.settings)
         if self.reference is None:
             return case
         try:
@@ -136,6 +153,8 @@ class Oracle(NamedTuple):
 
     def trials(self, solvers: Sequence[BuiltSolver], case: Case, runner: Runner) -> list[Trial]:
         text = read_all(case.input)
+        if self.self_check:
+            return [self.self_check.trial(built, text, runner) for built in solvers]
         tasks = {
             built.solver: Task(built.program, built.setup.limits, case, self.check, Capture(), True)
             for built in (*self.voters, *solvers)

@@ -10,19 +10,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property, lru_cache, partial
-from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from judge.inputs.host import HOSTS, Host, RemoteShrinker, unmarshal_all
+from judge.inputs.host import HOSTS, Host, RemoteShrinker
 from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem
 from judge.model.limits import Limits
 from judge.model.problem import Blob, is_flag
+from judge.runtime.persistent import PersistentRun, PersistentRuns
 from judge.runtime.program import Program, Run, fill
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all, read_at, size_of
-from judge.storage.files import display_path, write_chunks
+from judge.storage.files import display_path
 from judge.storage.text import first_lines, read_clean, whole_characters
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ class Recipe(NamedTuple):
     bits: int | None = None  # of the values that a spec gives, if not all
     pattern: list[int] | None = None
     replay: list[int] | None = None
+    extreme: int | None = None  # which of a spec's extreme inputs, in place of a random one
 
     @property
     def is_steered(self) -> bool:
@@ -234,33 +235,50 @@ class ScriptGenerator(ProgramGenerator):
     can_be_steered = True
 
     def batches(self, recipes: Sequence[Recipe], runner: Runner) -> Iterator[list[Sample]]:
-        hosted = _hosted(self._program, self._file_name)
-        while recipes:
-            calls = [
-                (self._arguments(recipe), recipe.seed, recipe.pattern, recipe.replay)
-                for recipe in (recipes if self._program.is_pure else recipes[:1])
-            ]
-            separator = os.urandom(16).hex().encode()
-            file = write_chunks(runner.folder / "choices", [marshal.dumps((separator, calls), 2)])
-            run = runner.run(hosted, self._limits, arguments=[str(file)])
-            texts = read_all(run.stdout).split(separator)
-            outputs = zip_longest(texts, list(unmarshal_all(file))[1:], fillvalue=b"")
-            samples = [
-                Sample(read_clean(text, self.name), recipe, choices)
-                for recipe, (text, choices) in zip(recipes, outputs, strict=False)
-            ]
-            recipes = recipes[len(samples) :]
-            has_succeeded = self._require_success(run, samples[-1].recipe, texts[-1])
-            yield samples if has_succeeded else samples[:-1]
+        hosted, marker = _hosted(self._program, self._file_name), os.urandom(16).hex().encode()
+        calls = ((self._arguments(each), each.seed, each.pattern, each.replay) for each in recipes)
+        requests = [marshal.dumps((marker, *call), 2) for call in calls]
+        runs = PersistentRuns(hosted, self._limits, requests, runner)
+        samples: list[Sample] = []
+        for at, recipe in enumerate(recipes):
+            if samples and not (runs.has_made(at) and _has_succeeded(runs[at])):
+                yield samples
+                samples = []
+            quick = runs[at] if recipes[1:] else None
+            if quick and not quick.exit_code:
+                text, choices = _without_choices(quick.stdout, marker)
+            elif quick and recipe.is_steered:
+                continue
+            else:
+                run = runner.run(hosted, self._limits, requests[at])
+                text, choices = _without_choices(read_all(run.stdout), marker)
+                if not self._require_success(run, recipe, text):
+                    continue
+            samples.append(Sample(read_clean(text, self.name), recipe, choices))
+        yield samples
+
+
+def _has_succeeded(run: PersistentRun | None) -> bool:
+    return run is not None and run.exit_code == 0
+
+
+def _without_choices(printed: bytes, marker: bytes) -> tuple[bytes, bytes]:
+    before, _, rest = printed.partition(marker)
+    choices, _, after = rest.partition(marker)
+    return before + after, choices
 
 
 @lru_cache(maxsize=16)
 def _hosted(program: Program, file_name: str) -> Program:
     """This is worked out where it runs, since a cluster's worker has paths of its own."""
-    words = program.command
+    words, module = program.command, HOSTS / "_judge_generator.py"
     at = next(at for at in range(1, len(words)) if Path(words[at]).name == file_name)
     command = *words[:at], str(HOSTS / "generator_host.py"), *words[at:]
-    preload = "_judge_choices", *program.preload
-    if re.search(rb"(?m)^(import|from) [^#\n]*\bnumpy\b", Path(words[at]).read_bytes()):
-        preload += ("numpy.random",)  # importing it takes far longer than an input does
-    return program._replace(command=command, preload=preload)
+    # Importing numpy takes far longer than an input does.
+    uses_numpy = re.search(rb"(?m)^(import|from) [^#\n]*\bnumpy\b", Path(words[at]).read_bytes())
+    more = ("numpy.random",) * bool(uses_numpy)
+    return program._replace(
+        command=command,
+        preload=(module.stem, *program.preload, *more),
+        persistent=program.persistent and program.persistent.through_host(module, *more),
+    )

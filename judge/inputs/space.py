@@ -14,7 +14,7 @@ from judge.storage.cache import Cache, Key
 from judge.storage.files import new_folder, write_chunks
 
 MAX_INPUTS = 2_000_000
-_FILES_PER_CHUNK = 200
+_FILES_PER_CHUNK = 1000
 _MAX_TESTS_PER_CHUNK = 1500
 
 

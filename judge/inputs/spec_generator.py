@@ -12,6 +12,7 @@ from judge.model.errors import BrokenProblem
 from judge.model.problem import Case, Generation
 from judge.runtime.runner import Runner
 from judge.spec.errors import SpecError
+from judge.spec.extremes import generate_extreme
 from judge.spec.generation import generate, generate_sized
 from judge.spec.loading import read_spec
 from judge.spec.model import Spec
@@ -56,8 +57,13 @@ class SpecGenerator(Generator):
         samples = []
         for recipe in recipes:
             with suppress(SpecError):
-                text = generate(
-                    self.spec, recipe.seed, recipe.size, recipe.bits, _ATTEMPTS, runner.check_time
+                seed, size, text = recipe.seed, recipe.size, None
+                if recipe.extreme is not None:
+                    text = generate_extreme(
+                        self.spec, recipe.extreme, seed, size, runner.check_time
+                    )
+                text = text or generate(
+                    self.spec, seed, size, recipe.bits, _ATTEMPTS, runner.check_time
                 )
                 samples.append(Sample(text, recipe))
         yield samples

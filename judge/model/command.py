@@ -27,6 +27,7 @@ class Command(NamedTuple):
     without: tuple[str, ...] = ()  # options of those sections that it does not take
     help: Mapping[str, str] = {}  # for the options that mean something else here
     prints_text: bool = False  # its result is a text about one problem, and it judges nothing
+    uses_fork_servers: bool = False  # for C and C++, as it runs very many inputs
     takes_cluster: bool = False
     reuses_results: bool = True
 

@@ -12,6 +12,8 @@ from judge.model.search import (
     Doubts,
     Method,
     SearchCounts,
+    SelfCheckKind,
+    SourceLine,
     SpecUsed,
 )
 from judge.model.verdict import Verdict
@@ -52,6 +54,7 @@ class Evidence(NamedTuple):
     actual: Excerpt
     stderr: bytes
     is_interactive: bool = False  # `actual` is the transcript: its first lines and its last
+    expected_title: str = "expected"  # or what that output is, if it is no right answer
 
 
 class Streams(NamedTuple):
@@ -92,7 +95,8 @@ class CaseResult(NamedTuple):
 
     def as_diff(self, condition: str) -> "CaseResult":
         """A failure that counts only on a condition, such as "this input is legal"."""
-        start = f"{self.verdict} if {condition}: " if self.verdict.is_failure else ""
+        is_certain = self.verdict.is_failure and self.verdict is not Verdict.DIFF
+        start = f"{self.verdict} if {condition}: " * is_certain
         return self._replace(verdict=Verdict.DIFF, detail=start + self.detail)
 
     @property
@@ -137,6 +141,19 @@ class FailingInput(NamedTuple):
     spec_used: str = ""  # one that was inferred from the generator, to shrink it by
     is_reference_as_heavy: bool = False  # on it, the reference is near the broken limit too
     has_free_part: bool = False  # its answer is one of several, so it can be no case
+    self_check: SelfCheckKind | None = None  # that judged it; `expected` is then the solver's own
+    fault: SourceLine | None = None  # where a sanitizer saw it go wrong
+
+    @property
+    def lacks_an_answer(self) -> bool:
+        """Whether it can be no case, as nothing says what the output must be."""
+        return self.has_free_part or self.self_check not in (None, SelfCheckKind.SAMPLE)
+
+    @property
+    def is_undefined(self) -> bool:
+        """Whether all that is known of it is undefined behaviour."""
+        kinds = SelfCheckKind.SANITIZER, SelfCheckKind.UNOPTIMIZED
+        return self.self_check in kinds and self.failure is Verdict.DIFF
 
     @property
     def is_guessed(self) -> bool:
@@ -149,7 +166,8 @@ class FailingInput(NamedTuple):
         return self.verdict_if_legal or self.result.verdict
 
     def in_doubt(self, doubts: Doubts | None) -> "FailingInput":
-        if doubts is None or self.result.may_be_another_answer:
+        is_sample = self.self_check is SelfCheckKind.SAMPLE
+        if doubts is None or self.result.may_be_another_answer or is_sample:
             return self
         result = self.result.as_diff("this input is legal")
         return self._replace(result=result, doubts=doubts, verdict_if_legal=self.result.verdict)

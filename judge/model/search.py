@@ -29,6 +29,22 @@ class Confirmation(StrEnum):
     NOT_TRIED = "not_tried"
 
 
+class SelfCheckKind(StrEnum):
+    """How a solver is held against itself. They are tried in this order."""
+
+    SAMPLE = "sample"  # with no reference, against the answers that are known
+    SANITIZER = "sanitizer"
+    RERUN = "rerun"
+    UNOPTIMIZED = "unoptimized"
+    TEST_ORDER = "test_order"
+
+
+class SourceLine(NamedTuple):
+    file: str
+    number: int
+    text: str
+
+
 class SearchCounts(NamedTuple):
     """One solver's share of a search. Where a file holds T tests, an input is one test."""
 

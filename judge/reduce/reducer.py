@@ -11,7 +11,7 @@ from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem, Interrupted, OutOfTime
 from judge.model.limits import Allowance
 from judge.model.results import NEAR_LIMIT, FailingInput, Original
-from judge.model.search import Confirmation, Method
+from judge.model.search import Confirmation, Method, SelfCheckKind, SourceLine
 from judge.model.verdict import Verdict
 from judge.runtime.program import Program
 from judge.runtime.runner import Runner
@@ -50,6 +50,7 @@ class Reducer:
         self.is_steered = is_steered
         self.original: Trial | None = None  # the last legal one, if a guess has shrunk it since
         self.spec_used = ""  # one that was inferred for it alone
+        self._fault: SourceLine | None = None
         self._is_final = False
         self._solver = solver
         self._solver_with_margin = _with(solver, _MARGINS.get(trial.result.verdict, Allowance()))
@@ -64,6 +65,11 @@ class Reducer:
     def is_trusted(self) -> bool:
         """Whether its inputs are known to be legal."""
         return not self.is_steered or self.input_format.validator is not None
+
+    @property
+    def is_on_a_sample(self) -> bool:
+        check = self._oracle.self_check
+        return check is not None and check.kind is SelfCheckKind.SAMPLE
 
     @property
     def unguessed(self) -> Trial:
@@ -157,6 +163,11 @@ class Reducer:
             if number == 0:  # now under the real limits; the time may end before the other runs
                 self.best, self._confirmation = again, Confirmation.CONFIRMED
 
+    def annotate(self, detail: str, fault: SourceLine | None) -> None:
+        """Once it is final."""
+        self.best = self.best._replace(result=self.best.result._replace(detail=detail))
+        self._fault = fault
+
     def failing_input(self) -> FailingInput:
         has_kept_size = len(self.best.input.split()) >= self._tokens_at_first > _FEW_TOKENS
         method = Method.AS_FOUND if has_kept_size and self.method in _SHRINKING else self.method
@@ -181,6 +192,8 @@ class Reducer:
             spec_used=self.spec_used,
             is_reference_as_heavy=shares.get(self.best.result.verdict, 0) > NEAR_LIMIT,
             has_free_part=self._oracle.has_free_part(self.best.input, self.best.answer),
+            self_check=self._oracle.self_check.kind if self._oracle.self_check else None,
+            fault=self._fault,
         )
         return example.in_doubt(self.input_format.open_doubts)
 

@@ -40,8 +40,8 @@ def question_about(example: FailingInput) -> Question | None:
         return None
     file, folder, command = example.case_file, example.case_folder, ""
     remedy = "If so, add it to the cases. It was not saved."
-    if example.has_free_part:
-        remedy = "If so, the solver is wrong."
+    if example.lacks_an_answer:
+        remedy = f"If so, the solver {'has this fault' if example.is_undefined else 'is wrong'}."
     elif file and folder:
         remedy = "If so, this makes it a case:"
         command = move_command(f"{shlex.quote(as_word(file.with_suffix('')))}.*", folder)

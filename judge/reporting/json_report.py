@@ -121,6 +121,9 @@ def _counterexample_fields(example: FailingInput) -> Fields:
         "case_file": example.case_file and display_path(example.case_file),
         "verdict_if_legal": example.verdict_if_legal,
         "must_obey": tuple(conditions_of(example.doubts or Doubts())),
+        "self_check": example.self_check,
+        "fault_file": example.fault and example.fault.file,
+        "fault_line": example.fault and example.fault.number,
         "original_input": original and as_text(original.input),
         "original_file": original and original.case_file and display_path(original.case_file),
     }

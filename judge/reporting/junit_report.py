@@ -93,7 +93,11 @@ def _test(name: str, case: CaseResult, is_expected: bool) -> _Test:
 
 def _evidence(evidence: Evidence) -> Iterator[str]:
     actual = "transcript" if evidence.is_interactive else "actual"
-    parts = {"input": evidence.input, "expected": evidence.expected, actual: evidence.actual}
+    parts = {
+        "input": evidence.input,
+        evidence.expected_title: evidence.expected,
+        actual: evidence.actual,
+    }
     for title, excerpt in parts.items():
         if excerpt:
             yield f"{title}:"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from judge.model.limits import Limits
 from judge.model.problem import Solver
 from judge.model.results import NEAR_LIMIT, CaseResult, FailingInput, ProblemResult, SolverResult
-from judge.model.search import Confirmation, Method
+from judge.model.search import Confirmation, Method, SelfCheckKind
 from judge.model.verdict import Verdict, any_of
 from judge.reporting.formatting import escape_control, pluralize
 from judge.reporting.rules import rules_used
@@ -142,6 +142,8 @@ def specs_used(result: ProblemResult) -> Iterator[tuple[str, str]]:
 
 def provenance(example: FailingInput) -> str:
     """How the input was reduced, whether it was confirmed, and where it is saved."""
+    if example.self_check is SelfCheckKind.SAMPLE:
+        return f"Its answer is known, so it was not shrunk. {_CONFIRMATIONS[example.confirmation]}"
     sentences = [_METHODS[example.method]]
     if example.size:
         doubt = "; check that the problem allows it" * (
@@ -161,6 +163,15 @@ def provenance(example: FailingInput) -> str:
         sentences.append("It came from steering the generator; plain seeds would hardly give it.")
     if example.is_steered and not example.is_validated:
         sentences.append("Check that it is legal: with no validator, it is not saved as a case.")
+    if example.is_undefined:
+        sentences.append(
+            "The output may be right here, and wrong with another compiler or machine."
+        )
+    if example.self_check:
+        where = f"; it is saved as {display_path(example.case_file)}" if example.case_file else ""
+        return " ".join(
+            [*sentences, f"This check knows no answer, so the input is no case{where}."]
+        )
     if example.has_free_part:
         sentences.append("It is not saved as a case, since it may have several right answers.")
     if original := example.original:

@@ -146,7 +146,10 @@ def conclusion(finished: Finished) -> Iterator[Conclusion]:
     total = pluralize(len(solvers), "solver")
     if failing := len(unexpected) - len(differing):
         yield f"{failing:,} of {total} did not do as expected.", "red"
-    if doubtful := len(differing) - choosing:
+    examples = (solver.counterexample for solver in differing if solver.counterexample)
+    if undefined := sum(example.is_undefined for example in examples):
+        yield f"{undefined:,} of {total} got DIFF, for undefined behaviour.", "yellow"
+    if doubtful := len(differing) - choosing - undefined:
         yield f"{doubtful:,} of {total} got DIFF: check that the input is legal.", "yellow"
     if choosing:
         yield f"{choosing:,} of {total} got DIFF: only a checker can tell.", "yellow"

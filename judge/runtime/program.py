@@ -3,6 +3,7 @@
 import re
 import signal
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -38,13 +39,14 @@ class Program(NamedTuple):
     submitted: Path | None = None  # its source, or the folder of its sources
     binary: Path | None = None  # if it was compiled to one
     always_shuts_down: bool = False  # a warm run does not skip the interpreter's shutdown
-    is_pure: bool = False  # a Python script that may be run again and again in one process
+    persistent: "PersistentMode | None" = None  # if a search may run many inputs in one start
     is_harmless: bool = False  # a Python script that can only compute and print
     out_of_memory: str = ""  # a pattern for what it prints when it is refused memory
     crash: str = ""  # a pattern for what it prints when it dies of an exception
     encoding_fault: str = ""  # where its source is not UTF-8
     warm: bool = False  # `command` is a Python and a script, to be run as forks of that Python
     preload: tuple[str, ...] = ()  # standard modules that a warm worker imports ahead
+    preload_folders: tuple[str, ...] = ()  # where some of those lie, apart from the script's
     imports: tuple[str, ...] | None = None  # all the modules that a Python script uses, if known
     compiled: tuple[str, bytes] = ("", b"")  # a Python script's path, and its marshalled code
     launcher: str = ""  # a small program to start it from, in place of a shell
@@ -59,10 +61,59 @@ class Program(NamedTuple):
     def is_traced(self) -> bool:
         return self.reads is not None and self.reads.is_complete
 
+    @property
+    def is_persistent(self) -> bool:
+        has_files = self.files or self.named_files.input or self.named_files.output
+        return self.persistent is not None and not (self.persistent.is_left or has_files)
+
     def stop_tracing(self) -> None:
         """Its runs get quicker, and no more of their results are cached."""
         if self.reads:
             self.reads.is_complete = False
+
+
+@dataclass(eq=False)
+class PersistentMode:
+    """How to start a program for many inputs (see persistent.py), and how that has gone so far."""
+
+    position: int  # in the program's command
+    words: tuple[str, ...]  # that go there
+    preload: tuple[str, ...] = ()  # for Python
+    preload_folders: tuple[str, ...] = ()
+    readable: tuple[str, ...] = ()  # for the sandbox
+    is_exact: bool = False  # no run can depend on those before it
+    has_coverage: bool = False
+    is_checked: bool = True  # some of its runs are repeated in fresh processes
+    is_left: bool = field(default=False, init=False)
+    code: bytes = field(default=b"", init=False)
+    seconds: float = field(default=0.0, init=False)
+    checks: int = field(default=0, init=False)
+    check_seconds: float = field(default=0.0, init=False)
+
+    def host_of(self, program: Program) -> Program:
+        command, policy = program.command, program.sandbox
+        return program._replace(
+            command=(*command[: self.position], *self.words, *command[self.position :]),
+            preload=self.preload,
+            preload_folders=self.preload_folders,
+            imports=(),
+            persistent=None,
+            sandbox=policy and policy._replace(readable=policy.readable + self.readable),
+        )
+
+    def through_host(self, module: Path, *preload: str) -> "PersistentMode":
+        """For a Python script that is run by a host, whose code is in that module."""
+        host, modules, source = self.words
+        return replace(
+            self,
+            words=(host, f"{module.stem},{modules}", source),
+            preload=(*self.preload, module.stem, *preload),
+            preload_folders=(str(module.parent),),
+        )
+
+    def with_coverage(self) -> "PersistentMode":
+        preload = (*self.preload, "_judge_coverage") if self.preload else ()
+        return replace(self, preload=preload, has_coverage=True, is_checked=False)
 
 
 class Call(NamedTuple):

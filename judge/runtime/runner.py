@@ -5,7 +5,7 @@ import os
 import shlex
 import socket
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -40,7 +40,8 @@ class WorkerLost(JudgeError):
 class _Batch:
     """Inputs that are about to be run, and the runs that were made ahead of their turn."""
 
-    def __init__(self, inputs: Iterable[Blob]) -> None:
+    def __init__(self, inputs: Iterable[Blob], without: Container[Program] = ()) -> None:
+        self.without = without
         small = (own for own in inputs if isinstance(own, bytes) and len(own) <= _MAX_BATCHED_BYTES)
         self.inputs = list(dict.fromkeys(small))
         self.places: dict[Blob, int] = {own: at for at, own in enumerate(self.inputs)}
@@ -88,10 +89,13 @@ class Runner:
         return run
 
     @contextmanager
-    def expecting(self, inputs: Iterable[Blob]) -> Iterator[None]:
+    def expecting(self, inputs: Iterable[Blob], without: Container[Program] = ()) -> Iterator[None]:
         """Within this, a program that is run on one of the inputs goes on to the next ones, in
-        one request to its worker. Each is still a process of its own, and answers one call."""
-        outer, self._batch = self._batch, _Batch(inputs)
+        one request to its worker. Each is still a process of its own, and answers one call.
+
+        The programs in `without` will be run on few of the inputs.
+        """
+        outer, self._batch = self._batch, _Batch(inputs, without)
         try:
             yield
         finally:
@@ -99,7 +103,8 @@ class Runner:
 
     def _from_batch(self, call: Call, key: _Key, place: int) -> Run | None:
         batch = self._batch
-        if batch.reached.get(key, 0) <= place < len(batch.inputs) - 1:
+        is_next = batch.reached.get(key, 0) <= place < len(batch.inputs) - 1
+        if is_next and call.program not in batch.without:
 
             def work(worker: WorkerHandle) -> list[Run]:
                 worker.start_batch(call, batch.inputs[place : place + _MAX_BATCH])

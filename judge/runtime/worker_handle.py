@@ -77,7 +77,7 @@ class WorkerHandle:
         outputs = limits.output_bytes, limits.stderr_bytes
         self._setup: object = (
             spec.preload if spec.python else None,
-            spec.home,
+            spec.homes,
             tuple(spec.named_files),
             (limits.seconds, limits.wall_seconds, limits.memory_kib, *outputs),
             str(self._folder),

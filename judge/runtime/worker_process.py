@@ -27,7 +27,7 @@ class WorkerSpec(NamedTuple):
 
     python: str  # the interpreter of its warm runs, or empty
     preload: tuple[str, ...]
-    home: str  # the script's folder, if some of those modules lie there
+    homes: tuple[str, ...]  # the folders of those that are not standard modules
     limits: Limits
     environment: tuple[tuple[str, str], ...]
     sandbox: SandboxPolicy | None
@@ -47,7 +47,7 @@ class WorkerSpec(NamedTuple):
         return WorkerSpec(
             python=python,
             preload=preload,
-            home="" if is_standard else os.path.dirname(script),
+            homes=() if is_standard else (os.path.dirname(script), *program.preload_folders),
             limits=limits,
             environment=tuple(environment.items()),
             sandbox=policy._replace(folder="") if policy and not policy.may_write else policy,

@@ -25,8 +25,8 @@ def build_input(spec: Spec, sampler: ValueSampler) -> Instance:
             instance.counts[item] = instance.counts_of(item)
             _limit_volume(instance.rows(item), item, sampler.size)
         elif item not in instance.columns:
-            _draw(spec, instance, item, sampler)
-        _meet_rules(spec, instance, item, sampler, _ROUNDS)
+            draw_field(spec, instance, item, sampler)
+        meet_rules(spec, instance, item, sampler, _ROUNDS)
     return instance
 
 
@@ -38,10 +38,10 @@ def repair_input(spec: Spec, instance: Instance, chance: Chance, rounds: int) ->
         elif item.length:
             pairs = zip(instance.columns[item], instance.columns[item.length], strict=True)
             instance.store(item, [text[:length] for text, length in pairs])
-        _meet_rules(spec, instance, item, chance, rounds)
+        meet_rules(spec, instance, item, chance, rounds)
 
 
-def _draw(spec: Spec, instance: Instance, field: Field, sampler: ValueSampler) -> None:
+def draw_field(spec: Spec, instance: Instance, field: Field, sampler: ValueSampler) -> None:
     rules = spec.rules_on[field]
     for rule in (rule for rule in rules if field in rule.drawn_fields):
         # A field that is known has passed its checks, and must stay as it is.
@@ -61,7 +61,7 @@ def _draw(spec: Spec, instance: Instance, field: Field, sampler: ValueSampler) -
     instance.store(field, values)
 
 
-def _meet_rules(
+def meet_rules(
     spec: Spec, instance: Instance, item: Field | Scope, chance: Chance, rounds: int
 ) -> None:
     """One repair may undo another, so it goes round the rules until all hold together."""

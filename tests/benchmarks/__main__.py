@@ -4,6 +4,7 @@ import sys
 
 from tests.benchmarks import (
     audit,
+    catches,
     champions,
     classroom,
     edit_loop,
@@ -34,6 +35,7 @@ PARTS = {
     "spec": spec.measure,
     "statements": statements.measure,
     "inference": inference.measure,
+    "catches": catches.measure,
     "outputs": outputs.measure,
     "checker": outputs.measure_checker,
     "slowest": slowest.measure,

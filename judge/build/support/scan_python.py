@@ -97,20 +97,10 @@ def leading_imports(tree: ast.Module) -> "list[str]":
     return [module for module in modules if module.split(".")[0] in PRELOADABLE]
 
 
-def is_pure(tree: ast.Module) -> bool:
-    """Whether it can only compute and print, so that a run leaves nothing behind for the next."""
-    names = set()
-    for node in nodes_of(tree):
-        if isinstance(node, (ast.Import, ast.ImportFrom)):
-            aliases = [alias.name for alias in node.names]
-            modules = [node.module] if isinstance(node, ast.ImportFrom) else aliases
-            if not set(modules) <= {*PRELOADABLE, "sys", "time", "argparse", "numpy"}:
-                return False
-        elif isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
-            names.add(getattr(node.value, "id", "") + ".")  # such as `sys.stdout = ...`
-        elif isinstance(node, ast.Name):
-            names.add(node.id)
-    return bool(tree.body) and names.isdisjoint(["open", "__import__", "sys.", "random."])
+def used_names(tree: ast.Module) -> "list[str]":
+    fields = ("id", "attr", "name")
+    names = (getattr(node, field, None) for node in nodes_of(tree) for field in fields)
+    return sorted({name for name in names if isinstance(name, str)})
 
 
 def is_harmless(tree: ast.Module) -> bool:
@@ -129,14 +119,18 @@ def is_harmless(tree: ast.Module) -> bool:
     return bool(tree.body) and imports_little and not (private or names & {"open", *REACHES_MORE})
 
 
-def imported_packages(tree: ast.Module) -> "list[str]":
+def imported_modules(tree: ast.Module) -> "list[str]":
     names: set[str] = set()
     for node in nodes_of(tree):
         if isinstance(node, ast.Import):
             names.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             names.add(node.module or "")
-    return sorted({name.split(".")[0] for name in names})
+    return sorted(names)
+
+
+def imported_packages(tree: ast.Module) -> "list[str]":
+    return sorted({name.split(".")[0] for name in imported_modules(tree)})
 
 
 def scan(source: str) -> "dict[str, bool | bytes | list[str] | None]":
@@ -163,7 +157,8 @@ def scan(source: str) -> "dict[str, bool | bytes | list[str] | None]":
         "preload": preload,
         "reads_more": reads_more,
         "imports": None if has_more else imported_packages(tree),
-        "is_pure": not modules and is_pure(tree),
+        "modules": None if modules or not tree.body else imported_modules(tree),
+        "names": used_names(tree),
         "is_harmless": not modules and is_harmless(tree),
         "code": marshal.dumps(code) if len(text) <= MAX_PRECOMPILED_BYTES else None,
     }

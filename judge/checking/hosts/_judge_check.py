@@ -12,7 +12,8 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
-from types import ModuleType, SimpleNamespace
+from functools import lru_cache
+from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 _REJECTIONS = AssertionError, ValueError, IndexError, StopIteration
@@ -95,6 +96,11 @@ class Recorder(ast.NodeTransformer):
         return ast.Call(own, list(arguments), [])
 
 
+@lru_cache(2)
+def _compiled(source: bytes | ast.Module, path: str) -> CodeType:
+    return compile(source, path, "exec", optimize=0)
+
+
 class Checker:
     def __init__(self, request: Request) -> None:
         self._request = request
@@ -112,7 +118,7 @@ class Checker:
     def _load(self, source: bytes | ast.Module, **names: object) -> Any:
         module = sys.modules["check"] = ModuleType("check")
         vars(module).update(names, __file__=self._request.path)
-        exec(compile(source, self._request.path, "exec", optimize=0), vars(module))
+        exec(_compiled(source, self._request.path), vars(module))
         return module.check
 
     def _rejection(self, output: bytes) -> str | None:
@@ -169,11 +175,11 @@ def reply(request: Request) -> tuple[bool, str | None]:
 
 def main() -> None:
     request = Request(*marshal.loads(sys.stdin.buffer.read()))
-    sys.path.insert(0, os.path.dirname(request.path))
+    sys.path[0] = os.path.dirname(request.path)
     sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(1_000_000)
     replies = os.dup(1)
     os.dup2(2, 1)  # so that what check.py prints is not taken for the reply
     with open(replies, "wb") as stream:
-        stream.write(marshal.dumps(reply(request)))
-    os._exit(0)
+        stream.write(marshal.dumps(reply(request), 2))
+        sys.stdout.flush()

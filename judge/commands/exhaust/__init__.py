@@ -12,5 +12,6 @@ COMMAND = Command(
     takes=(*JUDGING, Section.INPUTS, "against", "time", "no_save"),
     without=("gen",),
     help={"time": "in all (default: 20 for each problem, or no limit with every_input)"},
+    uses_fork_servers=True,
     takes_cluster=True,
 )

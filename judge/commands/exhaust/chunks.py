@@ -1,5 +1,6 @@
 """Run solvers on one chunk of an input space, and count the tests that each fails."""
 
+import marshal
 import math
 import time
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from judge.checking.compare import compare
 from judge.grading.oracle import BuiltSolver, Oracle, Trial, as_dropped
 from judge.grading.result_cache import grading_key
+from judge.grading.screening import Screening, has_output
 from judge.grading.tally import MAX_TIMEOUTS
 from judge.inputs.input_format import InputFormat
 from judge.inputs.space import Chunk
@@ -90,12 +92,14 @@ class ChunkRunner(NamedTuple):
         hosts = frozenset({runner.host} - {""})
         results = {built: ChunkResult(hosts=hosts, is_cut_short=True) for built in unit.solvers}
         files = list(self.input_format.pack(unit.chunk.tests(), runner))
+        texts = [text for text, _ in files]
+        screening = Screening(self.oracle, texts, runner, is_exact=True)
         with (
             suppress(OutOfTime),
             runner.until(deadline),
-            runner.expecting(text for text, _ in files),
+            runner.expecting(texts, without=screening),
         ):
-            self._run_files(files, unit.chunk.first, results, runner)
+            self._run_files(files, unit.chunk.first, results, screening, runner)
             for result in results.values():
                 result.is_cut_short = False
         return list(results.values())
@@ -105,16 +109,17 @@ class ChunkRunner(NamedTuple):
         files: list[tuple[bytes, Tests]],
         start: int,
         results: dict[BuiltSolver, ChunkResult],
+        screening: Screening,
         runner: Runner,
     ) -> None:
-        key = Key("answers of a chunk", [digest(text) for text, _ in files], self.oracle.programs)
+        key = Key("answers of a chunk", digest(marshal.dumps(files, 2)), self.oracle.programs)
         known = self.cache.get(key) if self.oracle.reference else None
         answers: list[Blob | None] = []
         errors: list[BrokenProblem] = []
         firsts = accumulate((len(tests) for _, tests in files), initial=start)
         for at, ((text, tests), first) in enumerate(zip(files, firsts, strict=False)):
             try:
-                answers.append(known[at] if known else self.oracle.case(text, runner).answer)
+                answers.append(known[at] if known else screening.case(at).answer)
             except BrokenProblem as error:
                 errors.append(error)
                 is_last = (
@@ -126,11 +131,18 @@ class ChunkRunner(NamedTuple):
                 if is_last:
                     return
                 continue
-            active = [built for built in results if not self.gives_up(built, results[built])]
-            trials = self.oracle.trials(active, Case("an input", text, answers[-1]), runner)
-            for built, trial in zip(active, trials, strict=True):
+            case, suspects = Case("an input", text, answers[-1]), []
+            for built, result in results.items():
+                if self.gives_up(built, result):
+                    continue
+                if run := screening.passing_run(built, at, case):
+                    result.inputs += len(tests)
+                    result.has_output = result.has_output or has_output(case, [run], [])
+                else:
+                    suspects.append(built)
+            for built, trial in zip(suspects, screening.trials(suspects, at, case), strict=True):
                 results[built].inputs += len(tests)
-                results[built].has_output |= bool(trial.answer and not trial.answer.isspace())
+                results[built].has_output |= has_output(case, [], [trial])
                 if trial.is_failure:
                     results[built].add(self._count_failures(built, trial, tests, first, runner))
         if self.oracle.reference and not (known or errors):

@@ -2,14 +2,15 @@
 
 import math
 import time
-from collections import abc
-from collections.abc import Iterator, Sequence
+from collections import abc, defaultdict, deque
+from collections.abc import Container, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import NamedTuple, Protocol
 
 from judge.grading.oracle import BuiltSolver, Oracle, Trial
+from judge.grading.screening import Screening, has_output
 from judge.inputs.generators import Generator, Recipe, Refusals, Sample
 from judge.inputs.host import Host
 from judge.inputs.input_format import MAX_PACK_BYTES, InputFormat
@@ -29,10 +30,15 @@ class FuzzBatch(NamedTuple):
     input_format: InputFormat
     solvers: Sequence[BuiltSolver]  # perhaps with a short time limit
     steering: Host | None  # of Hypothesis, if it is to steer the generator's choices
+    samples: Sequence[Sample] = ()  # if they are made already, by mutation
+
+    @property
+    def is_steered(self) -> bool:
+        return bool(self.steering) or any(sample.recipe.is_steered for sample in self.samples[:1])
 
     @property
     def is_trusted(self) -> bool:
-        return not self.steering or self.input_format.validator is not None
+        return not self.is_steered or self.input_format.validator is not None
 
 
 class Lanes(NamedTuple):
@@ -46,7 +52,12 @@ class Lanes(NamedTuple):
 class State(Protocol):
     """What a batch needs to know of its campaign."""
 
-    seen: set[int]  # the digests of the tests that have been run
+    @property
+    def seen(self) -> Container[int]:
+        """The digests of the tests that have been run."""
+
+    @property
+    def distinct(self) -> int: ...
 
     @property
     def oracle(self) -> Oracle: ...
@@ -88,11 +99,11 @@ class Postponed(NamedTuple):
 
 
 class Ran(NamedTuple):
-    """One file."""
+    """One file, or several on which all went well."""
 
     recipe: Recipe  # the first that went into it
     tests: Sequence[int]  # their digests
-    text_bytes: int
+    text_bytes: int  # of the largest file
     test_bytes: int  # of the largest
     seconds: dict[int, float]  # of each solver that ran, or was cut short
     failures: dict[int, Trial]
@@ -102,6 +113,7 @@ class Ran(NamedTuple):
     host: str
     waiting: Sequence[int] = ()  # the solvers that are still to run it
     postponed: Postponed | None = None  # if there are any
+    files: int = 1
 
 
 class HelperFailed(NamedTuple):
@@ -128,15 +140,16 @@ def run_batch(batch: FuzzBatch, state: State, runner: Runner) -> abc.Generator[R
         pairs = zip(recipes, patterns, strict=False)
         recipes = [recipe._replace(pattern=pattern) for recipe, pattern in pairs]
     files: list[_File] = []
-    due = time.monotonic() + _GATHER_SECONDS
+    due = math.inf
     for item in _made(batch._replace(recipes=recipes), state, runner):
         if isinstance(item, Generated | Offered):
             yield item
             continue
         files += [item] if isinstance(item, _File) else []
+        due = min(due, time.monotonic() + _GATHER_SECONDS)
         if isinstance(item, HelperFailed) or time.monotonic() > due:
             yield from _run_files(files, batch, state, runner)
-            files, due = [], time.monotonic() + _GATHER_SECONDS
+            files, due = [], math.inf
         if isinstance(item, HelperFailed):
             yield item
     yield from _run_files(files, batch, state, runner)
@@ -151,7 +164,7 @@ def _made(
     def files() -> Iterator[Offered | _File]:
         """With the tests that are new. A sample stays whole: a repeated test may leak state."""
         parts = rules.split([sample.text for sample in gathered], runner) if gathered else []
-        if len(state.seen) < MIN_INPUTS:
+        if state.distinct < MIN_INPUTS:
             yield Offered([digest_of(test) for part in parts for test in part])
         new = [part for part in parts if not all(map(is_known, part))]
         fresh = [test for part in new for test in part]
@@ -165,7 +178,7 @@ def _made(
         return (digest := digest_of(test)) in made or digest in state.seen
 
     try:
-        for sample in batch.generator.samples(batch.recipes, rules, runner):
+        for sample in batch.samples or batch.generator.samples(batch.recipes, rules, runner):
             yield Generated(
                 sample.recipe, digest_of(sample.text), sample.text if is_first else None
             )
@@ -184,43 +197,103 @@ def _made(
 def _run_files(
     files: list[_File], batch: FuzzBatch, state: State, runner: Runner
 ) -> Iterator[Report]:
-    with runner.expecting(file.text for file in files):
-        for text, tests, samples in files:
-            bounds, lanes = state.wanted_bytes(batch.is_trusted), state.lanes
-            wanted = [at for at, bound in enumerate(bounds) if len(text) < bound]
-            if not (wanted or lanes.needs_answers):
-                continue
-            running, oracle = [at for at in wanted if at not in lanes.set_aside], state.oracle
-            try:
-                case = oracle.case(text, runner)
-                solvers = [batch.solvers[at] for at in running]
-                with runner.until(min(runner.deadline, state.last_run_ends(solvers))):
-                    results = oracle.trials(solvers, case, runner) if solvers else []
-            except BrokenProblem as error:
-                yield HelperFailed(error, ends_the_batch=False)
-                continue
-            trials = dict(zip(running, results, strict=True))
-            stopped = (at for at, trial in trials.items() if trial.result.verdict.is_limit)
-            not_run = lanes.short_limited.intersection(stopped) | lanes.set_aside
-            waiting = [at for at in wanted if at in not_run]
-            failures = {
-                at: own for at, own in trials.items() if own.is_failure and at not in not_run
-            }
-            answers = read_all(case.answer or b""), *(trial.answer or b"" for trial in results)
-            yield Ran(
-                recipe=samples[0].recipe,
-                tests=list(map(digest_of, tests)),
-                text_bytes=len(text),
-                test_bytes=max(map(len, tests)),
-                seconds={at: trial.result.wall_ms / 1000 for at, trial in trials.items()},
-                failures=failures,
-                samples=samples if failures else (),
-                reference_seconds=case.reference_cost[0],
-                has_output=any(answer and not answer.isspace() for answer in answers),
-                host=runner.host,
-                waiting=waiting,
-                postponed=Postponed(case, samples, max(map(len, tests))) if waiting else None,
-            )
+    """Files on which all goes well share a report, since each report costs more than a run."""
+    screening = Screening(state.oracle, [file.text for file in files], runner)
+    remaining = deque(enumerate(files))
+    with runner.expecting((file.text for file in files), without=screening):
+        while remaining:
+            judging = _Judging(batch, state, screening, runner)
+            due = time.monotonic() + _GATHER_SECONDS
+            passed: list[_Outcome] = []
+            last: list[Report] = []
+            while remaining and not last and time.monotonic() < due:
+                try:
+                    outcome = judging.judge(*remaining.popleft())
+                except BrokenProblem as error:
+                    last.append(HelperFailed(error, ends_the_batch=False))
+                    continue
+                if outcome and outcome.is_like(passed[0] if passed else outcome):
+                    passed.append(outcome)
+                elif outcome:
+                    last.append(_summary([outcome], runner.host))
+            yield from [_summary(passed, runner.host)] if passed else []
+            yield from last
+
+
+class _Outcome(NamedTuple):
+    """Of one file. Solvers go by their positions."""
+
+    file: _File
+    case: Case
+    seconds: dict[int, float]
+    has_output: bool
+    failures: dict[int, Trial]
+    waiting: list[int]
+
+    def is_like(self, other: "_Outcome") -> bool:
+        """Whether all went well, for the same solvers."""
+        return not (self.failures or self.waiting) and self.seconds.keys() == other.seconds.keys()
+
+
+class _Judging:
+    """With the campaign's state as it is now."""
+
+    def __init__(
+        self, batch: FuzzBatch, state: State, screening: Screening, runner: Runner
+    ) -> None:
+        self._solvers, self._state, self._screening = batch.solvers, state, screening
+        self._bounds, self._lanes = state.wanted_bytes(batch.is_trusted), state.lanes
+        self._runner, screening.oracle = runner, state.oracle
+
+    def judge(self, index: int, file: _File) -> _Outcome | None:
+        screening, lanes, runner = self._screening, self._lanes, self._runner
+        wanted = [at for at, bound in enumerate(self._bounds) if len(file.text) < bound]
+        if not (wanted or lanes.needs_answers):
+            return None
+        case, running = screening.case(index), [at for at in wanted if at not in lanes.set_aside]
+        runs = {at: screening.passing_run(self._solvers[at], index, case) for at in running}
+        seconds = {at: run.seconds for at, run in runs.items() if run}
+        trials: dict[int, Trial] = {}
+        if suspects := [at for at in running if at not in seconds]:
+            solvers = [self._solvers[at] for at in suspects]
+            with runner.until(min(runner.deadline, self._state.last_run_ends(solvers))):
+                trials = dict(zip(suspects, screening.trials(solvers, index, case), strict=True))
+            seconds |= {at: trial.result.wall_ms / 1000 for at, trial in trials.items()}
+        is_printed = has_output(case, runs.values(), trials.values())
+        if not (trials or lanes.set_aside):
+            return _Outcome(file, case, seconds, is_printed, {}, [])
+        stopped = (at for at, trial in trials.items() if trial.result.verdict.is_limit)
+        not_run = lanes.short_limited.intersection(stopped) | lanes.set_aside
+        failures = {
+            at: each for at, each in trials.items() if each.is_failure and at not in not_run
+        }
+        waiting = [at for at in wanted if at in not_run]
+        return _Outcome(file, case, seconds, is_printed, failures, waiting)
+
+
+def _summary(outcomes: list[_Outcome], host: str) -> Ran:
+    """Only an outcome that stands alone may have failures, or solvers that wait."""
+    first, seconds = outcomes[0], defaultdict[int, float](float)
+    tests = [test for outcome in outcomes for test in outcome.file.tests]
+    for outcome in outcomes:
+        for place, taken in outcome.seconds.items():
+            seconds[place] += taken
+    test_bytes, samples = max(map(len, tests)), first.file.samples
+    return Ran(
+        recipe=samples[0].recipe,
+        tests=list(map(digest_of, tests)),
+        text_bytes=max(len(outcome.file.text) for outcome in outcomes),
+        test_bytes=test_bytes,
+        seconds=dict(seconds),
+        failures=first.failures,
+        samples=samples if first.failures else (),
+        reference_seconds=max(outcome.case.reference_cost[0] for outcome in outcomes),
+        has_output=any(outcome.has_output for outcome in outcomes),
+        host=host,
+        waiting=first.waiting,
+        postponed=Postponed(first.case, samples, test_bytes) if first.waiting else None,
+        files=len(outcomes),
+    )
 
 
 def digest_of(text: bytes) -> int:
@@ -238,6 +311,10 @@ class RemoteBatch:
     lanes: Lanes
     seconds: float  # that the campaign has left
     seen: set[int] = field(default_factory=set)
+
+    @property
+    def distinct(self) -> int:
+        return len(self.seen)
 
     def is_searching(self) -> bool:
         return True

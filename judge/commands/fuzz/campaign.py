@@ -1,9 +1,11 @@
 """The state of one problem's fuzzing: what to do next, and what has been found.
 
 A seed fixes the batches and their inputs. Timing decides only how far the sequence gets and, with
-{size} or a spec, the sizes.
+{size} or a spec, the sizes. The guided search and the self-checks (strategies.py) take turns with
+those batches.
 """
 
+import math
 import operator
 import threading
 import time
@@ -27,11 +29,13 @@ from judge.commands.fuzz.batches import (
     run_batch,
 )
 from judge.commands.fuzz.reductions import OVERRUN_SECONDS, Reductions
+from judge.commands.fuzz.seen import SeenInputs
 from judge.commands.fuzz.slow_solvers import SlowSolvers, Waiting
+from judge.commands.fuzz.strategies import Strategies
 from judge.commands.fuzz.target import FuzzTarget
 from judge.commands.fuzz.variety import Variety
 from judge.executors.threads import ThreadExecutor
-from judge.grading.oracle import BuiltSolver, Oracle, Trial, as_dropped
+from judge.grading.oracle import BuiltSolver, Oracle, Reference, Trial, as_dropped
 from judge.inputs.generators import MAX_SEED, Generator, Recipe, Sample
 from judge.inputs.host import Host
 from judge.inputs.input_format import InputFormat
@@ -43,8 +47,9 @@ from judge.runtime.runner import Runner
 from judge.workflows.searching.cluster import Step, idle
 from judge.workflows.searching.schedule import Cost, Schedule
 
-_MAX_REMEMBERED = 2_000_000
-_MAX_BATCH, _MAX_PACKED_BATCH = 64, 128  # inputs, and tests that share their files
+_MAX_BATCH, _MAX_PACKED_BATCH, _MAX_STEERED_BATCH = 256, 128, 32  # packed tests share their files
+_MAX_DROPPED_REMEMBERED = 100_000
+_SHORT_REFERENCE_SECONDS, _SHORT_REFERENCE_FACTOR = 0.25, 5  # of its quickest run
 _RECIPES_PER_SEED = 1_000_003  # so that two seeds of a search give different inputs
 _ADVANCE_SECONDS = 0.05  # charged to a heavy generator at once, so that another job takes another
 _EARLY_SHARE = 1 / 3  # of the time
@@ -67,13 +72,16 @@ class FuzzCampaign:
     hypothesis: Host
     diagnostics: Diagnostics
     seed: int
+    strategies: Strategies
     distinct: int = 0
     dropped: Dropped | None = None  # inputs of a spec
     last_dropped: BrokenProblem | None = None
     variety: Variety = field(default_factory=Variety)
     doubts_reference: bool = False  # it is not known to print anything
     error: BrokenProblem | None = None  # the first of the problem's own programs
-    seen: set[int] = field(default_factory=set)
+    seen: SeenInputs = field(default_factory=SeenInputs)
+    _least_reference_seconds: float = math.inf
+    _short_reference: Reference | None = None  # once it has been too slow for an input of a spec
     _errors: int = 0
     _distinct_at_error: int = 0
     _dropped_inputs: set[int] = field(default_factory=set)
@@ -98,6 +106,8 @@ class FuzzCampaign:
     def oracle(self) -> Oracle:
         """A solver that is set aside has no vote, as long as two others do."""
         oracle = self.reductions.oracle
+        if self._short_reference:
+            return oracle._replace(reference=self._short_reference)
         pairs = zip(self.targets, self._solvers, strict=True) if oracle.voters else ()
         quick = (own for target, own in pairs if not target.is_set_aside)
         voting = {voter.solver for voter in oracle.voters}
@@ -166,8 +176,16 @@ class FuzzCampaign:
         return max(self.reductions.deadline, time.monotonic() + longest) + OVERRUN_SECONDS
 
     def take_side_step(self, *, shares_jobs: bool = True) -> Step | None:
-        """A reduction, or a turn of a solver that is set aside. Where these `shares_jobs` with
-        the batches, half of the jobs stay with solvers that have had few inputs."""
+        """A reduction, a turn of a solver that is set aside, or one of another strategy."""
+        if step := self._take_follow_up(shares_jobs=shares_jobs):
+            return step
+        if not self.is_searching():
+            return None
+        return self.strategies.take(self, has_had_inputs=not self._lacks_inputs(MIN_INPUTS))
+
+    def _take_follow_up(self, *, shares_jobs: bool) -> Step | None:
+        """Where these `shares_jobs` with the batches, half of the jobs stay with solvers that have
+        had few inputs."""
         slow, reductions, is_searching = self.slow, self.reductions, self.is_searching()
         shares_jobs &= is_searching
         is_urgent = shares_jobs and self._is_search_urgent()
@@ -195,40 +213,67 @@ class FuzzCampaign:
         recipe, inputs = Recipe(0), min(2 ** min(number, most.bit_length()), most)
         if generator in self.schedules:
             recipe, inputs = self.schedules[generator].next_batch()
-        first = self.seed * _RECIPES_PER_SEED + self._recipes_given + 1
-        self._recipes_given += inputs
-        recipes = [recipe._replace(seed=(first + offset) % MAX_SEED) for offset in range(inputs)]
         # Steering would hide that a generator always prints the same.
         is_steered = (
             generator.can_be_steered
             and number // len(self.generators) % _STEERED_EVERY == _STEERED_EVERY - 1
             and len(self.variety.texts) >= _PLAIN_BEFORE_STEERING
         )
+        inputs = min(inputs, _MAX_STEERED_BATCH) if is_steered else inputs
+        first = self.seed * _RECIPES_PER_SEED + self._recipes_given + 1
+        self._recipes_given += inputs
+        recipes = [recipe._replace(seed=(first + offset) % MAX_SEED) for offset in range(inputs)]
         steering = self.hypothesis if is_steered else None
         return FuzzBatch(generator, recipes, self.input_format, self._solvers, steering)
+
+    def judge_samples(self, generator: Generator, samples: list[Sample], runner: Runner) -> None:
+        """Inputs that the guided search has made. A batch is steered as a whole, or not at all."""
+        for is_steered in (False, True):
+            if alike := [sample for sample in samples if sample.recipe.is_steered == is_steered]:
+                recipes = [sample.recipe for sample in alike]
+                batch = FuzzBatch(generator, recipes, self.input_format, self._solvers, None, alike)
+                with closing(run_batch(batch, self, runner)) as reports:
+                    self.record(batch, reports, lambda: 0.0)
+
+    def record_self_check(
+        self,
+        target: FuzzTarget,
+        trial: Trial,
+        oracle: Oracle,
+        generator: Generator,
+        samples: Sequence[Sample],
+    ) -> None:
+        shrink = ShrinkSample(generator, samples, self.hypothesis, self.diagnostics)
+        is_steered = any(sample.recipe.is_steered for sample in samples)
+        self_check = oracle if oracle.self_check else None
+        with self._lock:
+            if self.reductions.add(
+                target, trial, shrink, is_steered=is_steered, self_check=self_check
+            ):
+                target.count_failure(len(trial.input))
 
     def record(
         self, batch: FuzzBatch, reports: Iterable[Report], clock: Callable[[], float]
     ) -> bool:
         """`clock` says how long the batch has taken. Returns whether the rest is worth running."""
         generator, recipe = batch.generator, batch.recipes[0]
-        schedule, seconds, text_bytes = self.schedules.get(generator), 0.0, 0
+        schedule, seconds, text_bytes, tests = self._schedule_of(batch), 0.0, 0, 0
         for report in reports:
             if isinstance(report, Generated):
-                if generator.is_users_own and not report.recipe.is_steered:
+                if generator.is_users_own and not (report.recipe.is_steered or batch.samples):
                     self.variety.add_sample(generator, report)
             elif isinstance(report, Offered):
                 self.variety.add_tests(report.tests)
             elif isinstance(report, Ran):
                 self._record_file(batch, report)
                 seconds = max(seconds, report.reference_seconds)
-                text_bytes = max(text_bytes, report.text_bytes)
+                text_bytes, tests = max(text_bytes, report.text_bytes), tests + len(report.tests)
             elif not self._survives(batch, report):
                 return False
         with self._lock:
             self._spent[generator] += clock()
         if schedule and not batch.steering:
-            schedule.record(recipe, Cost(clock(), seconds, text_bytes))
+            schedule.record(recipe, Cost(clock(), seconds, text_bytes, tests))
         return True
 
     def end(self, error: BrokenProblem) -> None:
@@ -236,9 +281,14 @@ class FuzzCampaign:
 
     def _is_search_urgent(self) -> bool:
         is_early = time.monotonic() < self._started + self.seconds * _EARLY_SHARE
-        due = _FIRST_INPUTS if is_early else MIN_INPUTS
+        return self._lacks_inputs(_FIRST_INPUTS if is_early else MIN_INPUTS)
+
+    def _lacks_inputs(self, due: int) -> bool:
         quick = (target for target in self.targets if not (target.reducer or target.is_set_aside))
         return not self.variety.keeps_repeating and any(target.inputs < due for target in quick)
+
+    def _schedule_of(self, batch: FuzzBatch) -> Schedule | None:
+        return None if batch.samples else self.schedules.get(batch.generator)
 
     def _run_backlog(self, target: FuzzTarget, backlog: list[Waiting], runner: Runner) -> None:
         def run(batch: FuzzBatch, file: Postponed, new_tests: int) -> None:
@@ -288,13 +338,13 @@ class FuzzCampaign:
         """Returns whether the batch goes on."""
         error, recipe = failure.error, batch.recipes[0]
         if failure.ends_the_batch:
-            schedule = self.schedules.get(batch.generator)
+            schedule = self._schedule_of(batch)
             if not (schedule and schedule.avoids_failure(recipe, str(error))):
                 self.end(error)
             return False
-        if batch.steering:  # a brute force need not cope with extremes that it never meets
+        if batch.is_steered:  # a brute force need not cope with extremes that it never meets
             return False
-        if self._is_excused(error, batch.generator, recipe):
+        if self._is_excused(error, batch):
             return not error.is_limit
         if error.input is not None and not error.input.strip():
             cause = f"{batch.generator.name} printed nothing for {recipe}, and on that empty input"
@@ -302,39 +352,51 @@ class FuzzCampaign:
         self._record_error(error, weight=1)
         return True
 
-    def _is_excused(self, error: BrokenProblem, generator: Generator, recipe: Recipe) -> bool:
+    def _is_excused(self, error: BrokenProblem, batch: FuzzBatch) -> bool:
         """Whether the reference's failure may be due to an input that is too large, or illegal."""
-        schedule = self.schedules.get(generator)
-        is_too_large = bool(
-            schedule and error.is_limit and schedule.is_too_large(recipe, str(error))
+        schedule = self._schedule_of(batch)
+        is_too_large = error.is_limit and bool(
+            batch.samples or (schedule and schedule.is_too_large(batch.recipes[0], str(error)))
         )
-        if generator.spec is None:
+        if batch.generator.spec is None:
             return is_too_large
+        if is_too_large:
+            self._shorten_reference()
         if is_excused := is_too_large or self.input_format.may_be_illegal:
             with self._lock:
                 if (digest := digest_of(error.input or b"")) not in self._dropped_inputs:
-                    self._dropped_inputs.add(digest)
                     self.dropped, self.last_dropped = as_dropped(error).merged(self.dropped), error
+                if len(self._dropped_inputs) < _MAX_DROPPED_REMEMBERED:
+                    self._dropped_inputs.add(digest)
         return is_excused
+
+    def _shorten_reference(self) -> None:
+        """A brute force has many ways to be too slow, and each would take its whole limit."""
+        reference = self.reductions.oracle.reference
+        seconds = _SHORT_REFERENCE_FACTOR * self._least_reference_seconds
+        if reference and not self._short_reference and not self.generators[1:]:
+            seconds = min(max(seconds, _SHORT_REFERENCE_SECONDS), reference.limits.seconds)
+            limits = reference.limits._replace(seconds=round(seconds, 2))
+            self._short_reference = reference._replace(limits=limits)
 
     def _record_file(self, batch: FuzzBatch, ran: Ran) -> None:
         with self._lock:
-            self._files += 1
+            self._files += ran.files
+            least = min(self._least_reference_seconds, ran.reference_seconds)
+            self._least_reference_seconds = least
             self._has_output |= ran.has_output
-            fresh = set(ran.tests) - self.seen
-            self.distinct += len(fresh)
-            if len(self.seen) < _MAX_REMEMBERED:
-                self.seen |= fresh
+            fresh = sum(map(self.seen.add, ran.tests))
+            self.distinct += fresh
             for at, seconds in ran.seconds.items():
                 target = self.targets[at]
                 if at not in ran.waiting:
-                    target.count_run(len(fresh), ran.test_bytes, seconds, ran.host)
+                    target.count_run(fresh, ran.test_bytes, seconds, ran.host, ran.files)
                     self.slow.review(target, ran.reference_seconds)
                 if trial := ran.failures.get(at):
                     self._record_failure(target, trial, batch, ran.samples, is_new=bool(fresh))
             for at in ran.waiting:
                 assert ran.postponed
-                waiting = Waiting(batch, ran.postponed, len(fresh), at in ran.seconds)
+                waiting = Waiting(batch, ran.postponed, fresh, at in ran.seconds)
                 self.slow.postpone(self.targets[at], waiting)
 
     def _record_failure(
@@ -348,7 +410,7 @@ class FuzzCampaign:
     ) -> None:
         target.failures += is_new or not target.failures
         shrink = ShrinkSample(batch.generator, samples, self.hypothesis, self.diagnostics)
-        self.reductions.add(target, trial, shrink, is_steered=bool(batch.steering))
+        self.reductions.add(target, trial, shrink, is_steered=batch.is_steered)
 
     def _record_error(self, error: BrokenProblem, *, weight: int) -> None:
         with self._lock:

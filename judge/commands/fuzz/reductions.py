@@ -12,6 +12,7 @@ from judge.grading.oracle import Oracle, Trial
 from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem, OutOfTime
 from judge.model.events import FailureFound
+from judge.model.verdict import Verdict
 from judge.reduce.passes import remove_tests
 from judge.reduce.reducer import Pass, Reducer
 from judge.runtime.runner import Runner
@@ -50,23 +51,36 @@ class Reductions:
         with self._lock:
             return bool(self.under_way or self._queue or self._limit_queue)
 
-    def add(self, target: FuzzTarget, trial: Trial, shrink: Pass, *, is_steered: bool) -> bool:
-        """Record a failure. Returns whether it is the solver's most conclusive, and is queued."""
+    def add(
+        self,
+        target: FuzzTarget,
+        trial: Trial,
+        shrink: Pass,
+        *,
+        is_steered: bool,
+        self_check: Oracle | None = None,
+    ) -> bool:
+        """Record a failure. Returns whether it is the solver's most conclusive, and is queued.
+
+        `self_check` is the oracle that judged it, if that was not the search's.
+        """
         is_trusted = not is_steered or self.input_format.validator is not None
         with self._lock:
             if not target.record_failure(trial, is_trusted):
                 return False
-            if not trial.result.disputed:  # a solver that crashes or hangs is no longer asked
+            # A solver that crashes, hangs or contradicts itself is no longer asked.
+            if not trial.result.disputed and trial.result.verdict is not Verdict.DIFF:
                 voters = tuple(voter for voter in self.oracle.voters if voter is not target.solver)
                 self.oracle = self.oracle._replace(voters=voters or self.oracle.voters)
             if target.reducer:
                 target.reducer.cancel()
-            reducer = Reducer(target.solver, trial, self.oracle, self.input_format, is_steered)
+            oracle = self_check or self.oracle
+            reducer = Reducer(target.solver, trial, oracle, self.input_format, is_steered)
             target.reducer, target.is_reducing = reducer, True
             queue = self._limit_queue if trial.result.verdict.is_limit else self._queue
             queue.append(partial(self._reduce, target, reducer, shrink))
             self._last_found, result = time.monotonic(), trial.result
-            if self.input_format.may_be_illegal:
+            if self.input_format.may_be_illegal and not reducer.is_on_a_sample:
                 result = result.as_diff("this input is legal")
             self.unreported_failures.append(
                 FailureFound(target.solver.solver, result, len(trial.input))
@@ -85,13 +99,13 @@ class Reductions:
 
     def confirm(self, reducer: Reducer, runner: Runner) -> None:
         is_limit = reducer.best.result.verdict.is_limit
-        until = self.deadline + OVERRUN_SECONDS if is_limit else self._end
+        until = self.deadline + OVERRUN_SECONDS if is_limit else self.end
         with suppress(OutOfTime), runner.until(until):
             runner.check_time()
             reducer.confirm(runner)
 
     @property
-    def _end(self) -> float:
+    def end(self) -> float:
         """However many failures are waiting."""
         return max(self.deadline, self._last_found) + _GRACE_SECONDS
 
@@ -102,10 +116,12 @@ class Reductions:
         fair_end = now + (self.deadline - now) * min(1, self.jobs / (others + 1))
         is_limit = reducer.best.result.verdict.is_limit
         try:
-            reducer.apply(
-                remove_tests, self.deadline if is_limit else self._end - OVERRUN_SECONDS, runner
-            )
-            reducer.apply(shrink, fair_end, runner)
+            if reducer.is_on_a_sample:  # no smaller input has a known answer
+                reducer.keep_as_found()
+            else:
+                until = self.deadline if is_limit else self.end - OVERRUN_SECONDS
+                reducer.apply(remove_tests, until, runner)
+                reducer.apply(shrink, fair_end, runner)
             if target.reducer is reducer:
                 self.confirm(reducer, runner)
                 target.is_reducing = target.reducer is not reducer
@@ -138,8 +154,6 @@ class Reductions:
             return
         inherit = partial(Reducer.inherit, donor=donor)
         if self.add(target, trial, inherit, is_steered=donor.is_steered):
-            target.failures += 1
-            target.inputs = max(target.inputs, target.failures)
-            target.max_bytes = max(target.max_bytes, len(trial.input))
+            target.count_failure(len(trial.input))
         elif (own := target.reducer) and own.offer(trial) and own.best is trial:
             inherit(own, runner)

@@ -1,5 +1,6 @@
 """What `fuzz` finds beyond verdicts."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 
@@ -7,3 +8,4 @@ class Fuzzing(NamedTuple):
     seed: int
     seconds: float
     answers_checked: bool = True  # False if it could see only crashes and limits
+    self_checks: Mapping[str, int] = {}  # the number of inputs, for each kind

@@ -18,6 +18,7 @@ from judge.grading.oracle import BuiltSolver
 _LEAST_SHORT_LIMIT = 0.1
 _FIRST_ROUND_SHARE = 1 / 8  # of the time, if every solver uses up its short limit
 _SLOWER_BY, _SECONDS_TO_TELL = 10, 0.3
+_PROCESS_SECONDS = 0.002  # a solver is not slow just because it needs a process for each input
 _MAX_BACKLOG_FILES, _MAX_BACKLOG_BYTES = 256, 8 * 2**20
 _STEP_SECONDS = 0.1
 
@@ -57,7 +58,8 @@ class SlowSolvers:
             (other.seconds_per_run for other in self._targets if other.runs and other.is_searching),
             default=target.seconds_per_run,
         )
-        target.is_set_aside = target.seconds_per_run > _SLOWER_BY * (quickest + reference_seconds)
+        usual = max(quickest + reference_seconds, _PROCESS_SECONDS)
+        target.is_set_aside = target.seconds_per_run > _SLOWER_BY * usual
 
     def postpone(self, target: FuzzTarget, waiting: Waiting) -> None:
         with self._lock:

@@ -18,4 +18,4 @@ def print_result(printer: ResultPrinter, view: FuzzView) -> None:
             cells = {"inputs": [f"{own.inputs:,}" if own else "" for own in tried], **cells}
         printer.table(solvers, words, cells)
 
-    printer.solvers(print_table)
+    printer.solvers(print_table, view.self_checks())

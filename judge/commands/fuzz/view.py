@@ -4,10 +4,19 @@ from collections.abc import Iterator
 
 from judge.commands.fuzz.result import Fuzzing
 from judge.model.results import SolverResult
+from judge.model.search import SelfCheckKind
 from judge.model.verdict import Verdict
 from judge.reporting.formatting import pluralize
 from judge.reporting.search_view import SearchView
 from judge.reporting.view import Conclusion, Fields, Totals, with_unjudged
+
+_SELF_CHECKS: dict[str, str] = {
+    SelfCheckKind.SAMPLE: "the known answers",
+    SelfCheckKind.SANITIZER: "sanitizers",
+    SelfCheckKind.RERUN: "a second run",
+    SelfCheckKind.UNOPTIMIZED: "a build with -O0",
+    SelfCheckKind.TEST_ORDER: "tests alone and together",
+}
 
 
 class FuzzView(SearchView[Fuzzing]):
@@ -28,10 +37,20 @@ class FuzzView(SearchView[Fuzzing]):
             line = f"No failure found in {pluralize(clean, 'solver')}"
             yield with_unjudged(line + f"; {failed:,} failed as expected" * (failed > 0), totals)
         else:
+            yield from [("Answers were not checked.", "yellow")] * bool(outcomes and are_unchecked)
             yield from super().conclusion(totals)
 
     def work(self) -> str:
         return f"fuzzed for {self.outcome.seconds:.1f} s, seed {self.outcome.seed}"
+
+    def self_checks(self) -> list[str]:
+        """A sentence on what else was tried, where a solver had no failure."""
+        tried = self.outcome.self_checks.items()
+        parts = [f"{_SELF_CHECKS[kind]} ({inputs:,})" for kind, inputs in tried]
+        has_passed = any(
+            solver.tried and not solver.counterexample for solver in self.result.solvers
+        )
+        return [f"Also tried, on so many inputs: {'; '.join(parts)}."] * bool(parts and has_passed)
 
     def why_no_verdict(self, solver: SolverResult) -> str:
         if cause := super().why_no_verdict(solver):
@@ -50,7 +69,9 @@ class FuzzView(SearchView[Fuzzing]):
         return f"no failure in {inputs}" * (solver.verdict is Verdict.AC)
 
     def problem_fields(self) -> Fields:
-        return self.outcome._asdict()
+        checks = self.outcome.self_checks.items()
+        listed = [{"kind": kind, "inputs": inputs} for kind, inputs in checks]
+        return self.outcome._asdict() | {"self_checks": listed}
 
 
 VIEW = FuzzView

@@ -4,13 +4,17 @@ import logging
 import time
 from collections.abc import Generator, Iterator
 from contextlib import suppress
+from functools import partial
 
 from judge.commands.fuzz.campaign import FuzzCampaign
+from judge.commands.fuzz.faults import locate_fault
 from judge.commands.fuzz.reductions import Reductions
 from judge.commands.fuzz.remote import RemoteCampaign
 from judge.commands.fuzz.result import Fuzzing
+from judge.commands.fuzz.setup import build_strategies
 from judge.commands.fuzz.shortfall import Shortfalls
 from judge.commands.fuzz.target import FuzzTarget
+from judge.commands.fuzz.variants import Variants
 from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.events import Event, FailureFound, Progress
 from judge.model.plan import Plan
@@ -28,6 +32,7 @@ from judge.workflows.searching.findings import Findings, has_known_output
 
 _log = logging.getLogger(__name__)
 
+_WORKERS_PER_SOLVER, _OTHER_WORKERS = 8, 12  # each way to run a program has its own
 _SEED_REMEDY = "it should vary with its first argument, as with srand(atoi(argv[1]))"
 
 
@@ -43,10 +48,12 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     uses_spec = sources[-1].spec is not None
     oracle = for_spec_inputs(oracle, plan) if uses_spec and not sources[1:] else oracle
     targets = list(map(FuzzTarget, builds.solvers))
-    local.keep_workers_for(len(targets) + 6)
+    local.keep_workers_for(_WORKERS_PER_SOLVER * len(targets) + _OTHER_WORKERS)
     hypothesis, started = build_host(None, plan, context), time.monotonic()
     reductions = Reductions(targets, oracle, input_format, started + plan.seconds, local.jobs)
     schedule = schedule_for(sources[-1], plan, oracle.checks_answers, input_format, seed)
+    variants = Variants(context.builder, context.diagnostics)
+    strategies = build_strategies(plan, targets, sources, reductions, variants, seed)
     campaign = FuzzCampaign(
         targets=targets,
         generators=sources,
@@ -55,6 +62,7 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         hypothesis=hypothesis,
         diagnostics=context.diagnostics,
         seed=seed,
+        strategies=strategies,
         doubts_reference=bool(targets) and oracle.compares_outputs and not has_known_output(plan),
     )
     context.builder.stop_tracing()
@@ -74,8 +82,9 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
                 failing=sum(target.reducer is not None for target in targets),
             )
         local.map(reductions.confirm, [target.reducer for target in targets if target.reducer])
+        local.map(partial(locate_fault, variants, reductions), targets)
         ignores_seed = local.call(campaign.variety.ignores_its_seed)
-    search = Fuzzing(seed, time.monotonic() - started, oracle.checks_answers)
+    search = Fuzzing(seed, time.monotonic() - started, oracle.checks_answers, strategies.checked)
     if schedule and schedule.summary() and not all(target.reducer for target in targets):
         context.diagnostics.notes.append(schedule.summary())
     findings = Findings(

@@ -49,6 +49,7 @@ class DaskExecutor(Executor):
             languages=builder.languages,
             cold=builder.cold,
             sanitize=builder.sanitize,
+            fork_servers=builder.fork_servers,
             sandbox=bool(builder.sandbox),
             reuses_cache=builder.cache.reuse,
         )

@@ -44,6 +44,7 @@ class Job(NamedTuple):
     languages: Languages
     cold: bool
     sanitize: bool
+    fork_servers: bool
     sandbox: bool
     reuses_cache: bool
 
@@ -71,7 +72,13 @@ class RemoteWorker:
             with closing(Runner(self._scratch)) as runner:
                 sandbox = Sandbox([folder, self._cache.folder], memo, runner)
         self._builder = Builder(
-            job.languages, self._cache, memo, cold=job.cold, sanitize=job.sanitize, sandbox=sandbox
+            job.languages,
+            self._cache,
+            memo,
+            cold=job.cold,
+            sanitize=job.sanitize,
+            fork_servers=job.fork_servers,
+            sandbox=sandbox,
         )
 
     def do(self, work: bytes, units: Sequence[bytes], payloads: Sequence[Payload]) -> ChunkOutcome:

@@ -18,11 +18,11 @@ _MESSAGE_START, _MESSAGE_END = 16, 8
 _FIRST_TRANSCRIPT_LINES, _LAST_TRANSCRIPT_LINES = 4, 10
 
 
-def print_evidence(console: Console, evidence: Evidence, expected_title: str = "expected") -> None:
+def print_evidence(console: Console, evidence: Evidence) -> None:
     file = f"{escape_control(display_path(evidence.input_file))}" if evidence.input_file else ""
     print_excerpt(console, "input", evidence.input, file)
     if evidence.expected:
-        print_excerpt(console, expected_title, evidence.expected)
+        print_excerpt(console, evidence.expected_title, evidence.expected)
     if evidence.is_interactive:
         _print_transcript(console, evidence.actual)
     else:

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from judge.model.options import Options
 from judge.model.results import CaseResult, ProblemResult, SolverResult
+from judge.model.search import SelfCheckKind
 from judge.model.verdict import Verdict
 from judge.reporting import messages
 from judge.reporting.causes import with_one_cause
@@ -192,7 +193,8 @@ class ResultPrinter:
             self._evidence(failure)
             print_question(self.console, question_about(example))
             self._say(Text(escape_control(messages.provenance(example))), indent=2)
-            if file := example.original.case_file if example.original else example.case_file:
+            original = None if example.self_check else example.original
+            if file := original.case_file if original else example.case_file:
                 self.replay(result, file, is_disputed=failure.disputed)
         else:
             how = "" if result.verdict.is_failure or result.score else " never failed"
@@ -205,11 +207,13 @@ class ResultPrinter:
 
     def _evidence(self, case: CaseResult) -> None:
         if case.evidence and case.verdict is not Verdict.JE:
-            print_evidence(self.console, case.evidence, "other" if case.disputed else "expected")
+            print_evidence(self.console, case.evidence)
 
     def replay(self, result: SolverResult, file: Path, *, is_disputed: bool) -> None:
-        plan = self.result.plan
-        self._command(replay_command(self._options, plan, result.solver, file, is_disputed))
+        plan, options, example = self.result.plan, self._options, result.counterexample
+        if example and example.is_undefined and example.self_check is SelfCheckKind.SANITIZER:
+            options = options._replace(sanitize=True)
+        self._command(replay_command(options, plan, result.solver, file, is_disputed))
 
     def say(self, words: str, style: str = "", indent: int = 0) -> None:
         self._say(Text(escape_control(words), style), indent)

@@ -51,12 +51,12 @@ class Script:
             del sys.modules[name]
         self._namespace = vars(sys.modules["__main__"])
 
-    def prepare(self, home: str) -> None:
-        """Import ahead. `home` is the folder of those modules that are not standard ones."""
-        sys.path[:1] = [os.path.realpath(home)] if home else []
+    def prepare(self, homes: tuple[str, ...]) -> None:
+        """Import ahead. `homes` are the folders of those modules that are not standard ones."""
+        sys.path[:1] = map(os.path.realpath, homes)
         self._undercount_kib = self._warm_start()
         self._start_kib = resident_kib(without_files=True)
-        sys.path[: bool(home)] = [""]
+        sys.path[: len(homes)] = [""]
 
     def load(
         self,

@@ -52,7 +52,7 @@ def serve() -> Script:
 
 
 def _serve(judge: int, stdin: int, stdout: int, stderr: int, batch: int, code: int) -> Script:
-    preload, home, file_names, limits, folder, working_folder, role, *restrictions = receive(judge)
+    preload, homes, file_names, limits, folder, working_folder, role, *restrictions = receive(judge)
     sandbox, is_confined = restrictions
     supervisor_for = _supervisor_kind(role)
     if sandbox:
@@ -87,7 +87,7 @@ def _serve(judge: int, stdin: int, stdout: int, stderr: int, batch: int, code: i
         own_modules = [name for name in sys.modules if name not in sys.argv[3]]
         script = Script(preload, own_modules, code, f"{folder}/code", is_private=bool(sandbox))
         script.kept_alive = sys._getframe()  # with all that this function holds
-        script.prepare(home)
+        script.prepare(homes)
     os.access(READY, os.F_OK)
     while True:
         program, arguments, has_files, spans, *parameters = receive(judge)

@@ -74,9 +74,7 @@ def _passes_the_smallest(
 ) -> bool:
     """If so, they are this problem's cases."""
     answered = sorted((case for case in cases if case.answer), key=lambda case: size_of(case.input))
-    tasks = [
-        Task(built.program, built.setup.limits, _cleaned(case), check) for case in answered[:3]
-    ]
+    tasks = [Task(built.program, built.setup.limits, cleaned(case), check) for case in answered[:3]]
     results = context.local.map(grade, tasks)
     return bool(results) and all(result.verdict is Verdict.AC for result in results)
 
@@ -97,7 +95,7 @@ def _require_right(
     failures: dict[int, CaseResult] = {}
 
     def attempt(at: int, runner: Runner) -> CaseResult:
-        return grade(Task(reference.program, reference.limits, _cleaned(cases[at]), check), runner)
+        return grade(Task(reference.program, reference.limits, cleaned(cases[at]), check), runner)
 
     def record(at: int, result: CaseResult) -> None:
         if result.verdict.is_failure and not result.may_be_another_answer:
@@ -116,7 +114,7 @@ def _require_right(
     return warning
 
 
-def _cleaned(case: Case) -> Case:
+def cleaned(case: Case) -> Case:
     given, answer = case.input, case.answer or b""
     if case.settings.is_verbatim or (is_clean(given) and is_clean(answer)):
         return case

@@ -11,7 +11,7 @@ from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.plan import Plan
 from judge.model.problem import cases_in
 from judge.model.results import FailingInput, SolverResult
-from judge.model.search import Dropped, SearchCounts
+from judge.model.search import Dropped, SearchCounts, SelfCheckKind
 from judge.model.verdict import Verdict, any_of
 from judge.reduce.reducer import Reducer
 from judge.runtime.runner import Runner
@@ -112,7 +112,8 @@ class Findings:
         as_expected = solver.expectation.permits(verdict) and not example.result.disputed
         is_meant = solver.expectation.may_fail and verdict is not Verdict.DIFF
         is_extreme = example.is_steered and not example.is_validated
-        if not (self._context.options.no_save or is_meant or is_extreme or example.has_free_part):
+        is_pointless = example.has_free_part and not example.self_check
+        if not (self._context.options.no_save or is_meant or is_extreme or is_pointless):
             with warning_if_unsaved(self._context.diagnostics):
                 example = self._save(built, example)
         if not as_expected:
@@ -122,6 +123,11 @@ class Findings:
 
     def _save(self, built: BuiltSolver, example: FailingInput) -> FailingInput:
         """What may be illegal does not join the cases."""
+        if example.self_check is SelfCheckKind.SAMPLE:
+            evidence = example.result.evidence
+            return example._replace(case_file=evidence and evidence.input_file)
+        if example.self_check:
+            return save_unconfirmed(example, built.solver, self._plan)
         if (original := example.original) and not self._oracle.has_free_part(*original[:2]):
             path, _ = self._save_case(built, original.input, original.expected)
             example = example._replace(original=original._replace(case_file=path))

@@ -50,7 +50,7 @@ def save_unconfirmed(example: FailingInput, solver: Solver, plan: Plan) -> Faili
         return example
     own = plan.problem.folder
     cases = own / REGRESSION if own else folder_of_cases(plan) or start.parent
-    answer = example.expected if plan.reference else None
+    answer = example.expected if plan.reference or example.self_check else None
     (folder := unconfirmed_folder(plan, start.parent)).mkdir(parents=True, exist_ok=True)
     path, _ = save_numbered(folder / start.name, example.input, answer, also_free_in=cases)
     return example._replace(case_file=path, is_new_case=True, case_folder=cases)

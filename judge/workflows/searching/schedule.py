@@ -2,9 +2,11 @@
 
 import threading
 from abc import ABC, abstractmethod
+from collections import Counter
 from typing import NamedTuple
 
 from judge.inputs.generators import Recipe
+from judge.spec.extremes import EXTREMES
 from judge.spec.model import Spec
 from judge.spec.sampling.base import MAX_SIZE
 
@@ -15,6 +17,7 @@ class Cost(NamedTuple):
     seconds: float  # on the clock, for all of it
     reference_seconds: float  # for its heaviest input
     text_bytes: int  # likewise
+    new_inputs: int | None = None  # that had not been run before, if that is known
 
 
 class Schedule(ABC):
@@ -48,15 +51,21 @@ _SIZE_SHARES = (1, 2, 3, 4, 4, 4, 3, 2, 2, 2, 1.5, 1, 0.7, 0.5, 0.5)
 _BITS = (1, 2, 3, 5, 7, 10, 14, 20, 30, None)
 _BIT_SHARES = (2, 4, 3, 2, 1.5, 1, 0.5, 0.5, 0.5, 5)
 _QUICK_SECONDS = 0.15  # a reference this slow may be far slower at the next step
-_BATCH_SECONDS, _MAX_BATCH = 0.05, 32
-_MAX_SIZE_AT_FIRST = 200  # until this many batches have been run:
-_BATCHES_BEFORE_LARGE = 60
+_BATCH_SECONDS, _MAX_BATCH = 0.1, 256
+_LARGE = 200  # a size above this is first tried once, and at its extremes
+_EXTREME_SHARE = 150  # against some 700 for all the others
+_FIRST_VISIT_WEIGHT = 0.2  # of what it is expected to cost
+_LEAST_NOVELTY = 0.1
 
 _Cell = tuple[int, int]  # indexes of a size and of a number of bits
 
 
 class SpecSchedule(Schedule):
-    """Shares the time among sizes and magnitudes. Each is tried once one below it was quick."""
+    """Shares the time among sizes and magnitudes. Each is tried once one below it was quick.
+
+    Those that keep giving the same inputs get less of it. The largest inputs with the largest
+    values get more, until each of their extremes has been tried.
+    """
 
     def __init__(self, spec: Spec, max_size: int = MAX_SIZE) -> None:
         largest = max((field.high for field in spec.fields if field.is_size), default=0)
@@ -73,38 +82,44 @@ class SpecSchedule(Schedule):
         self._counts: dict[Recipe, tuple[_Cell, int]] = {}
         self._least_seconds = 1.0  # the reference's start-up
         self._closed: set[_Cell] = set()
-        self._batches = 0
+        self._visits = Counter[_Cell]()
         self._lock = threading.Lock()
 
     def next_batch(self) -> tuple[Recipe, int]:
         with self._lock:
-            self._batches += 1
             cells = [cell for cell in self._spent if self._is_open(cell)] or [(0, 0)]
             cell = min(cells, key=lambda cell: (self._spent[cell] / self._share(cell), sum(cell)))
             seconds = self._per_input.get(cell)
             count = 2 if seconds is None else int(min(max(1, _BATCH_SECONDS / seconds), _MAX_BATCH))
-            count = 1 if seconds is None and self._size(cell) > _MAX_SIZE_AT_FIRST else count
+            extreme = self._visits[cell] if self._has_extremes(cell) else None
+            if extreme is not None or (seconds is None and self._size(cell) > _LARGE):
+                count = 1
+            self._visits[cell] += 1
             self._spent[cell] += 0.005  # so that another job takes another
             recipe = Recipe(0, _SIZES[self._sizes[cell[0]]], bits=_BITS[self._bits[cell[1]]])
             self._counts[recipe] = cell, count
-            return recipe, count
+            return recipe._replace(extreme=extreme), count
 
     def record(self, recipe: Recipe, cost: Cost) -> None:
         with self._lock:
-            cell, count = self._counts[recipe._replace(seed=0)]
-            self._spent[cell] += cost.seconds
-            self._per_input[cell] = max(cost.seconds / count, 1e-4)
+            cell, count = self._counts[recipe._replace(seed=0, extreme=None)]
+            novelty = 1 if cost.new_inputs is None else cost.new_inputs / count
+            self._spent[cell] += cost.seconds / min(max(novelty, _LEAST_NOVELTY), 1)
+            self._per_input[cell] = per_input = max(cost.seconds / count, 1e-4)
             self._least_seconds = min(self._least_seconds, cost.reference_seconds or 1)
-            if cost.reference_seconds - self._least_seconds < _QUICK_SECONDS:
-                for size, bits in ((cell[0] + 1, cell[1]), (cell[0], cell[1] + 1)):
-                    if size < len(self._sizes) and bits < len(self._bits):
-                        self._spent.setdefault((size, bits), 0)
-            else:
-                self._closed |= {(cell[0] + 1, cell[1]), (cell[0], cell[1] + 1)}
+            neighbours = (cell[0] + 1, cell[1]), (cell[0], cell[1] + 1)
+            if cost.reference_seconds - self._least_seconds >= _QUICK_SECONDS:
+                self._closed.update(neighbours)
+                return
+            for size, bits in neighbours:
+                if size < len(self._sizes) and bits < len(self._bits):
+                    growth = self._size((size, bits)) / max(1, self._size(cell))
+                    expected = per_input * growth * (self._size((size, bits)) > _LARGE)
+                    self._spent.setdefault((size, bits), _FIRST_VISIT_WEIGHT * expected)
 
     def is_too_large(self, recipe: Recipe, cause: str) -> bool:
         with self._lock:
-            cell, _ = self._counts[recipe._replace(seed=0)]
+            cell, _ = self._counts[recipe._replace(seed=0, extreme=None)]
             self._closed |= {cell} if any(cell) else set()
             return any(cell)
 
@@ -116,12 +131,18 @@ class SpecSchedule(Schedule):
         return float(min(_SIZES[self._sizes[cell[0]]], self._largest))
 
     def _is_open(self, cell: _Cell) -> bool:
-        if self._size(cell) > _MAX_SIZE_AT_FIRST and self._batches < _BATCHES_BEFORE_LARGE:
-            return False
         return not any(cell[0] >= size and cell[1] >= bits for size, bits in self._closed)
 
+    def _has_extremes(self, cell: _Cell) -> bool:
+        """Whether some are still to be tried."""
+        is_top = self._sizes[cell[0]] == len(_SIZES) - 1
+        wanted = len(EXTREMES) if is_top else self._size(cell) > _LARGE
+        return _BITS[self._bits[cell[1]]] is None and self._visits[cell] < wanted
+
     def _share(self, cell: _Cell) -> float:
-        is_largest = self._sizes[cell[0]] == len(_SIZES) - 1 and self._largest <= _MAX_SIZE_AT_FIRST
+        if self._has_extremes(cell):
+            return _EXTREME_SHARE
+        is_largest = self._sizes[cell[0]] == len(_SIZES) - 1 and self._largest <= _LARGE
         return (3 if is_largest else _SIZE_SHARES[self._sizes[cell[0]]]) * _BIT_SHARES[
             self._bits[cell[1]]
         ]

@@ -1,0 +1,165 @@
+"""The part of a search that holds each solver against itself. It needs no reference, so its inputs
+may be larger than a brute force can answer."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count
+
+from judge.build.instrumentation import Instrumentation, first_error
+from judge.checking.checker import Checker
+from judge.commands.fuzz.target import FuzzTarget
+from judge.commands.fuzz.variants import Variants
+from judge.grading.oracle import Oracle, Trial
+from judge.grading.self_checks.base import SelfCheck, outputs_of
+from judge.grading.self_checks.order import OrderCheck
+from judge.grading.self_checks.reruns import RerunCheck, UnoptimizedCheck, reruns_of
+from judge.grading.self_checks.samples import SampleCheck
+from judge.grading.self_checks.sanitizer import SanitizerCheck, SanitizersFail
+from judge.inputs.generators import MAX_SEED, Generator, Recipe, Sample
+from judge.inputs.input_format import InputFormat
+from judge.model.errors import BrokenProblem
+from judge.model.problem import Case
+from judge.model.search import SelfCheckKind
+from judge.runtime.runner import Runner, WorkerLost
+from judge.workflows.searching.schedule import Cost, Schedule
+
+_MAX_INPUTS, _STEP_SECONDS, _MAX_SUSPECTS, _MAX_OFFERED = 64, 0.1, 3, 512
+
+# Takes a failure, the oracle that judged it, and the samples that its input came from.
+Report = Callable[[FuzzTarget, Trial, Oracle, Generator, Sequence[Sample]], None]
+
+
+class SelfChecks:
+    """One thread at a time takes its steps."""
+
+    def __init__(
+        self,
+        generator: Generator,
+        schedule: Schedule | None,
+        input_format: InputFormat,
+        samples: Sequence[Case],
+        variants: Variants,
+        seed: int,
+    ) -> None:
+        self.inputs = Counter[SelfCheckKind]()  # that each has been tried on, for any solver
+        self.offered: deque[Sample] = deque(maxlen=_MAX_OFFERED)  # by the guided search
+        self._generator, self._schedule, self._format = generator, schedule, input_format
+        self._samples, self._variants = samples, variants
+        self._seeds = count(MAX_SEED // 2 + seed * 1_000_003)
+        self._checks: dict[FuzzTarget, dict[SelfCheckKind, SelfCheck | None]] = {}
+        self._seconds = Counter[FuzzTarget]()  # in microseconds
+        self._count, self._steps = 1, 0
+
+    def next_target(self, targets: Sequence[FuzzTarget]) -> FuzzTarget | None:
+        return min(targets, key=self._seconds.__getitem__, default=None)
+
+    def check_samples(
+        self, target: FuzzTarget, oracle: Oracle, report: Report, runner: Runner
+    ) -> None:
+        check = SampleCheck(oracle, self._samples)
+        for text in check.suspects(target.solver, (), (), runner):
+            if (trial := check.trial(target.solver, text, runner)).is_failure:
+                report(target, trial, _judged_by(check, oracle), self._generator, ())
+                return
+            self.inputs[check.kind] += 1
+
+    def step(self, target: FuzzTarget, oracle: Oracle, report: Report, runner: Runner) -> None:
+        started, solver = time.monotonic(), target.solver
+        recipe, samples = self._next_inputs(runner)
+        texts = [sample.text for sample in samples]
+        outputs = list(outputs_of(solver.program, solver.setup.limits, texts, runner))
+        solving_seconds = (time.monotonic() - started) / max(1, len(texts))
+        if self._schedule and recipe and len(outputs) < len(texts):
+            self._schedule.is_too_large(recipe, "")
+        del texts[len(outputs) :]
+        crashing = [text for text, output in zip(texts, outputs, strict=True) if output is None]
+        for at, check in enumerate(self._checks_for(target, oracle)):
+            suspects = iter(crashing) if crashing and not at else None
+            try:
+                suspects = suspects or check.suspects(solver, texts, outputs, runner)
+                for text, _ in zip(suspects, range(_MAX_SUSPECTS), strict=False):
+                    if found := self._failure(target, check, text, oracle, runner):
+                        report(target, *found, self._generator, samples)
+                        break
+                self.inputs[check.kind] += len(texts)
+            except SanitizersFail as error:
+                self._variants.warn_of_sanitizers(first_error(error))
+                self._checks[target][check.kind] = None
+                del self.inputs[check.kind]
+        seconds = time.monotonic() - started
+        self._seconds[target] += int(seconds * 10**6) + 1
+        self._count = max(
+            1, min(int(_STEP_SECONDS * len(texts) / seconds), 2 * self._count, _MAX_INPUTS)
+        )
+        if self._schedule and recipe:
+            largest = max(map(len, texts), default=0)
+            self._schedule.record(recipe, Cost(seconds, solving_seconds / 4, largest))
+
+    def _next_inputs(self, runner: Runner) -> tuple[Recipe | None, list[Sample]]:
+        """Every other step takes the inputs that have reached new branches."""
+        self._steps += 1
+        if self.offered and self._steps % 2:
+            return None, [
+                self.offered.popleft() for _ in range(min(len(self.offered), _MAX_INPUTS))
+            ]
+        recipe, wanted = self._schedule.next_batch() if self._schedule else (Recipe(0), self._count)
+        recipes = [recipe._replace(seed=next(self._seeds) % MAX_SEED) for _ in range(wanted)]
+        try:
+            return recipe, list(self._generator.samples(recipes, self._format, runner))
+        except BrokenProblem as error:  # the rest of the search reports a broken generator
+            if self._schedule:
+                self._schedule.avoids_failure(recipe, str(error))
+            return None, []
+
+    def _checks_for(self, target: FuzzTarget, oracle: Oracle) -> Iterator[SelfCheck]:
+        """Those that are ready, and can find more than is known of this solver."""
+        program, checks = target.solver.program, self._checks.setdefault(target, {})
+        compares = not isinstance(oracle.check, Checker)  # a checker allows any right answer
+        sanitized = self._variants.get(program, Instrumentation.SANITIZERS)
+        if sanitized and SanitizerCheck.kind not in checks:
+            checks[SanitizerCheck.kind] = SanitizerCheck(oracle, sanitized)
+        if compares and RerunCheck.kind not in checks:
+            is_python = self._variants.is_python(program)
+            checks[RerunCheck.kind] = RerunCheck(oracle, reruns_of(program, is_python=is_python))
+            if self._format.has_tests:
+                checks[OrderCheck.kind] = OrderCheck(oracle, self._format, self._samples)
+        unoptimized = program.binary and self._variants.get(
+            program, Instrumentation.COVERAGE_AND_FILLING
+        )
+        if compares and unoptimized and UnoptimizedCheck.kind not in checks:
+            checks[UnoptimizedCheck.kind] = UnoptimizedCheck(oracle, unoptimized)
+        for kind in SelfCheckKind:
+            check = checks.get(kind)
+            if check and target.is_searching and (check.may_give_wa or target.may_gain_from_diff):
+                yield check
+
+    def _failure(
+        self, target: FuzzTarget, check: SelfCheck, text: bytes, oracle: Oracle, runner: Runner
+    ) -> tuple[Trial, Oracle] | None:
+        """The search's own oracle is asked too, since it can say what the right answer is."""
+        solver = target.solver
+        with suppress(WorkerLost, BrokenProblem):
+            found = check.trial(solver, text, runner)
+            if not found.is_failure or found.result.verdict.is_limit:
+                return None
+            is_order = check.kind is SelfCheckKind.TEST_ORDER and oracle.reference
+            tests = self._format.split([text], runner)[0] if is_order else []
+            try:
+                for each in (text, *(self._format.join([test], runner) for test in tests)):
+                    trial = oracle.trial(solver, each, runner)
+                    if trial.is_failure and not trial.result.may_be_another_answer:
+                        return trial, oracle
+            except BrokenProblem as error:
+                if not error.is_limit:  # the input may be illegal
+                    return None
+            else:
+                if is_order:  # the reference's answers depend on the order in the same way
+                    return None
+            return found, _judged_by(check, oracle)
+        return None
+
+
+def _judged_by(check: SelfCheck, oracle: Oracle) -> Oracle:
+    return Oracle(oracle.check, None, settings=oracle.settings, self_check=check)
