@@ -21,6 +21,8 @@ def main(words: list[str] | None = None) -> int:
     if os.name != "posix":
         return print_error("this needs Linux or macOS; on Windows, run it in WSL (wsl --install)")
     _prepare_streams()
+    # A job that has waited for a program must not then wait long for one that makes inputs.
+    sys.setswitchinterval(0.0005)
     for number in stop_signals():  # by default, two of them would skip the clean-up
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, interrupt_once)

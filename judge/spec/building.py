@@ -43,7 +43,7 @@ def repair_input(spec: Spec, instance: Instance, chance: Chance, rounds: int) ->
 
 def draw_field(spec: Spec, instance: Instance, field: Field, sampler: ValueSampler) -> None:
     rules = spec.rules_on[field]
-    for rule in (rule for rule in rules if field in rule.drawn_fields):
+    for rule in spec.drawing_rules[field]:
         # A field that is known has passed its checks, and must stay as it is.
         if instance.columns.keys().isdisjoint(rule.drawn_fields):
             rule.draw(instance, sampler)
@@ -54,7 +54,7 @@ def draw_field(spec: Spec, instance: Instance, field: Field, sampler: ValueSampl
     if field.length:
         _limit_volume(sum(instance.columns[field.length]), field, sampler.size)
     room = 1
-    if any(rule.is_distinct for rule in rules):
+    if field in spec.distinct_fields:
         room = 2 * max(instance.counts[field.scope]) * math.prod(rule.spacing for rule in rules)
     if (values := sampler.column(instance, field, room)) is None:
         raise IllegalInput(line=max((rule.line for rule in rules), default=field.line))

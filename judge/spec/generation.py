@@ -17,17 +17,17 @@ _LARGE = 1000  # an attempt at such a size takes long
 
 class _Failures:
     def __init__(self) -> None:
-        self._lines = Counter[tuple[int, bool]]()
+        self._lines: list[tuple[int, bool]] = []
 
     def add(self, error: IllegalInput) -> None:
-        self._lines[error.line, isinstance(error, InputTooLarge)] += 1
+        self._lines.append((error.line, isinstance(error, InputTooLarge)))
 
     def as_error(self, what: str, advice: str) -> SpecError:
         """It names the line that was in the way most often."""
-        (line, is_too_large), _ = self._lines.most_common(1)[0]
+        (line, is_too_large), _ = Counter(self._lines).most_common(1)[0]
         if is_too_large:
             return SpecError(line, f"a generated input may have at most {MAX_VALUES:,} values")
-        tries = self._lines.total()
+        tries = len(self._lines)
         return SpecError(line, f"no {what} that meets it was found in {tries} tries; {advice}")
 
 

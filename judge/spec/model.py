@@ -45,6 +45,16 @@ class Spec:
         return {field: [own for own in self.rules if field in own.fields] for field in self.fields}
 
     @cached_property
+    def drawing_rules(self) -> dict[Field, list[Rule]]:
+        """Those that draw each field themselves."""
+        pairs = self.rules_on.items()
+        return {field: [r for r in rules if field in r.drawn_fields] for field, rules in pairs}
+
+    @cached_property
+    def distinct_fields(self) -> set[Field]:
+        return {field for rule in self.rules if rule.is_distinct for field in rule.fields}
+
+    @cached_property
     def largest_size(self) -> int:
         """Of any count or length."""
         return int(max((field.high for field in self.fields if field.is_size), default=0))

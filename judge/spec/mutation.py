@@ -91,10 +91,8 @@ class _Mutation:
 
     def _needs_drawing(self, field: Field, edits: int) -> bool:
         """A rule that draws its own fields, as a graph does, may not be able to repair them."""
-        for rule in self._spec.rules_on[field]:
-            if field in rule.drawn_fields and self._child.columns.keys().isdisjoint(
-                rule.drawn_fields
-            ):
+        for rule in self._spec.drawing_rules[field]:
+            if self._child.columns.keys().isdisjoint(rule.drawn_fields):
                 is_resized = self._child.counts[field.scope] != self._parent.counts[field.scope]
                 return is_resized or (edits > 0 and self._rng.random() < 0.5)
         return False

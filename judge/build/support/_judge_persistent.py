@@ -13,7 +13,7 @@ import struct
 import sys
 import time
 
-from _judge_state import InterpreterState, names_in
+from _judge_state import SETTING_ATTRIBUTES, InterpreterState, names_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,32 +26,46 @@ _HEADER, _SIZES, _RECORD = struct.Struct("=5I"), struct.Struct("=2I"), struct.St
 _STATE_SURVIVED, _TOO_MUCH_OUTPUT = -1000, -1001
 _MAX_REPLY_BYTES = 2**20
 _FIRST_SPARE_DESCRIPTOR = 20
+_CHANGING_A_STREAM = ("reconfigure", "detach", "seek", "tell", "TextIOWrapper", *SETTING_ATTRIBUTES)
 
 
 class Streams:
     """Three files that stand behind descriptors 0, 1 and 2, whatever the last run did to those."""
 
-    def __init__(self, max_output: int) -> None:
+    def __init__(self, max_output: int, used_names: "frozenset[str]") -> None:
         self._files = [_spare(_unnamed_file()) for _ in range(3)]
         self._max_output = max_output
         self._encoding, self._errors = sys.stdin.encoding, sys.stdin.errors
         self._stderr = sys.stderr
+        self._may_be_reused = used_names.isdisjoint(_CHANGING_A_STREAM)
+        self._objects: dict[str, Any] = {}
 
     def open(self, text: bytes) -> None:
         stdin, stdout, stderr = self._files
-        os.pwrite(stdin, text, 0)
-        os.ftruncate(stdin, len(text))
-        os.lseek(stdin, 0, os.SEEK_SET)
         os.dup2(stdin, 0)
         os.dup2(stdout, 1)
         os.dup2(stderr, 2)
-        reader = io.BufferedReader(io.FileIO(0, "rb", False))
-        writer = io.BufferedWriter(io.FileIO(1, "wb", False))
-        streams = vars(sys)
-        for name, buffer in (("stdin", reader), ("stdout", writer)):
-            stream = io.TextIOWrapper(buffer, self._encoding, self._errors, "\n")
-            streams[name] = streams[f"__{name}__"] = stream
-        sys.stderr = self._stderr
+        is_reused = self._may_be_reused and self._drain()
+        os.pwrite(stdin, text, 0)
+        os.ftruncate(stdin, len(text))
+        os.lseek(stdin, 0, os.SEEK_SET)
+        if not is_reused:
+            reader = self._as_text(io.BufferedReader(io.FileIO(0, "rb", False)))
+            writer = self._as_text(io.BufferedWriter(io.FileIO(1, "wb", False)))
+            self._objects = {"stdin": reader, "__stdin__": reader, "stderr": self._stderr}
+            self._objects.update(stdout=writer, __stdout__=writer)
+        vars(sys).update(self._objects)
+
+    def _as_text(self, buffer: "Any") -> "Any":
+        return io.TextIOWrapper(buffer, self._encoding, self._errors, "\n")
+
+    def _drain(self) -> bool:
+        """Make the last run's objects as good as new, which is quicker than making new ones."""
+        try:
+            self._objects["stdin"].read()
+            return not self._objects["stdout"].closed
+        except (KeyError, ValueError):
+            return False
 
     def flush(self) -> None:
         for stream in (sys.stdout, sys.stderr, sys.__stdout__):
@@ -149,7 +163,7 @@ def main() -> None:
     state = InterpreterState(list(filter(None, modules.split(","))), used_names)
     with open(_spare(os.dup(1)), "wb") as reply:
         reply.write(_MAGIC + struct.pack("=I", len(compiled)) + compiled)
-        streams, replied = Streams(max_output), 0
+        streams, replied = Streams(max_output, used_names), 0
         until = time.monotonic() + batch_micros / 10**6
         _signal.setitimer(_signal.ITIMER_REAL, (batch_micros + 4 * run_micros) / 10**6)
         for arguments, text in _inputs(request, _HEADER.size + size):

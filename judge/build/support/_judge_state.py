@@ -15,12 +15,21 @@ if TYPE_CHECKING:
 # Each run gets its own, or they are no state of a script's.
 _RENEWED = ("stdin", "stdout", "stderr", "__stdin__", "__stdout__", "argv")
 _UNWATCHED = (*_RENEWED, "modules", "path_importer_cache")
+# A script with none of these names can change no module or class.
+SETTING_ATTRIBUTES = (
+    *("setattr", "delattr", "getattr", "vars", "globals", "locals", "exec", "eval"),
+    *("__dict__", "__setattr__", "__builtins__"),
+)
 _Module = type(sys)
 
 
 def names_in(code: "CodeType") -> "frozenset[str]":
+    """Code that assigns to an attribute counts as naming `setattr`."""
+    from opcode import opmap
+
+    stores = {opmap["STORE_ATTR"], opmap["DELETE_ATTR"]}.intersection(code.co_code[::2])
     inner = (names_in(value) for value in code.co_consts if isinstance(value, type(code)))
-    return frozenset(code.co_names).union(*inner)
+    return frozenset(code.co_names).union(["setattr"] * bool(stores), *inner)
 
 
 class InterpreterState:
@@ -38,17 +47,18 @@ class InterpreterState:
         self._used_names = used_names.difference(_UNWATCHED)
         self._resets = _resets(modules, used_names)
         self._streams = {name: vars(sys)[name] for name in _RENEWED}
-        self._exit_handlers = _count_exit_handlers()
+        self._stderr, self._exit_handlers = sys.stderr, atexit._ncallbacks()
         self._take_snapshots()
 
     def restore(self) -> str:
         """Returns what could not be put back, if anything."""
-        vars(sys).update(self._streams)
+        if self._snapshots:
+            vars(sys).update(self._streams)
         for reset in self._resets:
             reset()
         if _thread._count():
             return "it uses threads"
-        if _count_exit_handlers() != self._exit_handlers:
+        if atexit._ncallbacks() != self._exit_handlers:
             return "it uses atexit"
         for name, live, snapshot in self._snapshots:
             try:
@@ -57,24 +67,20 @@ class InterpreterState:
                 is_changed = True
             if is_changed:
                 return f"it changes {name}"
-        return "it closes stderr" * sys.stderr.closed
+        return "it closes stderr" * self._stderr.closed
 
     def _take_snapshots(self) -> None:
         watched: list[tuple[str, Any]] = []
+        sets_attributes = not self._used_names.isdisjoint(SETTING_ATTRIBUTES)
         for module in self._modules:
-            watched.append((module.__name__, vars(module)))
+            watched += [(module.__name__, vars(module))] * sets_attributes
             for name in self._used_names.intersection(vars(module)):
                 value = vars(module)[name]
-                is_container = isinstance(value, (list, dict, set))
-                content = value if is_container else getattr(value, "__dict__", None)
-                if content is not None and _is_mutable(value):
-                    watched.append((f"{module.__name__}.{name}", content))
+                if isinstance(value, (list, dict, set)):
+                    watched.append((f"{module.__name__}.{name}", value))
+                elif sets_attributes and hasattr(value, "__dict__"):
+                    watched.append((f"{module.__name__}.{name}", vars(value)))
         self._snapshots = [(name, live, live.copy()) for name, live in watched]
-
-
-def _is_mutable(value: object) -> bool:
-    is_built_in = isinstance(value, type) and not value.__flags__ & (1 << 9)  # no heap type
-    return not is_built_in
 
 
 def _has_only_new_modules(live: "Any", snapshot: "Any") -> bool:
@@ -84,10 +90,6 @@ def _has_only_new_modules(live: "Any", snapshot: "Any") -> bool:
     added = {name: live[name] for name in live.keys() - snapshot.keys()}
     snapshot.update({name: value for name, value in added.items() if isinstance(value, _Module)})
     return bool(live == snapshot)
-
-
-def _count_exit_handlers() -> int:
-    return atexit._ncallbacks()
 
 
 def _resets(modules: "list[str]", used_names: "frozenset[str]") -> "list[Callable[[], object]]":

@@ -159,34 +159,40 @@ def _made(
     batch: FuzzBatch, state: State, runner: Runner
 ) -> Iterator[Generated | Offered | _File | HelperFailed]:
     rules, gathered, size, is_first = batch.input_format, list[Sample](), 0, True
+    has_tests, packs_tests = rules.has_tests, rules.max_tests > 1
     made: set[int] = set()
 
     def files() -> Iterator[Offered | _File]:
         """With the tests that are new. A sample stays whole: a repeated test may leak state."""
         parts = rules.split([sample.text for sample in gathered], runner) if gathered else []
+        digests = [list(map(digest_of, part)) for part in parts]
         if state.distinct < MIN_INPUTS:
-            yield Offered([digest_of(test) for part in parts for test in part])
-        new = [part for part in parts if not all(map(is_known, part))]
-        fresh = [test for part in new for test in part]
-        made.update(map(digest_of, fresh))
-        if fresh and rules.max_tests == 1:
+            yield Offered([digest for part in digests for digest in part])
+        pairs = zip(parts, digests, strict=True)
+        fresh = [test for part, own in pairs if not all(map(is_known, own)) for test in part]
+        made.update(*digests)
+        if fresh and not packs_tests:
             yield _File(gathered[0].text, fresh, gathered)
-        else:
+        elif fresh:
             yield from (_File(text, tests, gathered) for text, tests in rules.pack(fresh, runner))
 
-    def is_known(test: bytes) -> bool:
-        return (digest := digest_of(test)) in made or digest in state.seen
+    def is_known(digest: int) -> bool:
+        return digest in made or digest in state.seen
 
     try:
         for sample in batch.samples or batch.generator.samples(batch.recipes, rules, runner):
-            yield Generated(
-                sample.recipe, digest_of(sample.text), sample.text if is_first else None
-            )
+            digest = digest_of(sample.text)
+            yield Generated(sample.recipe, digest, sample.text if is_first else None)
+            is_first = False
+            if not has_tests and state.distinct >= MIN_INPUTS:  # a shortcut, for most problems
+                yield from [] if is_known(digest) else [_File(sample.text, [sample.text], [sample])]
+                made.add(digest)
+                continue
             gathered.append(sample)
-            size, is_first = size + len(sample.text), False
+            size += len(sample.text)
             if not state.is_searching():
                 break
-            if rules.max_tests == 1 or size > MAX_PACK_BYTES:
+            if not packs_tests or size > MAX_PACK_BYTES:
                 yield from files()
                 gathered, size = [], 0
         yield from files()

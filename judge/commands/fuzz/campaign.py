@@ -48,6 +48,7 @@ from judge.workflows.searching.cluster import Step, idle
 from judge.workflows.searching.schedule import Cost, Schedule
 
 _MAX_BATCH, _MAX_PACKED_BATCH, _MAX_STEERED_BATCH = 256, 128, 32  # packed tests share their files
+_MAX_BATCH_SECONDS = 0.4  # of a spec, whose batches are meant to be much shorter
 _MAX_DROPPED_REMEMBERED = 100_000
 _SHORT_REFERENCE_SECONDS, _SHORT_REFERENCE_FACTOR = 0.25, 5  # of its quickest run
 _RECIPES_PER_SEED = 1_000_003  # so that two seeds of a search give different inputs
@@ -258,6 +259,7 @@ class FuzzCampaign:
         """`clock` says how long the batch has taken. Returns whether the rest is worth running."""
         generator, recipe = batch.generator, batch.recipes[0]
         schedule, seconds, text_bytes, tests = self._schedule_of(batch), 0.0, 0, 0
+        is_cut_short = False
         for report in reports:
             if isinstance(report, Generated):
                 if generator.is_users_own and not (report.recipe.is_steered or batch.samples):
@@ -268,13 +270,15 @@ class FuzzCampaign:
                 self._record_file(batch, report)
                 seconds = max(seconds, report.reference_seconds)
                 text_bytes, tests = max(text_bytes, report.text_bytes), tests + len(report.tests)
+                if is_cut_short := bool(batch.generator.spec and clock() > _MAX_BATCH_SECONDS):
+                    break
             elif not self._survives(batch, report):
                 return False
         with self._lock:
             self._spent[generator] += clock()
         if schedule and not batch.steering:
-            schedule.record(recipe, Cost(clock(), seconds, text_bytes, tests))
-        return True
+            schedule.record(recipe, Cost(clock(), seconds, text_bytes, tests, is_cut_short))
+        return not is_cut_short
 
     def end(self, error: BrokenProblem) -> None:
         self._record_error(error, weight=_MAX_ERRORS)

@@ -48,11 +48,11 @@ class Corpus:
         kinds, cost = self._kinds_in(answer), 200.0 + steps + 5 * len(sample.text)
         new = [feature for feature in features if feature not in self._features]
         is_branch = any(feature % _LEVELS < _FIRST_DISTANCE for _, feature in new)
+        self.offered_at_last_branch = self.offered if is_branch else self.offered_at_last_branch
         is_branch |= not self._features.issuperset(kinds)
         if (is_branch or new) and len(self._features) < _MAX_FEATURES:
             self._features.update(new, kinds)
             self._add(_Entry(sample, cost * (1 if is_branch else 3)))
-        self.offered_at_last_branch = self.offered if is_branch else self.offered_at_last_branch
         if kinds[0] in self._recent or len(self._recent) < _MAX_KINDS:
             least = self._least_cost[kinds[0]] = min(cost, self._least_cost.get(kinds[0], cost))
             if cost <= 2 * least:

@@ -25,7 +25,7 @@ _MUTANTS, _FRESH_INPUTS, _FIRST_FRESH_INPUTS = 120, 8, 32  # of a generation
 _STEP_SECONDS = 0.1
 _RUN_SECONDS, _FRESH_RUN_SECONDS = 0.06, 1.0  # a slower input would make a costly parent
 _MAX_FIRST_TIMEOUTS, _MAX_BARREN_GENERATIONS = 3, 8
-_PATIENCE, _LEAST_PATIENCE = 3, 2000  # inputs with nothing new, as a multiple of those before
+_PATIENCE, _LEAST_PATIENCE = 3, 400  # inputs with nothing new, as a multiple of those before
 _SEEN_BITS = 25
 REFERENCE = 0  # its number; the solvers count from 1
 

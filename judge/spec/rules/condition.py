@@ -17,6 +17,7 @@ from judge.spec.expressions.nodes import (
     If,
     Letter,
     Number,
+    Numeric,
     Sign,
     minus,
     plus,
@@ -55,16 +56,21 @@ class Condition(Rule):
     def needs(self) -> Sequence[Field | Scope]:
         return [self.scope, *needed_by(self.test)]
 
+    @cached_property
+    def _plain_bound(self) -> tuple[Field, Numeric, bool] | None:
+        """Its field, its limit, and whether that is the upper one. Most conditions are such."""
+        match self.test:
+            case Comparison(Sign.AT_MOST, Number(low), FieldValue(field)):
+                return (field, low, False) if field.scope is self.scope else None
+            case Comparison(Sign.AT_MOST, FieldValue(field), Number(high)):
+                return (field, high, True) if field.scope is self.scope else None
+        return None
+
     def holds(self, instance: Instance) -> bool:
-        match self.test:  # most conditions are plain bounds, which need only the extreme value
-            case Comparison(Sign.AT_MOST, Number(low), FieldValue(field)) if (
-                field.scope is self.scope
-            ):
-                return bool(min(instance.columns[field], default=low) >= low)
-            case Comparison(Sign.AT_MOST, FieldValue(field), Number(high)) if (
-                field.scope is self.scope
-            ):
-                return bool(max(instance.columns[field], default=high) <= high)
+        if bound := self._plain_bound:  # only the extreme value matters
+            field, limit, is_upper = bound
+            values = instance.columns[field]
+            return not values or bool(max(values) <= limit if is_upper else min(values) >= limit)
         results = instance.value(self.test, self.scope)
         if isinstance(results, list):
             return all(results)

@@ -1,9 +1,11 @@
 """The values of an input for `fuzz`. Faults hide in repeats, extremes and small alphabets."""
 
 import math
+from bisect import bisect
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from functools import lru_cache, partial
+from itertools import accumulate
 from random import Random
 from typing import Any, TypeVar
 
@@ -32,7 +34,8 @@ class _Magnitude(Enum):
 
 
 _MAGNITUDES = list(_Magnitude)
-_WEIGHTS, _WEIGHTS_WITH_FEW_BITS = (1, 4, 3, 2, 1.5, 1.5, 1), (5, 5, 1, 1, 1, 0.5, 0.3)
+_WEIGHTS = list(accumulate((1, 4, 3, 2, 1.5, 1.5, 1)))  # summed ahead, as this is a hot path
+_WEIGHTS_WITH_FEW_BITS = list(accumulate((5, 5, 1, 1, 1, 0.5, 0.3)))
 _UNIFORM_IN_WINDOW = (_Magnitude.SMALL, _Magnitude.UNIFORM, _Magnitude.LARGE)
 _MAX_SPECIAL_VALUES = 5000
 _LIST_SHAPES = [shape for shape in LIST_SHAPES.values() if shape.weight]
@@ -148,7 +151,7 @@ class RandomSampler(ValueSampler):
 
     def _new_magnitude(self) -> _Magnitude:
         weights = _WEIGHTS if self._reach == math.inf else _WEIGHTS_WITH_FEW_BITS
-        return self.rng.choices(_MAGNITUDES, weights)[0]
+        return _MAGNITUDES[bisect(weights, self.rng.random() * weights[-1])]
 
     def _window(self, magnitude: _Magnitude, room: int) -> Callable[[int, int], tuple[int, int]]:
         """Gives the part of a range to draw from."""

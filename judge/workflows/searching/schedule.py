@@ -18,6 +18,7 @@ class Cost(NamedTuple):
     reference_seconds: float  # for its heaviest input
     text_bytes: int  # likewise
     new_inputs: int | None = None  # that had not been run before, if that is known
+    is_cut_short: bool = False  # it took far longer than was meant, so the rest was left
 
 
 class Schedule(ABC):
@@ -55,7 +56,8 @@ _BATCH_SECONDS, _MAX_BATCH = 0.1, 256
 _LARGE = 200  # a size above this is first tried once, and at its extremes
 _EXTREME_SHARE = 150  # against some 700 for all the others
 _FIRST_VISIT_WEIGHT = 0.2  # of what it is expected to cost
-_LEAST_NOVELTY = 0.1
+_FIRST_GUESS = _BATCH_SECONDS / 24  # for one input of a new size, at the least
+_LEAST_NOVELTY = 0.02
 
 _Cell = tuple[int, int]  # indexes of a size and of a number of bits
 
@@ -78,7 +80,7 @@ class SpecSchedule(Schedule):
         ]
         self._largest = largest
         self._spent: dict[_Cell, float] = {(0, 0): 0}  # for those that are open
-        self._per_input: dict[_Cell, float] = {}
+        self._per_input: dict[_Cell, float] = {(0, 0): _BATCH_SECONDS / 2}
         self._counts: dict[Recipe, tuple[_Cell, int]] = {}
         self._least_seconds = 1.0  # the reference's start-up
         self._closed: set[_Cell] = set()
@@ -89,10 +91,10 @@ class SpecSchedule(Schedule):
         with self._lock:
             cells = [cell for cell in self._spent if self._is_open(cell)] or [(0, 0)]
             cell = min(cells, key=lambda cell: (self._spent[cell] / self._share(cell), sum(cell)))
-            seconds = self._per_input.get(cell)
-            count = 2 if seconds is None else int(min(max(1, _BATCH_SECONDS / seconds), _MAX_BATCH))
+            seconds = self._per_input[cell]
+            count = int(min(max(1, _BATCH_SECONDS / seconds), _MAX_BATCH))
             extreme = self._visits[cell] if self._has_extremes(cell) else None
-            if extreme is not None or (seconds is None and self._size(cell) > _LARGE):
+            if extreme is not None or (not self._visits[cell] and self._size(cell) > _LARGE):
                 count = 1
             self._visits[cell] += 1
             self._spent[cell] += 0.005  # so that another job takes another
@@ -103,6 +105,7 @@ class SpecSchedule(Schedule):
     def record(self, recipe: Recipe, cost: Cost) -> None:
         with self._lock:
             cell, count = self._counts[recipe._replace(seed=0, extreme=None)]
+            count = (cost.new_inputs or 1) if cost.is_cut_short else count
             novelty = 1 if cost.new_inputs is None else cost.new_inputs / count
             self._spent[cell] += cost.seconds / min(max(novelty, _LEAST_NOVELTY), 1)
             self._per_input[cell] = per_input = max(cost.seconds / count, 1e-4)
@@ -116,6 +119,7 @@ class SpecSchedule(Schedule):
                     growth = self._size((size, bits)) / max(1, self._size(cell))
                     expected = per_input * growth * (self._size((size, bits)) > _LARGE)
                     self._spent.setdefault((size, bits), _FIRST_VISIT_WEIGHT * expected)
+                    self._per_input.setdefault((size, bits), max(per_input * growth, _FIRST_GUESS))
 
     def is_too_large(self, recipe: Recipe, cause: str) -> bool:
         with self._lock:

@@ -41,7 +41,7 @@ class SizeSchedule(Schedule):
             return Recipe(0, size), max(1, int(min(count, _MAX_BATCH, size * _INPUTS_TO_GROW)))
 
     def record(self, recipe: Recipe, cost: Cost) -> None:
-        size, (_, reference_seconds, text_bytes, _) = recipe.size, cost
+        size, reference_seconds, text_bytes = recipe.size, cost.reference_seconds, cost.text_bytes
         with self._lock:
             self._seconds[size] = max(reference_seconds, self._seconds.get(size, 0))
             self.largest_run = max(self.largest_run, size)
