@@ -222,6 +222,7 @@ class ProblemReport:
     seed: int | None = None
     seconds: float | None = None
     answers_checked: bool | None = None
+    guided_inputs: int | None = None
     self_checks: tuple[SelfCheckReport, ...] = ()
     # Of exhaust:
     total: int | None = None

@@ -33,6 +33,7 @@ class SelfCheckKind(StrEnum):
     """How a solver is held against itself. They are tried in this order."""
 
     SAMPLE = "sample"  # with no reference, against the answers that are known
+    CRASH = "crash"  # on an input that the reference is too slow for
     SANITIZER = "sanitizer"
     RERUN = "rerun"
     UNOPTIMIZED = "unoptimized"

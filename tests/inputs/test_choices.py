@@ -18,11 +18,17 @@ print(own.gauss(0, 1), own.choice("abc"), own.randrange(5, 50, 5), own.uniform(1
 
 def test_a_script_on_a_tape_prints_just_what_it_would_alone(tmp_path):
     (tmp_path / "gen.py").write_text(GENERATOR)
-    (tmp_path / "tape").write_bytes(marshal.dumps((b"|", [(["7"], 7, None, None)] * 2)))
+    request = marshal.dumps((b"<marker>", ["7"], 7, None, None))
     alone, taped = (
         subprocess.run(
-            [sys.executable, "-B", *words], cwd=tmp_path, capture_output=True, check=True
+            [sys.executable, "-B", *words],
+            cwd=tmp_path,
+            input=request,
+            capture_output=True,
+            check=True,
         )
-        for words in (["gen.py", "7"], [HOSTS / "generator_host.py", "gen.py", "tape"])
+        for words in (["gen.py", "7"], [HOSTS / "generator_host.py", "gen.py"])
     )
-    assert alone.stdout and taped.stdout.split(b"|") == [alone.stdout] * 2
+    before, choices, after = taped.stdout.split(b"<marker>")
+    assert alone.stdout and before + after == alone.stdout
+    assert len(marshal.loads(choices)) > 20

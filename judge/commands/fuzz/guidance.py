@@ -62,13 +62,15 @@ class Guidance:
         return self.corpus.offered > _PATIENCE * last + _LEAST_PATIENCE
 
     def propose(
-        self, observed: Sequence[Observed], runner: Runner
+        self, observed: Sequence[Observed], runner: Runner, *, is_complete: bool
     ) -> tuple[list[Sample], list[Sample]]:
         """The next inputs, and those of them that joined the corpus. The first program gives the
         answers. An input on which the reference is slow is left out, so that a brute force gets
-        those that it can answer."""
+        those that it can answer. So is one on which all goes well, if the programs are a list that
+        `is_complete`."""
         if not self._waiting:
             self._waiting += self._next_generation(runner)
+        is_complete &= not any(map(self._is_too_slow, observed))
         observed = [each for each in observed if not self._is_too_slow(each)]
         texts = [sample.text for sample in self._waiting][: None if observed else _FRESH_INPUTS]
         runs = [
@@ -82,10 +84,13 @@ class Guidance:
                 break
             sample, pairs = self._waiting.popleft(), zip(observed, runs, strict=True)
             results = [self._run(*pair, at, sample, runner) for pair in pairs]
-            if not (observed and observed[0].number == REFERENCE and results[0] is None):
-                proposed.append(sample)
-            if self._offer(sample, observed, results):
+            is_unanswered = observed and observed[0].number == REFERENCE and results[0] is None
+            endings = {(run.exit_code, run.stdout) if run else (-1, b"") for run in results}
+            has_passed = is_complete and len(endings) == 1 and not endings.pop()[0]
+            if is_kept := self._offer(sample, observed, results):
                 kept.append(sample)
+            if is_kept or not (is_unanswered or has_passed):
+                proposed.append(sample)
         return proposed, kept
 
     def _next_generation(self, runner: Runner) -> list[Sample]:

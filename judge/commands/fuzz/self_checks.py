@@ -3,16 +3,16 @@ may be larger than a brute force can answer."""
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 
 from judge.build.instrumentation import Instrumentation, first_error
 from judge.checking.checker import Checker
 from judge.commands.fuzz.target import FuzzTarget
 from judge.commands.fuzz.variants import Variants
 from judge.grading.oracle import Oracle, Trial
-from judge.grading.self_checks.base import SelfCheck, outputs_of
+from judge.grading.self_checks.base import CrashCheck, SelfCheck, outputs_of
 from judge.grading.self_checks.order import OrderCheck
 from judge.grading.self_checks.reruns import RerunCheck, UnoptimizedCheck, reruns_of
 from judge.grading.self_checks.samples import SampleCheck
@@ -26,6 +26,7 @@ from judge.runtime.runner import Runner, WorkerLost
 from judge.workflows.searching.schedule import Cost, Schedule
 
 _MAX_INPUTS, _STEP_SECONDS, _MAX_SUSPECTS, _MAX_OFFERED = 64, 0.1, 3, 512
+_ENOUGH_INPUTS = 200
 
 # Takes a failure, the oracle that judged it, and the samples that its input came from.
 Report = Callable[[FuzzTarget, Trial, Oracle, Generator, Sequence[Sample]], None]
@@ -52,6 +53,13 @@ class SelfChecks:
         self._seconds = Counter[FuzzTarget]()  # in microseconds
         self._count, self._steps = 1, 0
 
+    @property
+    def has_done_enough(self) -> bool:
+        """Whether more of them is unlikely to find anything."""
+        counts = [count for kind, count in self.inputs.copy().items() if kind != SampleCheck.kind]
+        has_extremes = self._schedule is not None and self._schedule.has_extremes_left
+        return min(counts, default=0) > _ENOUGH_INPUTS and not has_extremes
+
     def next_target(self, targets: Sequence[FuzzTarget]) -> FuzzTarget | None:
         return min(targets, key=self._seconds.__getitem__, default=None)
 
@@ -74,15 +82,18 @@ class SelfChecks:
         if self._schedule and recipe and len(outputs) < len(texts):
             self._schedule.is_too_large(recipe, "")
         del texts[len(outputs) :]
-        crashing = [text for text, output in zip(texts, outputs, strict=True) if output is None]
-        for at, check in enumerate(self._checks_for(target, oracle)):
-            suspects = iter(crashing) if crashing and not at else None
+
+        def report_first(check: SelfCheck, suspects: Iterable[bytes]) -> None:
+            for text in islice(suspects, _MAX_SUSPECTS):
+                if found := self._failure(target, check, text, oracle, runner):
+                    report(target, *found, self._generator, samples)
+                    return
+
+        crashes = CrashCheck(oracle)
+        report_first(crashes, crashes.suspects(solver, texts, outputs, runner))
+        for check in (check for check in self._checks_for(target, oracle) if check.takes(texts)):
             try:
-                suspects = suspects or check.suspects(solver, texts, outputs, runner)
-                for text, _ in zip(suspects, range(_MAX_SUSPECTS), strict=False):
-                    if found := self._failure(target, check, text, oracle, runner):
-                        report(target, *found, self._generator, samples)
-                        break
+                report_first(check, check.suspects(solver, texts, outputs, runner))
                 self.inputs[check.kind] += len(texts)
             except SanitizersFail as error:
                 self._variants.warn_of_sanitizers(first_error(error))

@@ -39,7 +39,8 @@ def build_strategies(
     guidance = self_checks = None
     if oracle.runs_on_stdin_alone:
         guidance = _guidance(plan, generators, input_format, samples, seed)
-        schedule = schedule_for(generators[-1], plan, oracle.checks_answers, input_format, seed)
+        is_bounded = oracle.checks_answers and not generators[-1].spec  # as the other inputs are
+        schedule = schedule_for(generators[-1], plan, is_bounded, input_format, seed)
         self_checks = SelfChecks(generators[-1], schedule, input_format, samples, variants, seed)
     needs_samples = not oracle.reference and isinstance(oracle.check, Comparison)
     unsampled = [t for t in targets if needs_samples and not t.solver.solver.expectation.may_fail]

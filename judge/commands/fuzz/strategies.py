@@ -25,7 +25,6 @@ from judge.workflows.searching.cluster import Step
 _BUILDING = 0.5
 _GUIDANCE, _STALLED_GUIDANCE, _GUIDANCE_ALONE = 0.5, 0.06, 0.2
 _SELF_CHECKS, _LATE_SELF_CHECKS, _SELF_CHECKS_ALONE = 0.2, 0.04, 0.55
-_INPUTS_TO_BE_LATE = 200
 _HEAD_START_SECONDS = 0.3  # for the blind inputs, which find most faults at once
 _MAX_OBSERVED_SOLVERS = 3
 
@@ -76,6 +75,10 @@ class Strategies:
         inputs = self._self_checks.inputs if self._self_checks else {}
         return {kind: inputs[kind] for kind in SelfCheckKind if inputs.get(kind)}
 
+    @property
+    def guided_inputs(self) -> int:
+        return self._guidance.corpus.offered if self._guidance else 0
+
     def take(self, search: Search, *, has_had_inputs: bool) -> Step | None:
         """Until each solver `has_had_inputs` enough for a pass, blind inputs get the time."""
         with suppress(IndexError):
@@ -94,8 +97,7 @@ class Strategies:
         )
 
     def _checking_share(self, is_alone: bool) -> float:
-        inputs = self._self_checks.inputs.values() if self._self_checks else ()
-        is_late = min(list(inputs), default=0) > _INPUTS_TO_BE_LATE
+        is_late = self._self_checks and self._self_checks.has_done_enough
         return _SELF_CHECKS_ALONE if is_alone else _LATE_SELF_CHECKS if is_late else _SELF_CHECKS
 
     def _guiding_share(self, is_alone: bool) -> float:
@@ -143,6 +145,7 @@ class Strategies:
     def _next_guided(self, search: Search) -> Step | None:
         """A program with no coverage is run only if its answers are needed."""
         observed: list[Observed] = []
+        oracle, searched = search.oracle, sum(target.is_searching for target in search.targets)
         for each, how in self._observed(search):
             if self._variants.is_pending(each.program, how):
                 return None
@@ -151,12 +154,18 @@ class Strategies:
                 observed.append(each._replace(program=covered))
             elif not observed:
                 observed.append(each)
-        return self._bounded(partial(self._guide, search, observed)) if observed else None
+        # If all programs are seen to print the same, their plain builds need not run as well.
+        has_all = len(observed) == searched + bool(oracle.reference)
+        is_complete = has_all and bool(oracle.reference or not oracle.checks_answers)
+        step = partial(self._guide, search, observed, is_complete)
+        return self._bounded(step) if observed else None
 
-    def _guide(self, search: Search, observed: list[Observed], runner: Runner) -> None:
+    def _guide(
+        self, search: Search, observed: list[Observed], is_complete: bool, runner: Runner
+    ) -> None:
         guidance = self._guidance
         assert guidance
-        samples, kept = guidance.propose(observed, runner)
+        samples, kept = guidance.propose(observed, runner, is_complete=is_complete)
         if self._self_checks:
             is_legal = guidance.mutator.gives_legal_inputs
             self._self_checks.offered += (s for s in kept if is_legal or not s.recipe.is_steered)

@@ -11,11 +11,11 @@ from judge.reporting.search_view import SearchView
 from judge.reporting.view import Conclusion, Fields, Totals, with_unjudged
 
 _SELF_CHECKS: dict[str, str] = {
-    SelfCheckKind.SAMPLE: "the known answers",
+    SelfCheckKind.SAMPLE: "known answers",
     SelfCheckKind.SANITIZER: "sanitizers",
-    SelfCheckKind.RERUN: "a second run",
-    SelfCheckKind.UNOPTIMIZED: "a build with -O0",
-    SelfCheckKind.TEST_ORDER: "tests alone and together",
+    SelfCheckKind.RERUN: "second runs",
+    SelfCheckKind.UNOPTIMIZED: "unoptimized build",
+    SelfCheckKind.TEST_ORDER: "test order",
 }
 
 
@@ -46,11 +46,13 @@ class FuzzView(SearchView[Fuzzing]):
     def self_checks(self) -> list[str]:
         """A sentence on what else was tried, where a solver had no failure."""
         tried = self.outcome.self_checks.items()
-        parts = [f"{_SELF_CHECKS[kind]} ({inputs:,})" for kind, inputs in tried]
+        counts = [("guided mutations", self.outcome.guided_inputs)]
+        counts += [(_SELF_CHECKS[kind], inputs) for kind, inputs in tried]
+        parts = [f"{words} {inputs:,}" for words, inputs in counts if inputs]
         has_passed = any(
             solver.tried and not solver.counterexample for solver in self.result.solvers
         )
-        return [f"Also tried, on so many inputs: {'; '.join(parts)}."] * bool(parts and has_passed)
+        return [f"Inputs in other checks: {'; '.join(parts)}."] * bool(parts and has_passed)
 
     def why_no_verdict(self, solver: SolverResult) -> str:
         if cause := super().why_no_verdict(solver):

@@ -84,7 +84,13 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         local.map(reductions.confirm, [target.reducer for target in targets if target.reducer])
         local.map(partial(locate_fault, variants, reductions), targets)
         ignores_seed = local.call(campaign.variety.ignores_its_seed)
-    search = Fuzzing(seed, time.monotonic() - started, oracle.checks_answers, strategies.checked)
+    search = Fuzzing(
+        seed,
+        time.monotonic() - started,
+        oracle.checks_answers,
+        strategies.guided_inputs,
+        strategies.checked,
+    )
     if schedule and schedule.summary() and not all(target.reducer for target in targets):
         context.diagnostics.notes.append(schedule.summary())
     findings = Findings(

@@ -32,6 +32,9 @@ class SelfCheck(ABC):
         self._how = how._replace(ignores_free_part=False)
         self._plain = Oracle(how, None, settings=oracle.settings)  # it sees crashes and limits
 
+    def takes(self, texts: Sequence[bytes]) -> bool:
+        return True
+
     @abstractmethod
     def suspects(
         self, solver: BuiltSolver, texts: Sequence[bytes], outputs: Outputs, runner: Runner
@@ -65,6 +68,20 @@ class SelfCheck(ABC):
         evidence = evidence._replace(expected_title=self._other_output)
         result = trial.result._replace(verdict=verdict, detail=detail, evidence=evidence)
         return Trial(trial.input, other, result)
+
+
+class CrashCheck(SelfCheck):
+    """For the inputs that are too large for the reference."""
+
+    kind = SelfCheckKind.CRASH
+
+    def suspects(
+        self, solver: BuiltSolver, texts: Sequence[bytes], outputs: Outputs, runner: Runner
+    ) -> Iterator[bytes]:
+        return (text for text, output in zip(texts, outputs, strict=True) if output is None)
+
+    def _check(self, solver: BuiltSolver, trial: Trial, runner: Runner) -> None:
+        return None
 
 
 def outputs_of(

@@ -36,6 +36,9 @@ class OrderCheck(SelfCheck):
         self._tests: deque[bytes] = deque(maxlen=_REMEMBERED_TESTS)
         self._may_be_meant = False
 
+    def takes(self, texts: Sequence[bytes]) -> bool:
+        return min(map(len, texts), default=0) <= _MAX_FILE_BYTES
+
     def suspects(
         self, solver: BuiltSolver, texts: Sequence[bytes], outputs: Outputs, runner: Runner
     ) -> Iterator[bytes]:

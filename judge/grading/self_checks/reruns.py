@@ -14,6 +14,7 @@ from judge.runtime.program import Program
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all
 
+_MAX_INPUT_BYTES = 64 * 1024
 _HASH_SEEDS = "1", "2", "3"
 
 
@@ -29,6 +30,10 @@ class RerunCheck(SelfCheck):
     def __init__(self, oracle: Oracle, reruns: Sequence[Rerun]) -> None:
         super().__init__(oracle)
         self._reruns, self._turns = reruns, cycle(reruns)
+
+    def takes(self, texts: Sequence[bytes]) -> bool:
+        """A large input shows no more than small ones do."""
+        return max(map(len, texts), default=0) <= _MAX_INPUT_BYTES
 
     def suspects(
         self, solver: BuiltSolver, texts: Sequence[bytes], outputs: Outputs, runner: Runner

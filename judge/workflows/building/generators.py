@@ -57,7 +57,7 @@ def schedule_for(
     seed: int,
 ) -> Schedule | None:
     if generator.spec:
-        return SpecSchedule(generator.spec)
+        return SpecSchedule(generator.spec, has_reference=checks_answers)
     if not plan.generator_takes_size:
         return None
     unbounded = size_schedule.MAX_SIZE if checks_answers else size_schedule.MAX_SIZE_FOR_LIMITS
