@@ -14,7 +14,7 @@ from judge.storage.cache import Cache, Key
 from judge.storage.files import new_folder, write_chunks
 
 MAX_INPUTS = 2_000_000
-_FILES_PER_CHUNK = 1000
+_LEAST_FILES_PER_CHUNK, _CHUNKS_SO_FAR = 200, 20
 _MAX_TESTS_PER_CHUNK = 1500
 
 
@@ -28,6 +28,11 @@ class Chunk(NamedTuple):
     def tests(self) -> list[bytes]:
         tests: list[bytes] = marshal.loads(self.path.read_bytes())
         return tests
+
+
+def chunk_size(least: int, listed: int) -> int:
+    """Later chunks are larger, since each costs a start of every program."""
+    return min(max(least, listed // _CHUNKS_SO_FAR), _MAX_TESTS_PER_CHUNK)
 
 
 def list_space(host: Host, input_format: InputFormat, cache: Cache, runner: Runner) -> list[Chunk]:
@@ -47,7 +52,7 @@ def _chunks(host: Host, input_format: InputFormat, runner: Runner) -> Iterator[l
     listing = runner.folder / "every_input"
     if error := host.call("list_every_input", runner, str(listing), MAX_INPUTS):
         raise BrokenProblem(f"{host.name}: {error}")
-    size = min(_FILES_PER_CHUNK * input_format.max_tests, _MAX_TESTS_PER_CHUNK)
+    least = _LEAST_FILES_PER_CHUNK * input_format.max_tests
     seen: set[int] = set()
     chunk: list[bytes] = []
     numbers = count(1)
@@ -63,7 +68,7 @@ def _chunks(host: Host, input_format: InputFormat, runner: Runner) -> Iterator[l
             if hash(test) not in seen:
                 seen.add(hash(test))
                 chunk.append(test)
-            if len(chunk) == size:
+            if len(chunk) >= chunk_size(least, len(seen) - len(chunk)):
                 yield chunk
                 chunk = []
     listing.unlink()

@@ -66,9 +66,9 @@ def test_numbers_that_may_be_negative_shrink_towards_zero(judge):
 
 
 def test_hypothesis_steers_a_generator_to_what_chance_would_miss(judge):
-    generator = GENERATOR.replace("1000", "10**9")
+    generator = GENERATOR.replace("1000", "10**9") + "print(' ' * 3000)"  # too long for the corpus
     outcome = fuzz(judge, wrong_if("len(set(a)) < n"), generator, seconds=25)
-    assert outcome.solver["counterexample"]["input"] == "2\n1 1\n"
+    assert outcome.solver["counterexample"]["input"].split() == ["2", "1", "1"]
 
 
 @pytest.mark.parametrize(

@@ -111,14 +111,15 @@ def test_a_seed_gives_the_same_inputs_at_any_speed(judge, kind):
         }
     )
     sequences = []
-    for seconds in ("0", "0.05"):
+    for seconds, time in (("0", 5), ("0.05", 7)):
         log = judge.root / seconds
         judge.write({"solutions/p/a.py": f"{pause}\n{ECHO}{logging_to(log, 'n')}"})
         words = ["--gen=gen.py"] * (kind == "script")
-        judge("fuzz", *words, "--seed=3", "--time=9", "-j1", env={"PAUSE": seconds})
+        judge("fuzz", *words, "--seed=3", f"--time={time}", "-j1", env={"PAUSE": seconds})
         sequences.append(log.read_text().split())
-    shared = min(map(len, sequences))
-    assert shared > 10 and sequences[0][:shared] == sequences[1][:shared]
+    quick, slow = sequences
+    # After the first inputs, the strategies take turns by the clock, each with its own sequence.
+    assert len(slow) > 25 and quick[:20] == slow[:20] and set(slow) <= set(quick)
 
 
 @pytest.mark.parametrize("validate", ["", "def validate(text): pass"], ids=["alone", "validated"])
@@ -126,7 +127,7 @@ def test_a_steered_input_gets_a_caveat_and_needs_a_validator_to_be_saved(judge, 
     generate = "def generate(rng): return ' '.join(str(rng.randint(1, 10**18)) for _ in 'ab')\n"
     judge.write({"cases/add/inputs.py": generate + validate, "cases/add/reference.py": ADD})
     judge.write({"solutions/add/a.py": ADD.replace("a + b", "sum({a, b})")})
-    outcome = judge("fuzz", "--seed=1", "--time=30")
+    outcome = judge("fuzz", "--seed=1", "--time=30" if validate else "--time=10")
     example = outcome.solver["counterexample"]
     assert (example["input"], example["steered"]) == ("1 1\n", True)
     assert "plain seeds would hardly give it" in outcome.text
@@ -149,7 +150,8 @@ def test_every_job_goes_on_after_a_failure_that_cannot_be_shrunk(judge):
     outcome = fuzz(judge, "print(0)", "-j4", generator=generator, reference=reference, seconds=15)
     assert outcome.solver["counterexample"]["method"] in ("as_found", "smallest_seen")
     shares = Counter(map(Path, log.read_text().split()))
-    assert len(shares) == 4 and max(shares.values()) < 0.6 * shares.total()
+    busiest = [count for _, count in shares.most_common(4)]
+    assert busiest[0] < 0.6 * shares.total() and busiest[3] > 0.05 * shares.total()
 
 
 def test_the_headline_describes_the_test_that_is_shown(judge):

@@ -73,7 +73,7 @@ class FuzzCampaign:
     hypothesis: Host
     diagnostics: Diagnostics
     seed: int
-    strategies: Strategies
+    strategies: Strategies | None = None
     distinct: int = 0
     dropped: Dropped | None = None  # inputs of a spec
     last_dropped: BrokenProblem | None = None
@@ -180,9 +180,11 @@ class FuzzCampaign:
         """A reduction, a turn of a solver that is set aside, or one of another strategy."""
         if step := self._take_follow_up(shares_jobs=shares_jobs):
             return step
-        if not self.is_searching():
+        if not (self.strategies and self.is_searching()):
             return None
-        return self.strategies.take(self, has_had_inputs=not self._lacks_inputs(MIN_INPUTS))
+        # Mutations would hide that a generator always prints the same.
+        lacks_inputs = self._lacks_inputs(MIN_INPUTS) or self.variety.is_constant
+        return self.strategies.take(self, has_had_inputs=not lacks_inputs)
 
     def _take_follow_up(self, *, shares_jobs: bool) -> Step | None:
         """Where these `shares_jobs` with the batches, half of the jobs stay with solvers that have
@@ -389,7 +391,10 @@ class FuzzCampaign:
             least = min(self._least_reference_seconds, ran.reference_seconds)
             self._least_reference_seconds = least
             self._has_output |= ran.has_output
-            fresh = sum(map(self.seen.add, ran.tests))
+            if ran.failures and not batch.is_trusted:  # a plain seed may yet show it to be legal
+                fresh = sum(test not in self.seen for test in set(ran.tests))
+            else:
+                fresh = sum(map(self.seen.add, ran.tests))
             self.distinct += fresh
             for at, seconds in ran.seconds.items():
                 target = self.targets[at]

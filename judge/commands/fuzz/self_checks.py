@@ -143,7 +143,9 @@ class SelfChecks:
             checks[UnoptimizedCheck.kind] = UnoptimizedCheck(oracle, unoptimized)
         for kind in SelfCheckKind:
             check = checks.get(kind)
-            if check and target.is_searching and (check.may_give_wa or target.may_gain_from_diff):
+            if check and (
+                target.may_gain_from_wa if check.may_give_wa else target.may_gain_from_diff
+            ):
                 yield check
 
     def _failure(

@@ -119,7 +119,9 @@ class Strategies:
 
     def _checked(self, search: Search) -> list[FuzzTarget]:
         """One that is meant to fail need not be free of other faults."""
-        targets = (each for each in search.targets if each.is_searching and not each.is_set_aside)
+        targets = (
+            each for each in search.targets if each.may_gain_from_wa and not each.is_set_aside
+        )
         return [
             t for t in targets if self._self_checks and not t.solver.solver.expectation.may_fail
         ]

@@ -43,6 +43,10 @@ class FuzzTarget:
         return self._strength != _CONCLUSIVE or self._takes_smaller_inputs
 
     @property
+    def may_gain_from_wa(self) -> bool:
+        return self._strength != _CONCLUSIVE
+
+    @property
     def may_gain_from_diff(self) -> bool:
         return self._strength < (_DOUBTFUL,)
 

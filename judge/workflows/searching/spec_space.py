@@ -7,14 +7,14 @@ from contextlib import suppress
 from itertools import islice
 
 from judge.inputs.input_format import InputFormat
-from judge.inputs.space import Chunk
+from judge.inputs.space import Chunk, chunk_size
 from judge.model.errors import Interrupted, OutOfTime
 from judge.runtime.runner import Runner
 from judge.spec.enumeration import every_input, largest_size, sizes_of
 from judge.storage.files import write_chunks
 from judge.workflows.context import Context
 
-_FILES_PER_CHUNK, _MAX_TESTS_PER_CHUNK = 25, 1500
+_LEAST_FILES_PER_CHUNK = 25
 
 
 class SpaceBySize:
@@ -33,11 +33,11 @@ class SpaceBySize:
 
     def chunks(self) -> Iterator[Chunk]:
         folder = self._runner.folder
-        count = min(_FILES_PER_CHUNK * self._input_format.max_tests, _MAX_TESTS_PER_CHUNK)
+        least = _LEAST_FILES_PER_CHUNK * self._input_format.max_tests
         with suppress(OutOfTime):
             for above, size in sizes_of(self._spec):
                 texts = every_input(self._spec, above, size, self._tick)
-                while batch := list(islice(texts, count)):
+                while batch := list(islice(texts, chunk_size(least, self.listed))):
                     if tests := self._legal_tests(batch):
                         path = write_chunks(folder / str(self.listed), [marshal.dumps(tests, 2)])
                         self.listed += len(tests)
