@@ -9,6 +9,7 @@ from tests.benchmarks import (
     classroom,
     edit_loop,
     exhaust,
+    fuzz,
     inference,
     mutations,
     outputs,
@@ -23,7 +24,8 @@ from tests.benchmarks import (
 
 PARTS = {
     "throughput": throughput.measure,
-    "fuzz": throughput.measure_fuzz,
+    "fuzz": fuzz.measure,
+    "fuzz-memory": fuzz.measure_memory,
     "programs": programs.measure,
     "exhaust": exhaust.measure,
     "edit-loop": edit_loop.measure,

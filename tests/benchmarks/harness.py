@@ -11,6 +11,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support.driver import REPOSITORY
+
+RELEASE = "18603e6"  # 0.3.0
 JUDGE = str(Path(sys.executable).with_name("judge"))
 
 BARE = [sys.executable, "-S", str(Path(__file__).with_name("bare.py"))]
@@ -53,6 +56,15 @@ def side_by_side(folder, rounds, *commands):
     """Each command's median seconds, over rounds in which they take turns."""
     times = [[cost(command, folder).seconds for command in commands] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def released(folder):
+    """The words that start the last release, which is taken from this repository's history."""
+    (source := folder / "released").mkdir()
+    archive = subprocess.check_output(["git", "archive", RELEASE, "judge"], cwd=REPOSITORY)
+    subprocess.run(["tar", "x"], input=archive, cwd=source, check=True)
+    (source / "__main__.py").write_text("import judge.__main__\n")
+    return [sys.executable, str(source)]
 
 
 def with_hooks(folder):

@@ -1,8 +1,6 @@
 """Whole commands beside oj, a shell loop and a bare loop: two jobs each, one Python, and no result cache."""
 
 import json
-import re
-import statistics
 import subprocess
 import sys
 import time
@@ -11,7 +9,6 @@ from pathlib import Path
 from tests.benchmarks.harness import (
     BARE,
     JUDGE,
-    cost,
     playground,
     side_by_side,
     with_hooks,
@@ -20,7 +17,7 @@ from tests.benchmarks.harness import (
 from tests.support.driver import ADD, ADD_C
 
 OJ = str(Path(sys.executable).with_name("oj"))
-CASES, ROUNDS, FUZZ_SECONDS = 2000, 5, 10
+CASES, ROUNDS = 2000, 5
 LIMITS = ["--tle", "2", "--mle", "256"]  # with --mle, oj measures memory as we always do
 GENERATOR = "import random\nprint(random.randint(1, 10**9), random.randint(1, 10**9))\n"
 LOOP = """
@@ -81,46 +78,3 @@ def oj_test(command, cases):
 
 def report(work, ours, oj, more=""):
     print(f"  {work}: judge {ours:.2f} s, oj {oj:.2f} s, {oj / ours:.1f}x{more}")
-
-
-def measure_fuzz():
-    with playground() as folder:
-        prepare(folder)
-        fuzz_rates(folder, with_hooks(folder))
-
-
-def fuzz_rate(command, folder):
-    seconds = cost(command, folder).seconds
-    (solver,) = json.loads((folder / "r.json").read_text())["problems"][0]["solvers"]
-    return solver["inputs"] / seconds
-
-
-def fuzz_rates(folder, hooks):
-    ours = [JUDGE, "fuzz", "a.py", "--against=brute.py", "--gen=gen.py", "-j2", "--no-cache"]
-    ours += [f"--time={FUZZ_SECONDS}", "--json=r.json"]
-    # oj goes on until it finds a failure, so it is stopped from outside.
-    theirs = [
-        "timeout",
-        "-s",
-        "KILL",
-        str(FUZZ_SECONDS),
-        OJ,
-        "generate-input",
-        "python3 gen.py",
-        "2",
-    ]
-    theirs += [
-        "--hack-actual=python3 a.py",
-        "--hack-expected=python3 brute.py",
-        "-j2",
-        "-d",
-        "hack",
-    ]
-    rates = []
-    for _ in range(ROUNDS):
-        oj = cost(theirs, folder, status=None)
-        oj_rate = len(re.findall("generate input", oj.output)) / oj.seconds
-        rates.append((oj_rate, fuzz_rate(ours, folder), fuzz_rate([*hooks, *ours], folder)))
-    oj, *medians = (statistics.median(column) for column in zip(*rates, strict=True))
-    for rate, how in zip(medians, ["", ", with hooks"], strict=True):
-        print(f"  distinct inputs a second{how}: judge {rate:.0f}, oj {oj:.0f}, {rate / oj:.1f}x")

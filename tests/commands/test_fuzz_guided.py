@@ -2,8 +2,8 @@
 
 import pytest
 
-from judge.commands.fuzz.corpus import Corpus
 from judge.commands.fuzz.seen import SeenInputs
+from judge.commands.fuzz.strategies.corpus import Corpus
 from judge.inputs.dictionary import dictionary_of
 from judge.inputs.generators import Recipe, Sample
 from judge.statements.statement import read_statement

@@ -8,7 +8,7 @@ COMMAND = Command(
     examples=(
         "judge fuzz a.cpp --against brute.py --statement page.html",
         "judge fuzz a.cpp --against brute.py --gen gen.py  with your own generator",
-        "judge fuzz a.cpp --gen 'gen.py {size} {seed}'     only crashes and limits",
+        "judge fuzz a.cpp --statement page.html            with no brute force",
         "judge fuzz hdu4431 --time 60                      a problem of this workspace",
     ),
     takes=(*JUDGING, Section.INPUTS, "against", "time", "no_save", "seed"),

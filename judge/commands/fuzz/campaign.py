@@ -1,22 +1,21 @@
 """The state of one problem's fuzzing: what to do next, and what has been found.
 
-A seed fixes the batches and their inputs. Timing decides only how far the sequence gets and, with
-{size} or a spec, the sizes. The guided search and the self-checks (strategies.py) take turns with
-those batches.
+Batches of blind inputs take turns with the other strategies. A seed fixes a sequence of inputs for
+each strategy and size, and timing decides only how far each gets.
 """
 
 import math
 import operator
 import threading
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import count
 
-from judge.commands.fuzz.batches import (
+from judge.commands.fuzz.batches import run_batch
+from judge.commands.fuzz.planning import BatchPlanner
+from judge.commands.fuzz.records import (
     FuzzBatch,
     Generated,
     HelperFailed,
@@ -26,17 +25,16 @@ from judge.commands.fuzz.batches import (
     Ran,
     Report,
     digest_of,
-    run_batch,
 )
 from judge.commands.fuzz.reductions import OVERRUN_SECONDS, Reductions
 from judge.commands.fuzz.seen import SeenInputs
 from judge.commands.fuzz.slow_solvers import SlowSolvers, Waiting
-from judge.commands.fuzz.strategies import Strategies
+from judge.commands.fuzz.strategies.scheduler import Strategies
 from judge.commands.fuzz.target import FuzzTarget
 from judge.commands.fuzz.variety import Variety
 from judge.executors.threads import ThreadExecutor
 from judge.grading.oracle import BuiltSolver, Oracle, Reference, Trial, as_dropped
-from judge.inputs.generators import MAX_SEED, Generator, Recipe, Sample
+from judge.inputs.generators import Generator, Sample
 from judge.inputs.host import Host
 from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem, OutOfTime
@@ -47,16 +45,11 @@ from judge.runtime.runner import Runner
 from judge.workflows.searching.cluster import Step, idle
 from judge.workflows.searching.schedule import Cost, Schedule
 
-_MAX_BATCH, _MAX_PACKED_BATCH, _MAX_STEERED_BATCH = 256, 128, 32  # packed tests share their files
 _MAX_BATCH_SECONDS = 0.4  # of a spec, whose batches are meant to be much shorter
 _MAX_DROPPED_REMEMBERED = 100_000
 _SHORT_REFERENCE_SECONDS, _SHORT_REFERENCE_FACTOR = 0.25, 5  # of its quickest run
-_RECIPES_PER_SEED = 1_000_003  # so that two seeds of a search give different inputs
-_ADVANCE_SECONDS = 0.05  # charged to a heavy generator at once, so that another job takes another
 _EARLY_SHARE = 1 / 3  # of the time
 _FIRST_INPUTS = 100  # for each quick solver, before other work may take most of the time
-_STEERED_EVERY = 16  # one batch in this many has its choices steered by Hypothesis
-_PLAIN_BEFORE_STEERING = 3
 _SAME_INPUTS_TO_GIVE_UP, _SECONDS_TO_GIVE_UP = 20, 2
 # After the reference has failed, the solvers still get some other inputs.
 _INPUTS_AFTER_AN_ERROR, _MAX_ERRORS = 50, 5
@@ -88,14 +81,13 @@ class FuzzCampaign:
     _dropped_inputs: set[int] = field(default_factory=set)
     _files: int = 0  # that have been answered
     _has_output: bool = False
-    _batches: Iterator[int] = field(default_factory=count)
-    _spent: dict[Generator, float] = field(default_factory=lambda: defaultdict(float))
-    _recipes_given: int = 0
     _started: float = field(default_factory=time.monotonic)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def __post_init__(self) -> None:
         self.seconds = self.reductions.deadline - self._started
+        packs_tests = self.input_format.max_tests > 1
+        self._planner = BatchPlanner(self.generators, self.schedules, self.seed, packs_tests)
         self.slow = SlowSolvers(self.targets, self.seconds, self.reductions.jobs)
         self._solvers = [self.slow.with_short_limit(target.solver) for target in self.targets]
 
@@ -117,7 +109,7 @@ class FuzzCampaign:
 
     @property
     def has_yet_to_begin(self) -> bool:
-        return bool(self.targets) and not self._recipes_given
+        return bool(self.targets) and not self._planner.batches
 
     @property
     def lanes(self) -> Lanes:
@@ -206,26 +198,7 @@ class FuzzCampaign:
         return None
 
     def next_batch(self) -> FuzzBatch:
-        """Batches grow from one input, so that a simple fault is found on a simple file."""
-        number = next(self._batches)
-        generator = self.generators[number % len(self.generators)]
-        if generator.is_heavy and 2 * self._spent[generator] > sum(self._spent.values()):
-            generator = self.generators[-1]
-        self._spent[generator] += _ADVANCE_SECONDS * generator.is_heavy
-        most = _MAX_PACKED_BATCH if self.input_format.max_tests > 1 else _MAX_BATCH
-        recipe, inputs = Recipe(0), min(2 ** min(number, most.bit_length()), most)
-        if generator in self.schedules:
-            recipe, inputs = self.schedules[generator].next_batch()
-        # Steering would hide that a generator always prints the same.
-        is_steered = (
-            generator.can_be_steered
-            and number // len(self.generators) % _STEERED_EVERY == _STEERED_EVERY - 1
-            and len(self.variety.texts) >= _PLAIN_BEFORE_STEERING
-        )
-        inputs = min(inputs, _MAX_STEERED_BATCH) if is_steered else inputs
-        first = self.seed * _RECIPES_PER_SEED + self._recipes_given + 1
-        self._recipes_given += inputs
-        recipes = [recipe._replace(seed=(first + offset) % MAX_SEED) for offset in range(inputs)]
+        generator, recipes, is_steered = self._planner.next(len(self.variety.texts))
         steering = self.hypothesis if is_steered else None
         return FuzzBatch(generator, recipes, self.input_format, self._solvers, steering)
 
@@ -276,8 +249,7 @@ class FuzzCampaign:
                     break
             elif not self._survives(batch, report):
                 return False
-        with self._lock:
-            self._spent[generator] += clock()
+        self._planner.charge(generator, clock())
         if schedule and not batch.steering:
             schedule.record(recipe, Cost(clock(), seconds, text_bytes, tests, is_cut_short))
         return not is_cut_short

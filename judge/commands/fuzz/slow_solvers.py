@@ -11,7 +11,7 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.commands.fuzz.batches import FuzzBatch, Postponed
+from judge.commands.fuzz.records import FuzzBatch, Postponed
 from judge.commands.fuzz.target import FuzzTarget
 from judge.grading.oracle import BuiltSolver
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
-from judge.commands.fuzz.batches import Generated
+from judge.commands.fuzz.records import Generated
 from judge.inputs.generators import Generator, Sample
 from judge.model.errors import BrokenProblem
 from judge.model.search import MIN_INPUTS

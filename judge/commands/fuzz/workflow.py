@@ -7,14 +7,14 @@ from contextlib import suppress
 from functools import partial
 
 from judge.commands.fuzz.campaign import FuzzCampaign
-from judge.commands.fuzz.faults import locate_fault
 from judge.commands.fuzz.reductions import Reductions
 from judge.commands.fuzz.remote import RemoteCampaign
 from judge.commands.fuzz.result import Fuzzing
-from judge.commands.fuzz.setup import build_strategies
 from judge.commands.fuzz.shortfall import Shortfalls
+from judge.commands.fuzz.strategies.faults import locate_fault
+from judge.commands.fuzz.strategies.setup import build_strategies
+from judge.commands.fuzz.strategies.variants import Variants
 from judge.commands.fuzz.target import FuzzTarget
-from judge.commands.fuzz.variants import Variants
 from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.events import Event, FailureFound, Progress
 from judge.model.plan import Plan

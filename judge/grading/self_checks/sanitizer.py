@@ -30,10 +30,13 @@ _ASAN_WORDS = {
     "stack-buffer-underflow": "an index is out of range, in a local array",
     "global-buffer-overflow": "an index is out of range, in a global array",
     "container-overflow": "an index is past the size of a vector",
+    "SEGV": "an index is far out of range, or a pointer is invalid",
     "heap-use-after-free": "memory is used after it was freed",
 }
-# The plain build need not have these, as it takes less memory. Or else they are no fault of its.
-_NOT_UNDEFINED = "stack-overflow", "ABRT", "allocator", "requested", "out", "failed", "calloc"
+# These are no undefined behaviour, or come from the memory that the sanitizers themselves take.
+_CRASHES = {"stack-overflow": "the stack overflows", "ABRT": "it aborts"} | dict.fromkeys(
+    ("allocator", "requested", "out", "failed", "calloc"), "it asks for too much memory"
+)
 _MAX_UNEXPLAINED, _MAX_LINES = 3, 4
 
 
@@ -106,8 +109,8 @@ def read_report(stderr: bytes, source: Path) -> SanitizerReport | None:
     elif found := _ASSERTION.search(text):
         message = f"a {found['type']} is misused: it needs {found['test'].replace('__', '')}"
     elif found := _ASAN.search(text):
-        is_undefined = found["what"] not in _NOT_UNDEFINED
-        message = _ASAN_WORDS.get(found["what"], found["what"])
+        is_undefined = found["what"] not in _CRASHES
+        message = (_ASAN_WORDS | _CRASHES).get(found["what"], found["what"])
     else:
         return None
     first_stack = text[found.end() :].partition("    #0 ")[2].partition("\n\n")[0]

@@ -1,4 +1,4 @@
-"""What a search does beside drawing inputs blindly, and how much of its time each part gets."""
+"""Give each strategy its steps, and its share of the time."""
 
 import time
 from collections import deque
@@ -8,11 +8,11 @@ from functools import partial
 from typing import Protocol
 
 from judge.build.instrumentation import Instrumentation
-from judge.commands.fuzz.guidance import REFERENCE, Guidance, Observed
-from judge.commands.fuzz.self_checks import SelfChecks
+from judge.commands.fuzz.strategies.guidance import REFERENCE, Guidance, Observed
+from judge.commands.fuzz.strategies.self_checks import SelfChecks
+from judge.commands.fuzz.strategies.time_share import TimeShare
+from judge.commands.fuzz.strategies.variants import Variants
 from judge.commands.fuzz.target import FuzzTarget
-from judge.commands.fuzz.time_share import TimeShare
-from judge.commands.fuzz.variants import Variants
 from judge.grading.oracle import Oracle, Trial
 from judge.inputs.generators import Generator, Sample
 from judge.model.errors import BrokenProblem, OutOfTime

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from judge.commands.fuzz.batches import digest_of
-from judge.commands.fuzz.corpus import MAX_INPUT_BYTES, Corpus
+from judge.commands.fuzz.records import digest_of
 from judge.commands.fuzz.seen import SeenInputs
+from judge.commands.fuzz.strategies.corpus import MAX_INPUT_BYTES, Corpus
 from judge.inputs.generators import Sample
 from judge.inputs.mutators import Mutator
 from judge.model.limits import Limits

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.build.sources import text_of
-from judge.commands.fuzz.corpus import MAX_INPUT_BYTES, Corpus
-from judge.commands.fuzz.guidance import Guidance
 from judge.commands.fuzz.reductions import Reductions
-from judge.commands.fuzz.self_checks import SelfChecks
-from judge.commands.fuzz.strategies import Strategies
+from judge.commands.fuzz.strategies.corpus import MAX_INPUT_BYTES, Corpus
+from judge.commands.fuzz.strategies.guidance import Guidance
+from judge.commands.fuzz.strategies.scheduler import Strategies
+from judge.commands.fuzz.strategies.self_checks import SelfChecks
+from judge.commands.fuzz.strategies.variants import Variants
 from judge.commands.fuzz.target import FuzzTarget
-from judge.commands.fuzz.variants import Variants
 from judge.inputs.dictionary import dictionary_of
 from judge.inputs.generators import Generator
 from judge.inputs.input_format import InputFormat

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from judge.build.instrumentation import Instrumentation
 from judge.commands.fuzz.reductions import Reductions
+from judge.commands.fuzz.strategies.variants import Variants
 from judge.commands.fuzz.target import FuzzTarget
-from judge.commands.fuzz.variants import Variants
 from judge.grading.self_checks.sanitizer import SanitizerCheck
 from judge.model.errors import OutOfTime
 from judge.model.verdict import Verdict

@@ -2,22 +2,23 @@
 may be larger than a brute force can answer."""
 
 import time
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count, islice
+from itertools import islice
 
 from judge.build.instrumentation import Instrumentation, first_error
 from judge.checking.checker import Checker
+from judge.commands.fuzz.planning import SeedSequences
+from judge.commands.fuzz.strategies.variants import Variants
 from judge.commands.fuzz.target import FuzzTarget
-from judge.commands.fuzz.variants import Variants
 from judge.grading.oracle import Oracle, Trial
 from judge.grading.self_checks.base import CrashCheck, SelfCheck, outputs_of
 from judge.grading.self_checks.order import OrderCheck
 from judge.grading.self_checks.reruns import RerunCheck, UnoptimizedCheck, reruns_of
 from judge.grading.self_checks.samples import SampleCheck
 from judge.grading.self_checks.sanitizer import SanitizerCheck, SanitizersFail
-from judge.inputs.generators import MAX_SEED, Generator, Recipe, Sample
+from judge.inputs.generators import Generator, Recipe, Sample
 from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem
 from judge.model.problem import Case
@@ -27,6 +28,7 @@ from judge.workflows.searching.schedule import Cost, Schedule
 
 _MAX_INPUTS, _STEP_SECONDS, _MAX_SUSPECTS, _MAX_OFFERED = 64, 0.1, 3, 512
 _ENOUGH_INPUTS = 200
+_OTHER_SEEDS = 500  # than those of the blind inputs
 
 # Takes a failure, the oracle that judged it, and the samples that its input came from.
 Report = Callable[[FuzzTarget, Trial, Oracle, Generator, Sequence[Sample]], None]
@@ -48,9 +50,9 @@ class SelfChecks:
         self.offered: deque[Sample] = deque(maxlen=_MAX_OFFERED)  # by the guided search
         self._generator, self._schedule, self._format = generator, schedule, input_format
         self._samples, self._variants = samples, variants
-        self._seeds = count(MAX_SEED // 2 + seed * 1_000_003)
+        self._seeds = SeedSequences(seed + _OTHER_SEEDS)
         self._checks: dict[FuzzTarget, dict[SelfCheckKind, SelfCheck | None]] = {}
-        self._seconds = Counter[FuzzTarget]()  # in microseconds
+        self._seconds = defaultdict[FuzzTarget, float](float)
         self._count, self._steps = 1, 0
 
     @property
@@ -100,7 +102,7 @@ class SelfChecks:
                 self._checks[target][check.kind] = None
                 del self.inputs[check.kind]
         seconds = time.monotonic() - started
-        self._seconds[target] += int(seconds * 10**6) + 1
+        self._seconds[target] += seconds
         self._count = max(
             1, min(int(_STEP_SECONDS * len(texts) / seconds), 2 * self._count, _MAX_INPUTS)
         )
@@ -116,7 +118,7 @@ class SelfChecks:
                 self.offered.popleft() for _ in range(min(len(self.offered), _MAX_INPUTS))
             ]
         recipe, wanted = self._schedule.next_batch() if self._schedule else (Recipe(0), self._count)
-        recipes = [recipe._replace(seed=next(self._seeds) % MAX_SEED) for _ in range(wanted)]
+        recipes = self._seeds.take(recipe, wanted)
         try:
             return recipe, list(self._generator.samples(recipes, self._format, runner))
         except BrokenProblem as error:  # the rest of the search reports a broken generator
