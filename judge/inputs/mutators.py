@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from random import Random
+from typing import NamedTuple
 
 from judge.inputs.generators import MAX_SEED, Generator, Recipe, Sample
 from judge.inputs.input_format import InputFormat
@@ -20,6 +21,11 @@ from judge.spec.writing import write_input
 
 _SIZES, _BITS = (1, 2, 3, 4, 6, 9, 14), (2, 3, 5, 10, None, None)
 _PARSED_PARENTS = 512
+
+
+class Parent(NamedTuple):
+    sample: Sample
+    gaps: Sequence[int] = ()  # between the sides of the comparisons that made it worth keeping
 
 
 class Mutator(ABC):
@@ -44,7 +50,7 @@ class Mutator(ABC):
         return []
 
     @abstractmethod
-    def mutants(self, parents: Sequence[Sample], rng: Random, runner: Runner) -> list[Sample]:
+    def mutants(self, parents: Sequence[Parent], rng: Random, runner: Runner) -> list[Sample]:
         """At most one of each."""
 
     @abstractmethod
@@ -62,13 +68,14 @@ class SpecMutator(Mutator):
         fitting = (text for text in texts if not why_illegal(self._spec, text))
         return self._allowed([write_input(self._read(text)) for text in fitting], runner)
 
-    def mutants(self, parents: Sequence[Sample], rng: Random, runner: Runner) -> list[Sample]:
+    def mutants(self, parents: Sequence[Parent], rng: Random, runner: Runner) -> list[Sample]:
         texts, sampler = [], None
-        for at, parent in enumerate(parents):
+        for at, (parent, gaps) in enumerate(parents):
             if sampler is None or at % 8 == 0:
                 sampler = RandomSampler(rng, rng.choice(_SIZES), rng.choice(_BITS))
             with suppress(IllegalInput):
-                child = mutate_input(self._spec, self._read(parent.text), sampler, self._dictionary)
+                instance = self._read(parent.text)
+                child = mutate_input(self._spec, instance, sampler, self._dictionary, gaps)
                 texts.append(write_input(child))
         return self._allowed(texts, runner)
 
@@ -98,10 +105,10 @@ class ChoiceMutator(Mutator):
         super().__init__(generator, input_format, dictionary)
         self._takes_size = takes_size
 
-    def mutants(self, parents: Sequence[Sample], rng: Random, runner: Runner) -> list[Sample]:
+    def mutants(self, parents: Sequence[Parent], rng: Random, runner: Runner) -> list[Sample]:
         recipes = [
-            parent.recipe._replace(replay=self._mutated(choices, rng))
-            for parent in parents
+            parent.recipe._replace(replay=self._mutated(choices, gaps, rng))
+            for parent, gaps in parents
             if (choices := parent.choices)
         ]
         return list(self.generator.samples(recipes, self._format, runner)) if recipes else []
@@ -109,10 +116,10 @@ class ChoiceMutator(Mutator):
     def _recipe(self, rng: Random) -> Recipe:
         return Recipe(rng.randrange(MAX_SEED), rng.choice(_SIZES) * self._takes_size)
 
-    def _mutated(self, choices: list[int], rng: Random) -> list[int]:
+    def _mutated(self, choices: list[int], gaps: Sequence[int], rng: Random) -> list[int]:
         """A choice counts from its lowest value, which is most often 0 or 1. So the dictionary's
         numbers, and those next to them, still fit."""
-        editor = NumberEditor(rng, self._dictionary.numbers, choices[:50])
+        editor = NumberEditor(rng, self._dictionary.numbers, choices[:50], gaps)
         for _ in range(rng.choice((1, 1, 1, 2, 3))):
             if rng.random() < 0.2:
                 choices = rearranged(choices, rng)

@@ -30,6 +30,7 @@ _HEADER = struct.Struct("=5I")
 _SIZES = struct.Struct("=2I")
 # Exit code, microseconds, steps, and the bytes of stdout, of stderr and of the features.
 _RECORD = struct.Struct("=i5I")
+_FEATURE = struct.Struct("=Iq")  # see build/support/_judge_coverage.py
 # In place of an exit code. For the first, stderr says what the state was.
 _STATE_SURVIVED, _TOO_MUCH_OUTPUT = -1000, -1001
 
@@ -47,7 +48,13 @@ class PersistentRun(NamedTuple):
     stdout: bytes
     stderr: bytes
     steps: int = 0  # with coverage: how many blocks it ran
-    features: bytes = b""  # likewise: 32-bit numbers that no earlier run of the request had
+    packed_features: bytes = b""
+
+    @property
+    def features(self) -> Iterator[tuple[int, int]]:
+        """With coverage: those that no earlier run of the request had, each with a gap."""
+        whole = len(self.packed_features) // _FEATURE.size * _FEATURE.size
+        return _FEATURE.iter_unpack(self.packed_features[:whole])
 
 
 class PersistentRuns:
@@ -116,7 +123,7 @@ class PersistentRuns:
             run if run.seconds < self._run_seconds and run.exit_code != _TOO_MUCH_OUTPUT else None
             for run in runs
         ]
-        kept += [None] * (batch.exit_code != 0 and len(runs) < len(frames))
+        kept += [None] * (not runs or (batch.exit_code != 0 and len(runs) < len(frames)))
         self.timeouts += kept.count(None)
         return kept
 
@@ -174,7 +181,7 @@ def _why_unusable(batch: Run, reply: bytes, runs: list[PersistentRun]) -> str:
         return runs[-1].stderr.decode(errors="replace")
     if not reply.startswith(_MAGIC):
         return f"persistent mode did not start: {batch.stderr[-300:]!r}"
-    return "it ends its process itself" * (not runs and batch.exit_code == 0)
+    return ""
 
 
 def _parse(reply: bytes, mode: PersistentMode) -> list[PersistentRun]:

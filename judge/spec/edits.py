@@ -46,6 +46,7 @@ class NumberEditor(NamedTuple):
     rng: Random
     known: Sequence[int]  # from the dictionary
     others: Sequence[int]  # in the same input
+    gaps: Sequence[int] = ()  # by which the programs' comparisons have missed
 
     def edited(self, value: int, low: int, high: int) -> int:
         """Within the bounds."""
@@ -60,11 +61,18 @@ class NumberEditor(NamedTuple):
         options = size + 1, size - 1, size + 1, size - 1, size + rng.randint(-4, 4), 2 * size
         new = rng.choice((*options, size // 2, low, low + 1))
         new = rng.choice(named) + rng.choice(_NUDGES) if rng.random() < 0.08 else new
+        if (near := [gap for gap in self.gaps if abs(gap) < 64]) and rng.random() < 0.2:
+            new = size + rng.choice((-1, 1)) * rng.choice(near)
         return max(low, min(high, new))
 
     def _candidate(self, value: int, low: int, high: int) -> int:
         rng, chance = self.rng, self.rng.random()
         other, nudge = rng.choice(self.others), rng.choice(_NUDGES)
+        if self.gaps and rng.random() < 0.4:  # the value may have been multiplied on its way
+            gap, factors = rng.choice(self.gaps), (*range(2, 11), *self.others[:8])
+            divisors = [factor for factor in factors if factor and not gap % factor] or [1]
+            steps = gap, gap, gap, gap // rng.choice(divisors), gap * rng.choice(factors)
+            return value + rng.choice((-1, -1, 1)) * rng.choice(steps)
         if chance < 0.2 and self.known:
             known = rng.choice(self.known)
             multiple = known and value - value % known

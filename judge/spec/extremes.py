@@ -11,7 +11,7 @@ from judge.spec.model import Spec
 from judge.spec.sampling.base import MAX_SIZE
 from judge.spec.shape_options import IN_ORDER, ShapeOptions
 from judge.spec.shaped_sampler import ShapedSampler
-from judge.spec.shapes.numbers import AT_MAXIMUM, AT_MINIMUM, NEAR_MAXIMUM
+from judge.spec.shapes.numbers import AT_MAXIMUM, AT_MINIMUM, COUNTING_UP, NEAR_MAXIMUM
 from judge.spec.writing import write_input
 
 # Each part of the input takes the first of these shapes that it can have, and is otherwise random.
@@ -21,7 +21,7 @@ EXTREMES = (
     (AT_MINIMUM.name, "a star", "alternating"),
     (NEAR_MAXIMUM.name, "a path", "sorted"),
     ("at both extremes", AT_MAXIMUM.name, "a star", "ending in an odd one"),
-    ("sorted", AT_MAXIMUM.name, "a binary tree"),
+    (COUNTING_UP.name, AT_MAXIMUM.name, "a binary tree"),
 )
 _ATTEMPTS = 2
 

@@ -4,6 +4,7 @@ The new input is built field by field, as any other is. Its rows come from the p
 few of its items are edited on the way, so the rules repair whatever an edit breaks.
 """
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -22,15 +23,24 @@ _Sources = list[int | None]  # for each new row of a scope, the parent's row tha
 
 
 def mutate_input(
-    spec: Spec, parent: Instance, sampler: ValueSampler, dictionary: Dictionary
+    spec: Spec,
+    parent: Instance,
+    sampler: ValueSampler,
+    dictionary: Dictionary,
+    gaps: Sequence[int] = (),
 ) -> Instance:
     """`sampler` draws what the parent has no values for. Raises IllegalInput at a dead end."""
-    return _Mutation(spec, parent, sampler, dictionary).build()
+    return _Mutation(spec, parent, sampler, dictionary, gaps).build()
 
 
 class _Mutation:
     def __init__(
-        self, spec: Spec, parent: Instance, sampler: ValueSampler, dictionary: Dictionary
+        self,
+        spec: Spec,
+        parent: Instance,
+        sampler: ValueSampler,
+        dictionary: Dictionary,
+        gaps: Sequence[int] = (),
     ) -> None:
         self._spec, self._parent, self._sampler, self._dictionary = (
             spec,
@@ -39,6 +49,7 @@ class _Mutation:
             dictionary,
         )
         self._rng = rng = sampler.rng
+        self._gaps = gaps
         self._child = Instance(spec.root)
         self._sources: dict[Scope, _Sources] = {spec.root: [0]}
         self._new_rows: dict[Scope, list[int]] = {spec.root: []}  # copies of their neighbours
@@ -109,8 +120,14 @@ class _Mutation:
             ranges = self._child.ranges(field, with_estimates=False)
             if (low := ranges.lows[row]) > (high := ranges.highs[row]):
                 raise IllegalInput(line=field.line)
-            editor = NumberEditor(rng, self._dictionary.numbers, self._numbers)
+            editor = NumberEditor(rng, self._dictionary.numbers, self._numbers, self._gaps)
             new = (editor.resized if field.is_size else editor.edited)(values[row], low, high)
+            if chance < 0.2 and values[1:] and not field.is_size:  # a run of consecutive numbers
+                first, step = rng.choice((low, values[row])), rng.choice((1, 1, -1))
+                start, end = rng.choice((0, row)), rng.choice((row + 1, len(values)))
+                values[start:end] = range(first, first + step * (end - start), step)
+                values[:] = ranges.clamped(values)
+                return
         if chance > 0.85:  # what was equal stays so
             values[:] = [new if value == values[row] else value for value in values]
         values[row] = new

@@ -56,7 +56,10 @@ def fuzz(judge, monkeypatch):
 
 
 def test_an_input_that_repeats_is_run_and_counted_once(fuzz, tmp_path):
-    logged = f"open({str(tmp_path / 'log')!r}, 'a').write('.')\n{ECHO}"
+    # With its threads it is not persistent, or a sample of its runs would be repeated.
+    logged = (
+        f"from threading import Thread\nopen({str(tmp_path / 'log')!r}, 'a').write('.')\n{ECHO}"
+    )
     campaign = fuzz([1, 2, 1, 3, 3, 2, 4], logged)
     assert (campaign.variety.samples, campaign.distinct, campaign.targets[0].inputs) == (7, 4, 4)
     assert (tmp_path / "log").read_text() == "...."

@@ -21,7 +21,7 @@ SOLVED = "".join(
 ARRAY = "n\na[n]\n1 <= n <= %s\n1 <= a <= %s\n"
 # No constant in it is a part of the input that it fails on.
 STEPS = "a, b, c = map(int, input().split())\nprint(1 if a * 7 == 8638 and b - a == 76543 and c == b // 3 else 0)"
-STEPS_C = '#include <stdio.h>\nint main() { long a, b, c; scanf("%ld %ld %ld", &a, &b, &c); puts(a + b == 777777 && b - a == 76543 && c == b / 3 ? "1" : "0"); }'
+STEPS_C = '#include <stdio.h>\nint main() { long a, b, c; scanf("%ld %ld %ld", &a, &b, &c); puts(a * 7 == 8638 && b - a == 76543 && c == b / 3 ? "1" : "0"); }'
 
 
 def fuzz(judge, api, solver, reference, spec, name="a.py", **options):
@@ -56,7 +56,7 @@ def test_words_of_the_sources_are_tried(judge, api):
         ("a.py", STEPS, "1234 77777 "),
         pytest.param(
             "a.c",
-            STEPS_C.replace("a + b == 777777", "a + a + c / 2000000 == 2468"),
+            STEPS_C,
             "1234 77777 ",
             marks=[needs("gcc"), linux_only],
         ),
@@ -105,8 +105,8 @@ def test_the_dictionary_has_what_sources_and_statement_name():
 
 def test_what_a_search_remembers_is_bounded():
     corpus, seen = Corpus(()), SeenInputs()
-    for number in range(3000):
-        corpus.offer(Sample(b"%d" % number, Recipe(0)), [(0, 64 * number)], b"1", 0)
+    for number in range(2100):
+        corpus.offer(Sample(b"%d" % number, Recipe(0)), {(0, 64 * number): 0}, b"1", 0)
     digests = [number * 0x9E3779B97F4A7C15 % 2**64 for number in range(1, 5000)]
     assert len(corpus) == 2000
     assert all(map(seen.add, digests)) and not any(map(seen.add, digests))

@@ -1,7 +1,6 @@
 """Many inputs in one start give what a process for each would, or else give nothing."""
 
 import textwrap
-from array import array
 from contextlib import closing
 
 import pytest
@@ -167,7 +166,7 @@ def test_python_coverage_names_the_lines_that_are_new(build, runner):
     covered = program._replace(persistent=program.persistent.with_coverage())
     runs = list(PersistentRuns(covered, Limits(), [b"9 1\n", b"9 2\n", b"3 4\n"], runner))
     assert [run.stdout for run in runs] == [b"10\n", b"11\n", b"7\n"]
-    assert [{feature >> 12 for feature in array("I", run.features)} for run in runs] == [
+    assert [{feature >> 12 for feature, _ in run.features} for run in runs] == [
         {5},
         set(),
         {5, 6},
@@ -180,4 +179,5 @@ def test_c_coverage_shows_a_new_branch(build, builder, runner):
     built = build(C % 'if (a == 3) puts("")', "a.c")
     covered = instrumented(builder, built, Instrumentation.COVERAGE, runner)
     runs = PersistentRuns(covered, Limits(), [b"9 1\n", b"9 2\n", b"3 4\n"], runner)
-    assert [bool(run.features) for run in runs] == [True, False, True]
+    assert [bool(run.packed_features) for run in runs] == [True, False, True]
+    assert {6, -6} & {gap for _, gap in runs[0].features}

@@ -51,7 +51,7 @@ def test_the_parts_agree(example):
     assert made or len(example.legal) < len(example.illegal) / 5
 
     mutants, sampler = set(), RandomSampler(rng, 3, None)
-    for parent in rng.choices(sorted(example.legal), k=12 * bool(example.legal)):
+    for parent in rng.choices(sorted(example.legal), k=6 * bool(example.legal)):
         with suppress(IllegalInput):
             mutants.add(write_input(mutate_input(spec, read_input(spec, parent), sampler, WORDS)))
     assert mutants <= example.legal

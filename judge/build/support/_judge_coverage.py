@@ -2,18 +2,20 @@
 
 A feature is a number: a probe's line, its place on that line, and a level. For a block, the level
 says about how often it ran. For a comparison, it says how far apart the two sides were, so that a
-search can keep the inputs that come nearer to a branch. fork_server.c does the same for C and C++.
+search can keep the inputs that come nearer to a branch. Such a feature comes with the gap itself,
+which a mutation may then close. fork_server.c does the same for C and C++.
 """
 
 import ast
 import operator
 import struct
-from itertools import islice
+from itertools import islice, starmap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_FEATURE = struct.Struct("=Iq")
 _LEVEL_BITS, _PLACE_BITS = 6, 6
 _FIRST_DISTANCE = 32  # lower levels are of blocks and of outcomes
 _OPERATORS = {
@@ -105,7 +107,7 @@ class Coverage:
 
     def __init__(self, blocks: "list[int]") -> None:
         self._blocks, self._counts, self._reported = blocks, [0] * len(blocks), 0
-        self._features: dict[int, None] = {}  # in the order in which they came
+        self._features: dict[int, int] = {}  # with their gaps, in the order in which they came
         features, tests = self._features, vars(operator)
         levels = [_FIRST_DISTANCE + _distance_level(bits) for bits in range(64)]
 
@@ -113,24 +115,24 @@ class Coverage:
             kind = type(left)
             if kind is int and type(right) is int:
                 gap = left - right
-                features[probe + levels[gap.bit_length() & 63] + 16 * (gap < 0)] = None
+                features[probe + levels[gap.bit_length() & 63] + 16 * (gap < 0)] = gap
             elif kind is type(right) and kind in (str, list, tuple) and 1 < len(left) < 64:
                 gap = abs(len(left) - len(right)) + sum(map(operator.ne, left, right))
-                features[probe + _FIRST_DISTANCE + min(gap, 15)] = None
+                features[probe + _FIRST_DISTANCE + min(gap, 15)] = 0
 
         def compare(probe: int, test: str, left: "Any", right: "Any") -> "Any":
             result = tests[test](left, right)
-            features[probe + (result is True)] = None
+            features[probe + (result is True)] = 0
             measure(probe, left, right)
             return result
 
         def extreme(probe: int, function: "Any", left: "Any", right: "Any") -> "Any":
             result = function(left, right)
-            features[probe + (result is left)] = None
+            features[probe + (result is left)] = 0
             return result
 
         def outcome(probe: int, value: object) -> bool:
-            features[probe + (result := bool(value))] = None
+            features[probe + (result := bool(value))] = 0
             return result
 
         self.probes = {
@@ -145,8 +147,9 @@ class Coverage:
         counts, features = self._counts, self._features
         for probe, count in zip(self._blocks, counts):  # noqa: B905
             if count:
-                features[probe + (count if count < 4 else min(count.bit_length() + 1, 12))] = None
+                features[probe + (count if count < 4 else min(count.bit_length() + 1, 12))] = 0
         steps, counts[:] = min(sum(counts), 2**32 - 1), [0] * len(counts)
-        new = list(islice(reversed(features), len(features) - self._reported))
+        new = list(islice(reversed(features.items()), len(features) - self._reported))
         self._reported = len(features)
-        return steps, struct.pack(f"={len(new)}I", *(feature % 2**32 for feature in new))
+        pairs = ((feature % 2**32, gap * (abs(gap) < 2**63)) for feature, gap in new)
+        return steps, b"".join(starmap(_FEATURE.pack, pairs))

@@ -24,12 +24,13 @@ enum { MAX_FEATURES = 1 << 14, MAX_REPLY_BYTES = 1 << 20, TOO_MUCH_OUTPUT = -100
 struct header { uint32_t batch_micros, run_micros, max_output, has_coverage, code_bytes; };
 struct sizes { uint32_t argument_bytes, text_bytes; };
 struct record { int32_t exit_code; uint32_t micros, steps, bytes[3]; };
+struct __attribute__((packed)) feature { uint32_t number; int64_t gap; };
 struct probe { uint32_t place, count; uint64_t levels; };
 
 // Shared with the forks. `levels` last for the whole batch, and the rest for one run.
 static struct coverage {
     uint32_t feature_count, block_count;
-    uint32_t features[MAX_FEATURES];
+    struct feature features[MAX_FEATURES];
     uint16_t blocks[SLOTS];
     struct probe probes[SLOTS];
 } *coverage;
@@ -45,10 +46,11 @@ static struct probe *probe_at(void *address) {
     return &coverage->probes[slot];
 }
 
-static void reach(struct probe *probe, unsigned level) {
+static void reach(struct probe *probe, unsigned level, int64_t gap) {
     if (probe->levels >> level & 1 || coverage->feature_count >= MAX_FEATURES) return;
     probe->levels |= 1ull << level;
-    coverage->features[coverage->feature_count++] = probe->place << LEVEL_BITS | level;
+    coverage->features[coverage->feature_count++] =
+        (struct feature){probe->place << LEVEL_BITS | level, gap};
 }
 
 static unsigned bit_length(uint64_t value) { return value ? 64 - __builtin_clzll(value) : 0; }
@@ -56,10 +58,11 @@ static unsigned bit_length(uint64_t value) { return value ? 64 - __builtin_clzll
 static void compare(void *address, int64_t left, int64_t right) {
     if (!coverage) return;
     uint64_t gap = left < right ? (uint64_t)right - left : (uint64_t)left - right;
-    unsigned bits = bit_length(gap), distance = bits < 4 ? bits : bits < 37 ? 4 + (bits - 4) / 3 : 15;
+    unsigned bits = bit_length(gap);
+    unsigned distance = bits < 4 ? bits : bits < 37 ? 4 + (bits - 4) / 3 : 15;
     struct probe *probe = probe_at(address);
-    reach(probe, left < right ? 0 : left == right ? 1 : 2);
-    reach(probe, FIRST_DISTANCE + distance + 16 * (left < right));
+    reach(probe, left < right ? 0 : left == right ? 1 : 2, 0);
+    reach(probe, FIRST_DISTANCE + distance + 16 * (left < right), (uint64_t)left - right);
 }
 
 void __sanitizer_cov_trace_pc(void) {
@@ -94,7 +97,7 @@ static uint32_t count_blocks(void) {
     for (uint32_t at = 0; at < coverage->block_count && at < SLOTS; at++) {
         struct probe *probe = &coverage->probes[coverage->blocks[at] % SLOTS];
         unsigned level = probe->count < 4 ? probe->count : bit_length(probe->count) + 1;
-        reach(probe, level < 12 ? level : 12);
+        reach(probe, level < 12 ? level : 12, 0);
         steps += probe->count;
         probe->count = 0;
     }
@@ -141,7 +144,7 @@ static size_t reply(int status, int64_t micros, const int *files, char *buffer, 
     }
     if (coverage) {
         record.steps = count_blocks();
-        record.bytes[2] = coverage->feature_count % (MAX_FEATURES + 1) * sizeof(uint32_t);
+        record.bytes[2] = coverage->feature_count % (MAX_FEATURES + 1) * sizeof(struct feature);
         parts[3] = (struct iovec){coverage->features, record.bytes[2]};
         coverage->feature_count = 0;
     }

@@ -61,7 +61,7 @@ _BATCH_SECONDS, _MAX_BATCH = 0.1, 256
 _LARGE = 200  # a size above this is first tried once, and at its extremes
 _HARMLESS_SIZES, _HARMLESS_BITS = 5, 4  # so many of each
 _EXTREME_SHARE, _EXTREME_SHARE_ALONE = 0.35, 0.6  # of the time; the second is with no reference
-_FIRST_VISIT_WEIGHT = 0.2  # of what it is expected to cost
+_FIRST_VISIT_WEIGHT = 0.4  # of what it is expected to cost
 _FIRST_GUESS = _BATCH_SECONDS / 24  # for one input of a new size, at the least
 _LEAST_NOVELTY = 0.02
 

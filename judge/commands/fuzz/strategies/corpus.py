@@ -1,25 +1,28 @@
 """The inputs that are worth mutating: each reached something that none before it had."""
 
+import heapq
 import re
 from collections import deque
-from collections.abc import Container, Hashable, Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Hashable, Mapping
 from random import Random
+from typing import NamedTuple
 
 from judge.inputs.generators import Sample
+from judge.inputs.mutators import Parent
 
 MAX_INPUT_BYTES = 2048
 _MAX_ENTRIES, _MAX_FEATURES, _MAX_KINDS, _RECENT_PER_KIND = 2000, 200_000, 64, 6
+_BURST, _RECENT_SHARE, _MAX_GAPS = 64, 0.25, 16
 _LEVELS, _FIRST_DISTANCE = 64, 32  # as in build/support/_judge_coverage.py
-_TOKENS_READ = 24
+_TOKENS_READ, _MAX_SMALL_ANSWER = 24, 16
 _NUMBER = re.compile(rb"-?\d{1,30}")
 
 
-@dataclass
-class _Entry:
-    sample: Sample
+class _Entry(NamedTuple):
+    spent: float  # on its mutants; the one that has had least is next
+    number: int
     cost: float  # of running it, and more if it only came nearer to a branch
-    picks: int = 1
+    parent: Parent
 
 
 class Corpus:
@@ -27,9 +30,10 @@ class Corpus:
 
     def __init__(self, words: Container[bytes]) -> None:
         """An answer that is one of the `words` is a kind of its own."""
-        self.offered = self.offered_at_last_branch = 0
+        self.offered = self.offered_at_last_feature = 0
         self._words = words
-        self._entries: list[_Entry] = []
+        self._entries: list[_Entry] = []  # a heap
+        self._spent = 0.0  # on each of the old entries
         self._features: set[Hashable] = set()
         # The latest inputs with each kind of answer. Rare ones, such as the only "Yes", thus get as
         # many mutants as common ones, and can drift.
@@ -40,41 +44,46 @@ class Corpus:
         return len(self._entries)
 
     def offer(
-        self, sample: Sample, features: Iterable[tuple[int, int]], answer: bytes, steps: int
+        self, sample: Sample, features: Mapping[tuple[int, int], int], answer: bytes, steps: int
     ) -> bool:
-        """A feature is a program's number, and one that its coverage gave. Returns whether the
-        input has reached something new."""
+        """A feature is a program's number, and one that its coverage gave; it comes with a gap.
+        Returns whether the input has reached something new."""
         self.offered += 1
         kinds, cost = self._kinds_in(answer), 200.0 + steps + 5 * len(sample.text)
         new = [feature for feature in features if feature not in self._features]
         is_branch = any(feature % _LEVELS < _FIRST_DISTANCE for _, feature in new)
-        self.offered_at_last_branch = self.offered if is_branch else self.offered_at_last_branch
+        self.offered_at_last_feature = self.offered if new else self.offered_at_last_feature
         is_branch |= not self._features.issuperset(kinds)
         if (is_branch or new) and len(self._features) < _MAX_FEATURES:
             self._features.update(new, kinds)
-            self._add(_Entry(sample, cost * (1 if is_branch else 3)))
+            gaps = tuple(dict.fromkeys(filter(None, map(features.get, new))))[:_MAX_GAPS]
+            self._add(Parent(sample, gaps), cost, is_branch=is_branch)
         if kinds[0] in self._recent or len(self._recent) < _MAX_KINDS:
             least = self._least_cost[kinds[0]] = min(cost, self._least_cost.get(kinds[0], cost))
             if cost <= 2 * least:
                 self._recent.setdefault(kinds[0], deque(maxlen=_RECENT_PER_KIND)).append(sample)
         return is_branch or bool(new)
 
-    def parents(self, count: int, rng: Random) -> list[Sample]:
-        """Cheap inputs, and those that have had few mutants, are the likeliest."""
+    def parents(self, count: int, rng: Random) -> list[Parent]:
+        """A new entry gets a burst of mutants, and then its turns with the others, by its cost."""
         by_kind, parents = list(self._recent.values()), []
         for _ in range(count if self._entries else 0):
-            if rng.random() < 0.3:
-                parents.append(rng.choice(rng.choice(by_kind)))
+            if rng.random() < _RECENT_SHARE:
+                parents.append(Parent(rng.choice(rng.choice(by_kind))))
             else:
-                entry = min(rng.choices(self._entries, k=4), key=_time_spent)
-                entry.picks += 1
-                parents.append(entry.sample)
+                entry = self._entries[0]
+                self._spent = max(self._spent, entry.spent)
+                heapq.heapreplace(self._entries, entry._replace(spent=entry.spent + entry.cost))
+                parents.append(entry.parent)
         return parents
 
-    def _add(self, entry: _Entry) -> None:
+    def _add(self, parent: Parent, cost: float, *, is_branch: bool) -> None:
         if len(self._entries) == _MAX_ENTRIES:
-            self._entries.remove(max(self._entries, key=_time_spent))
-        self._entries.append(entry)
+            self._entries.remove(max(self._entries, key=lambda entry: entry.cost))
+            heapq.heapify(self._entries)
+        burst = _BURST * min(self._least_cost.values(), default=cost)
+        entry = _Entry(self._spent - burst, -self.offered, cost * (1 if is_branch else 3), parent)
+        heapq.heappush(self._entries, entry)
 
     def _kinds_in(self, answer: bytes) -> list[Hashable]:
         """That of its first token leads."""
@@ -87,8 +96,6 @@ class Corpus:
         if not _NUMBER.fullmatch(token):
             return "text", len(token).bit_length()
         number = int(token)
-        return number if abs(number) < 3 else (number < 0, number.bit_length() // 8)
-
-
-def _time_spent(entry: _Entry) -> float:
-    return entry.picks * entry.cost
+        return (
+            number if -2 <= number <= _MAX_SMALL_ANSWER else (number < 0, number.bit_length() // 8)
+        )

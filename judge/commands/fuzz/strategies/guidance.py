@@ -4,7 +4,6 @@ It only proposes inputs. They are judged as any others are, by the programs' pla
 """
 
 import time
-from array import array
 from collections import Counter, deque
 from collections.abc import Sequence
 from random import Random
@@ -21,7 +20,7 @@ from judge.runtime.program import Program
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all
 
-_MUTANTS, _FRESH_INPUTS, _FIRST_FRESH_INPUTS = 120, 8, 32  # of a generation
+_MUTANTS, _FRESH_INPUTS, _FIRST_FRESH_INPUTS = 112, 16, 32  # of a generation
 _STEP_SECONDS = 0.1
 _RUN_SECONDS, _FRESH_RUN_SECONDS = 0.06, 1.0  # a slower input would make a costly parent
 _MAX_FIRST_TIMEOUTS, _MAX_BARREN_GENERATIONS = 3, 8
@@ -58,7 +57,7 @@ class Guidance:
 
     @property
     def is_stalled(self) -> bool:
-        last = self.corpus.offered_at_last_branch
+        last = self.corpus.offered_at_last_feature
         return self.corpus.offered > _PATIENCE * last + _LEAST_PATIENCE
 
     def propose(
@@ -130,10 +129,10 @@ class Guidance:
         runs = [run for run in results if run]
         if len(runs) < len(results) or (runs and runs[0].exit_code):
             return False
-        features = (
-            (each.number, feature)
+        features = {
+            (each.number, feature): gap
             for each, run in zip(observed, runs, strict=True)
-            for feature in array("I", run.features[: len(run.features) // 4 * 4])
-        )
+            for feature, gap in run.features
+        }
         answer = runs[0].stdout if runs else b""
         return self.corpus.offer(sample, features, answer, sum(run.steps for run in runs))

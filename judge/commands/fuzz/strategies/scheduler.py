@@ -23,8 +23,8 @@ from judge.workflows.searching.cluster import Step
 
 # Shares of the time. The second is for when the part has long found nothing.
 _BUILDING = 0.5
-_GUIDANCE, _STALLED_GUIDANCE, _GUIDANCE_ALONE = 0.5, 0.06, 0.2
-_SELF_CHECKS, _LATE_SELF_CHECKS, _SELF_CHECKS_ALONE = 0.2, 0.04, 0.55
+_GUIDANCE, _STALLED_GUIDANCE, _GUIDANCE_ALONE = 0.4, 0.08, 0.2
+_SELF_CHECKS, _LATE_SELF_CHECKS, _SELF_CHECKS_ALONE = 0.15, 0.04, 0.55
 _HEAD_START_SECONDS = 0.3  # for the blind inputs, which find most faults at once
 _MAX_OBSERVED_SOLVERS = 3
 
