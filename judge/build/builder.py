@@ -181,7 +181,8 @@ class Builder:
         return self._support(_FORK_SERVER, runner)
 
     def _with_fork_server(self, program: Program, runner: Runner) -> Program:
-        library = self.fork_server(runner)
+        if (library := self.fork_server(runner)) and program.sandbox:
+            library.chmod(0o755)  # a sandboxed program may run as another user
         return program._replace(persistent=fork_server_mode(program, library) if library else None)
 
     def _support(self, recipe: tuple[str, ...], runner: Runner) -> Path | None:

@@ -90,9 +90,9 @@ def test_a_slow_reference_gets_the_inputs_that_it_can_answer(judge, api):
         total
         + "print(sum(1 for x in a for _ in range(x)) + 0 * len([0 for _ in range(2 ** min(len(a), 26))]))"
     )
-    solver = total + "print(sum(a) + (sorted(a) == [2, 3, 3, 11]))"
+    solver = total + "print(sum(a) + (len(a) == 4 and sum(a) == 90 and a[0] == a[3]))"
     outcome = fuzz(judge, api, solver, reference, ARRAY % ("10^5", "10^9"), memory_limit=1024)
-    assert sorted(map(int, found(outcome).split())) == [2, 3, 3, 4, 11]
+    assert sum(map(int, found(outcome).split())) == 4 + 90
 
 
 def test_the_dictionary_has_what_sources_and_statement_name():

@@ -37,6 +37,30 @@ class Observed(NamedTuple):
     limits: Limits
 
 
+class _SlowSizes:
+    """A size is the length of an input's longest token, and the bits of its own length."""
+
+    def __init__(self) -> None:
+        self._timeouts, self._answers = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
+        self._slow: set[tuple[int, int]] = set()
+
+    def add(self, text: bytes, *, is_timeout: bool) -> None:
+        size = self._size(text)
+        (self._timeouts if is_timeout else self._answers)[size] += 1
+        if self._timeouts[size] > self._answers[size] + 1:
+            self._slow.add(size)
+
+    def __contains__(self, text: bytes) -> bool:
+        """Whether inputs that are no larger have mostly been too slow."""
+        if not self._slow:
+            return False
+        token, bits = self._size(text)
+        return any(token >= slow[0] and bits >= slow[1] for slow in self._slow)
+
+    def _size(self, text: bytes) -> tuple[int, int]:
+        return max(map(len, text.split()), default=0), len(text).bit_length()
+
+
 class Guidance:
     """One thread at a time takes its steps. Their inputs depend only on the seed, apart from
     those that are about as slow as `_RUN_SECONDS`."""
@@ -48,7 +72,7 @@ class Guidance:
         self._samples: Sequence[bytes] | None = samples
         self._rng, self._seen = Random(f"guidance {seed}"), SeenInputs(_SEEN_BITS)
         self._waiting: deque[Sample] = deque()
-        self._barren_generations = 0
+        self._barren_generations, self._slow_sizes = 0, _SlowSizes()
         self._timeouts, self._answered = Counter[int](), set[int]()  # by programs' numbers
 
     @property
@@ -67,6 +91,7 @@ class Guidance:
         answers. An input on which the reference is slow is left out, so that a brute force gets
         those that it can answer. So is one on which all goes well, if the programs are a list that
         `is_complete`."""
+        self._waiting = deque(s for s in self._waiting if s.text not in self._slow_sizes)
         if not self._waiting:
             self._waiting += self._next_generation(runner)
         is_complete &= not any(map(self._is_too_slow, observed))
@@ -83,6 +108,8 @@ class Guidance:
                 break
             sample, pairs = self._waiting.popleft(), zip(observed, runs, strict=True)
             results = [self._run(*pair, at, sample, runner) for pair in pairs]
+            if self._answered.issuperset(each.number for each in observed):
+                self._slow_sizes.add(sample.text, is_timeout=None in results)
             is_unanswered = observed and observed[0].number == REFERENCE and results[0] is None
             endings = {(run.exit_code, run.stdout) if run else (-1, b"") for run in results}
             has_passed = is_complete and len(endings) == 1 and not endings.pop()[0]
@@ -101,6 +128,7 @@ class Guidance:
             made = mutator.mutants(self.corpus.parents(_MUTANTS, rng), rng, runner)
             made += mutator.fresh(_FRESH_INPUTS, rng, runner)
         small = (sample for sample in made if len(sample.text) <= MAX_INPUT_BYTES)
+        small = (sample for sample in small if sample.text not in self._slow_sizes)
         new = [sample for sample in small if self._seen.add(digest_of(sample.text))]
         self._barren_generations = 0 if new else self._barren_generations + 1
         return new
