@@ -37,7 +37,7 @@ _STATE_SURVIVED, _TOO_MUCH_OUTPUT = -1000, -1001
 MAX_INPUT_BYTES = 128 * 1024
 _MAX_OUTPUT_BYTES, _MAX_REQUEST_BYTES = 256 * 1024, 512 * 1024
 _RUN_SECONDS = 0.2  # a longer run gains nothing here, and is left to a fresh process
-_WARM_BATCH_SECONDS, _COLD_BATCH_SECONDS = 0.1, 0.3
+_WARM_BATCH_SECONDS, _COLD_BATCH_SECONDS = 0.2, 0.4
 _MAX_TIMEOUTS = 2  # among one list of inputs
 _FIRST_CHECKS, _CHECKING_SHARE = 4, 0.03  # in fresh processes: at once, and then of the time
 

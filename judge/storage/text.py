@@ -10,7 +10,7 @@ import webencodings
 
 from judge.model.errors import JudgeError
 from judge.model.problem import Blob
-from judge.storage.blobs import chunks
+from judge.storage.blobs import chunks, read_all
 from judge.storage.files import FileError, display_path
 
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
@@ -52,7 +52,8 @@ def clean(content: Blob, name: str = "") -> Iterator[bytes]:
 
 
 def read_clean(content: Blob, name: str = "") -> bytes:
-    return b"".join(clean(content, name))
+    is_done = isinstance(content, bytes) and is_clean(content)
+    return read_all(content) if is_done else b"".join(clean(content, name))
 
 
 def whole_characters(piece: bytes) -> bytes:

@@ -3,8 +3,9 @@
 import statistics
 import time
 
+from tests.benchmarks.fuzz import fuzz_rate
 from tests.benchmarks.harness import JUDGE, cost, playground, side_by_side, write_sums
-from tests.benchmarks.throughput import GENERATOR, fuzz_rate
+from tests.benchmarks.throughput import GENERATOR
 from tests.support.browser import CHROMIUM, browser_page
 from tests.support.cluster import local_cluster
 from tests.support.driver import ADD

@@ -58,7 +58,11 @@ def medians(*measures):
 def rate(start, words, folder):
     """Over the whole command, with its start-up."""
     options = ["-j2", "--no-cache", f"--time={SECONDS}", "--json=r.json"]
-    seconds = cost([*start, "fuzz", *words, *options], folder).seconds
+    return fuzz_rate([*start, "fuzz", *words, *options], folder)
+
+
+def fuzz_rate(command, folder):
+    seconds = cost(command, folder).seconds
     (solver,) = json.loads((folder / "r.json").read_text())["problems"][0]["solvers"]
     return solver["inputs"] / seconds
 

@@ -102,7 +102,7 @@ def _resets(modules: "list[str]", used_names: "frozenset[str]") -> "list[Callabl
         resets.append(setting(sys.get_int_max_str_digits, sys.set_int_max_str_digits))
     if "gc" in modules:
         resets.append(gc.enable)
-    if "random" in modules:
+    if "random" in modules and "_judge_generator" not in modules:  # which seeds each run itself
         resets.append(sys.modules["random"].seed)
     if "decimal" in modules:
         decimal = sys.modules["decimal"]

@@ -45,7 +45,7 @@ from judge.runtime.runner import Runner
 from judge.workflows.searching.cluster import Step, idle
 from judge.workflows.searching.schedule import Cost, Schedule
 
-_MAX_BATCH_SECONDS = 0.4  # of a spec, whose batches are meant to be much shorter
+_MAX_BATCH_SECONDS = 0.6  # of a spec, whose batches are meant to be much shorter
 _MAX_DROPPED_REMEMBERED = 100_000
 _SHORT_REFERENCE_SECONDS, _SHORT_REFERENCE_FACTOR = 0.25, 5  # of its quickest run
 _EARLY_SHARE = 1 / 3  # of the time

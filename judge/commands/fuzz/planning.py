@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from judge.inputs.generators import MAX_SEED, Generator, Recipe
 from judge.workflows.searching.schedule import Schedule
 
-_MAX_BATCH, _MAX_PACKED_BATCH, _MAX_STEERED_BATCH = 256, 128, 32  # packed tests share their files
+_MAX_BATCH, _MAX_PACKED_BATCH, _MAX_STEERED_BATCH = 640, 128, 32  # packed tests share their files
 _RECIPES_PER_SEED = 1_000_003  # so that two seeds of a search give different inputs
 _ADVANCE_SECONDS = 0.05  # charged to a heavy generator at once, so that another job takes another
 _STEERED_EVERY = 16  # one batch in this many has its choices steered by Hypothesis

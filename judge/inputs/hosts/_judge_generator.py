@@ -36,7 +36,7 @@ def main() -> None:
     install(recorder)
     if numpy_random := sys.modules.get("numpy.random"):
         numpy_random.seed(seed)  # or every fork would draw the same numbers
-    with open(stdout, "wb") as stream:
+    try:
         try:
             exec(code, vars(module))
         except SystemExit as ending:
@@ -46,4 +46,8 @@ def main() -> None:
             traceback = error.__traceback__ and error.__traceback__.tb_next  # the user's alone
             sys.excepthook(type(error), error.with_traceback(traceback), traceback)
             sys.exit(1)
-        stream.write(marker + marshal.dumps(recorder.made, 2) + marker)
+        choices = memoryview(marker + marshal.dumps(recorder.made, 2) + marker)
+        while choices:
+            choices = choices[os.write(stdout, choices) :]
+    finally:
+        os.close(stdout)

@@ -57,7 +57,8 @@ _SIZE_SHARES = (1, 2, 3, 4, 4, 4, 3, 2, 2, 2, 1.5, 1, 0.7, 0.5, 0.5)
 _BITS = (1, 2, 3, 5, 7, 10, 14, 20, 30, None)
 _BIT_SHARES = (2, 4, 3, 2, 1.5, 1, 0.5, 0.5, 0.5, 5)
 _QUICK_SECONDS = 0.15  # a reference this slow may be far slower at the next step
-_BATCH_SECONDS, _MAX_BATCH = 0.1, 256
+_BATCH_SECONDS, _MAX_BATCH = 0.1, 200
+_SECONDS_TO_GROW, _MAX_GROWTH = 1.0, 3  # later batches are longer, as each starts every program
 _LARGE = 200  # a size above this is first tried once, and at its extremes
 _HARMLESS_SIZES, _HARMLESS_BITS = 5, 4  # so many of each
 _EXTREME_SHARE, _EXTREME_SHARE_ALONE = 0.35, 0.6  # of the time; the second is with no reference
@@ -100,7 +101,8 @@ class SpecSchedule(Schedule):
         with self._lock:
             cell, is_urgent = self._next_cell()
             seconds = self._per_input[cell]
-            count = int(min(max(1, _BATCH_SECONDS / seconds), _MAX_BATCH))
+            growth = min(1 + self._seconds / _SECONDS_TO_GROW, _MAX_GROWTH)
+            count = max(1, int(growth * min(_BATCH_SECONDS / seconds, _MAX_BATCH)))
             extreme = self._extremes[cell] if is_urgent and self._has_extremes(cell) else None
             if extreme is not None or (not self._visits[cell] and self._size(cell) > _LARGE):
                 count = 1
