@@ -55,6 +55,11 @@ class Spec:
         return {field for rule in self.rules if rule.is_distinct for field in rule.fields}
 
     @cached_property
+    def is_one_line(self) -> bool:
+        ends = [scope.items.count(NEWLINE) for scope in self.scopes]
+        return not any(ends) and NEWLINE not in self.root.items[:-1]
+
+    @cached_property
     def largest_size(self) -> int:
         """Of any count or length."""
         return int(max((field.high for field in self.fields if field.is_size), default=0))

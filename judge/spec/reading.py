@@ -31,14 +31,16 @@ def read_input(spec: Spec, text: bytes) -> Instance:
 def read_tokens(spec: Spec, text: bytes) -> Instance:
     """Only the format is checked, and only counts become numbers."""
     instance = _Reader(spec, decoded := text.decode(errors="replace")).read()
-    own, wanted = (
-        _line_lengths(decoded),
-        _line_lengths(write_tokens(instance, spec.root)[0].decode()),
-    )
+    own = _line_lengths(decoded)
+    if own[1:] or not spec.is_one_line:
+        _require_lines(own, _line_lengths(write_tokens(instance, spec.root)[0].decode()))
+    return instance
+
+
+def _require_lines(own: list[int], wanted: list[int]) -> None:
     if own != wanted:
         at = next((at for at, (a, b) in enumerate(zip(own, wanted, strict=False)) if a != b), 0)
         raise IllegalInput(f"its line {at + 1} has {own[at]:,} values, not {wanted[at]:,}")
-    return instance
 
 
 def typed(tokens: Instance, spec: Spec) -> Instance:

@@ -59,6 +59,8 @@ STAYING = {
     "os.read": "import os\nos.write(1, b'%d\\n' % sum(map(int, os.read(0, os.fstat(0).st_size).split()[:2])))",
     "buffers": "import sys\nsys.stdout.buffer.write(b'%d\\n' % sum(map(int, sys.stdin.buffer.readline().split())))",
     "an unclosed file": "out = open(1, 'w')\nprint(sum(map(int, input().split())), file=out)",
+    "lines": "import sys\nfor line in sys.stdin:\n    sys.stdout.write(f'{sum(map(int, line.split()))}\\n')\n    break",
+    "a list that is only read": "import sys\nassert sys.path\n" + ADD,
     "exit": ADD + "exit()",
     "other streams": "import io, sys\nsys.stdin = io.StringIO(sys.stdin.read())\n" + ADD,
     "globals": "assert 'a' not in dir() and __name__ == '__main__'\n" + ADD,

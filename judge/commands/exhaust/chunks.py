@@ -25,6 +25,7 @@ from judge.reduce.bisection import Tests, bisect_tests
 from judge.runtime.runner import Runner
 from judge.storage.blobs import digest
 from judge.storage.cache import Cache, Key
+from judge.storage.text import first_lines
 
 _MAX_ERRORS = 3  # of the reference in one chunk; each may be a timeout
 
@@ -93,6 +94,8 @@ class ChunkRunner(NamedTuple):
         results = {built: ChunkResult(hosts=hosts, is_cut_short=True) for built in unit.solvers}
         files = list(self.input_format.pack(unit.chunk.tests(), runner))
         texts = [text for text, _ in files]
+        if not unit.chunk.is_validated:
+            self._require_legal(files, unit.chunk, runner)
         screening = Screening(self.oracle, texts, runner, is_exact=True)
         with (
             suppress(OutOfTime),
@@ -103,6 +106,22 @@ class ChunkRunner(NamedTuple):
             for result in results.values():
                 result.is_cut_short = False
         return list(results.values())
+
+    def _require_legal(
+        self, files: list[tuple[bytes, Tests]], chunk: Chunk, runner: Runner
+    ) -> None:
+        """Here, and not while the space is listed, it keeps every job busy."""
+        validator, host = self.input_format.validator, self.input_format.host
+        key = Key("legal chunk", digest(chunk.path), validator.programs if validator else ())
+        if not (validator and host) or self.cache.get(key):
+            return
+        errors = self.input_format.validation_errors([text for text, _ in files], runner)
+        numbers = accumulate((len(tests) for _, tests in files), initial=chunk.first + 1)
+        for error, number, (text, _) in zip(errors, numbers, files, strict=False):
+            if error:
+                cause = f"validate refuses input {number} of every_input(): {error.reason}"
+                raise BrokenProblem(f"{host.name}: {cause}\nThe input begins:\n{first_lines(text)}")
+        self.cache.put(key, True)
 
     def _run_files(
         self,

@@ -10,7 +10,7 @@ from judge.commands.exhaust.chunks import ChunkResult, ChunkRunner, Unit
 from judge.commands.exhaust.result import Exhaustion
 from judge.grading.oracle import BuiltSolver
 from judge.inputs.host import Host
-from judge.inputs.space import Chunk, SpaceListing
+from judge.inputs.space import Chunk, list_space
 from judge.model.errors import Interrupted, NotApplicable, OutOfTime
 from judge.model.events import Event, Progress
 from judge.model.plan import Plan
@@ -103,13 +103,13 @@ def _exhaust_listed(
     context: Context,
 ) -> Generator[Progress, None, Exhaustion]:
     name, input_format = plan.problem.heading, chunk_runner.input_format
-    listing, local = SpaceListing(host, input_format, context.cache, context.scratch), context.local
-    if not listing.is_cached:
-        for _ in local.map_unordered(SpaceListing.list_inputs, [listing]):
-            yield Progress(f"{name}: listing every input")
-        for _ in local.map_unordered(listing.tests_of, listing.parts(), listing.add):
-            yield Progress(f"{name}: validating every input")
-    if not (chunks := listing.finish()):
+    chunks: list[Chunk] = []
+    for _ in context.local.map_unordered(
+        lambda host, runner: chunks.extend(list_space(host, input_format, context.cache, runner)),
+        [host],
+    ):
+        yield Progress(f"{name}: listing every input")
+    if not chunks:
         raise NotApplicable("nothing to exhaust: every_input() yields nothing")
     todo = _resume(chunk_runner, chunks, totals)
     size = sum(chunk.size for chunk in chunks)

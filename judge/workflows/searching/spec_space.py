@@ -41,7 +41,7 @@ class SpaceBySize:
                     if tests := self._legal_tests(batch):
                         path = write_chunks(folder / str(self.listed), [marshal.dumps(tests, 2)])
                         self.listed += len(tests)
-                        yield Chunk(path, self.listed - len(tests), len(tests))
+                        yield Chunk(path, self.listed - len(tests), len(tests), is_validated=True)
                 self._listed_by_size[size] = self.listed
 
     def record(self, chunk: Chunk) -> None:
