@@ -33,6 +33,7 @@ from judge.workflows.searching.findings import Findings, has_known_output
 _log = logging.getLogger(__name__)
 
 _WORKERS_PER_SOLVER, _OTHER_WORKERS = 8, 12  # each way to run a program has its own
+_NO_TIME_FOR_SANITIZERS = "The time ended before the sanitizers were built; give more --time."
 _SEED_REMEDY = "it should vary with its first argument, as with srand(atoi(argv[1]))"
 
 
@@ -82,7 +83,9 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
                 failing=sum(target.reducer is not None for target in targets),
             )
         local.map(reductions.confirm, [target.reducer for target in targets if target.reducer])
-        local.map(partial(locate_fault, variants, reductions), targets)
+        failing = [target for target in targets if target.reducer]
+        for done in local.map_unordered(partial(locate_fault, variants, reductions), failing):
+            yield Progress(f"{plan.problem.heading}: looking for the line", done, len(failing))
         ignores_seed = local.call(campaign.variety.ignores_its_seed)
     search = Fuzzing(
         seed,
@@ -93,6 +96,8 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     )
     if schedule and schedule.summary() and not all(target.reducer for target in targets):
         context.diagnostics.notes.append(schedule.summary())
+    if strategies.lacks_sanitizers(campaign) and not (local.is_interrupted or campaign.error):
+        context.diagnostics.notes.append(_NO_TIME_FOR_SANITIZERS)
     findings = Findings(
         plan,
         oracle,

@@ -19,7 +19,7 @@ from judge.storage.blobs import read_all
 
 _MAX_TESTS, _MAX_FILE_BYTES = 8, 16_384  # in a file, since each is also run alone
 _MAX_FILES, _REMEMBERED_TESTS = 32, 64
-_CAUSE = "a test's answer changes with the tests before it; alone"
+_CAUSE = "a test's answer changes with the tests before it"
 
 
 class OrderCheck(SelfCheck):

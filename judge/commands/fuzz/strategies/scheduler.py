@@ -79,6 +79,11 @@ class Strategies:
     def guided_inputs(self) -> int:
         return self._guidance.corpus.offered if self._guidance else 0
 
+    def lacks_sanitizers(self, search: Search) -> bool:
+        """Whether a solver with no failure still waits for that build."""
+        programs = (target.solver.program for target in self._checked(search) if not target.reducer)
+        return any(self._variants.is_pending(each, Instrumentation.SANITIZERS) for each in programs)
+
     def take(self, search: Search, *, has_had_inputs: bool) -> Step | None:
         """Until each solver `has_had_inputs` enough for a pass, blind inputs get the time."""
         with suppress(IndexError):
@@ -91,13 +96,13 @@ class Strategies:
         return (
             self._building.take(_BUILDING, partial(self._next_build, search))
             or self._checking.take(
-                self._checking_share(is_alone), partial(self._next_check, search)
+                self._checking_share(search, is_alone), partial(self._next_check, search)
             )
             or self._guiding.take(self._guiding_share(is_alone), partial(self._next_guided, search))
         )
 
-    def _checking_share(self, is_alone: bool) -> float:
-        is_late = self._self_checks and self._self_checks.has_done_enough
+    def _checking_share(self, search: Search, is_alone: bool) -> float:
+        is_late = self._self_checks and self._self_checks.has_done_enough(self._checked(search))
         return _SELF_CHECKS_ALONE if is_alone else _LATE_SELF_CHECKS if is_late else _SELF_CHECKS
 
     def _guiding_share(self, is_alone: bool) -> float:
@@ -170,7 +175,7 @@ class Strategies:
         samples, kept = guidance.propose(observed, runner, is_complete=is_complete)
         if self._self_checks:
             is_legal = guidance.mutator.gives_legal_inputs
-            self._self_checks.offered += (s for s in kept if is_legal or not s.recipe.is_steered)
+            self._self_checks.offer(s for s in kept if is_legal or not s.recipe.is_steered)
         if samples:
             search.judge_samples(guidance.mutator.generator, samples, runner)
 

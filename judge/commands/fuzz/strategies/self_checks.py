@@ -2,9 +2,10 @@
 may be larger than a brute force can answer."""
 
 import time
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
 
 from judge.build.instrumentation import Instrumentation, first_error
@@ -26,12 +27,24 @@ from judge.model.search import SelfCheckKind
 from judge.runtime.runner import Runner, WorkerLost
 from judge.workflows.searching.schedule import Cost, Schedule
 
-_MAX_INPUTS, _STEP_SECONDS, _MAX_SUSPECTS, _MAX_OFFERED = 64, 0.1, 3, 512
+_MAX_INPUTS, _STEP_SECONDS, _MAX_SUSPECTS, _MAX_OFFERED = 64, 0.1, 3, 2000
 _ENOUGH_INPUTS = 200
 _OTHER_SEEDS = 500  # than those of the blind inputs
 
 # Takes a failure, the oracle that judged it, and the samples that its input came from.
 Report = Callable[[FuzzTarget, Trial, Oracle, Generator, Sequence[Sample]], None]
+
+
+@dataclass
+class _Progress:
+    """Of one solver. Each goes through the same inputs."""
+
+    schedule: Schedule | None
+    seeds: SeedSequences
+    has_sanitizers: bool
+    steps: int = 0
+    count: int = 1  # of inputs in a step, where there is no schedule
+    offered: int = 0  # how many of those it has had
 
 
 class SelfChecks:
@@ -40,27 +53,30 @@ class SelfChecks:
     def __init__(
         self,
         generator: Generator,
-        schedule: Schedule | None,
+        new_schedule: Callable[[], Schedule | None],
         input_format: InputFormat,
         samples: Sequence[Case],
         variants: Variants,
         seed: int,
     ) -> None:
         self.inputs = Counter[SelfCheckKind]()  # that each has been tried on, for any solver
-        self.offered: deque[Sample] = deque(maxlen=_MAX_OFFERED)  # by the guided search
-        self._generator, self._schedule, self._format = generator, schedule, input_format
-        self._samples, self._variants = samples, variants
-        self._seeds = SeedSequences(seed + _OTHER_SEEDS)
+        self._offered: list[Sample] = []
+        self._generator, self._new_schedule, self._format = generator, new_schedule, input_format
+        self._samples, self._variants, self._seed = samples, variants, seed + _OTHER_SEEDS
         self._checks: dict[FuzzTarget, dict[SelfCheckKind, SelfCheck | None]] = {}
+        self._progress: dict[FuzzTarget, _Progress] = {}
         self._seconds = defaultdict[FuzzTarget, float](float)
-        self._count, self._steps = 1, 0
 
-    @property
-    def has_done_enough(self) -> bool:
+    def has_done_enough(self, targets: Sequence[FuzzTarget]) -> bool:
         """Whether more of them is unlikely to find anything."""
         counts = [count for kind, count in self.inputs.copy().items() if kind != SampleCheck.kind]
-        has_extremes = self._schedule is not None and self._schedule.has_extremes_left
-        return min(counts, default=0) > _ENOUGH_INPUTS and not has_extremes
+        progress = map(self._progress.get, targets)
+        has_more = (not p or (p.schedule and p.schedule.has_extremes_left) for p in progress)
+        return min(counts, default=0) > _ENOUGH_INPUTS * len(targets) and not any(has_more)
+
+    def offer(self, samples: Iterable[Sample]) -> None:
+        """Inputs that have reached new branches. Safe from any thread."""
+        self._offered += islice(samples, max(0, _MAX_OFFERED - len(self._offered)))
 
     def next_target(self, targets: Sequence[FuzzTarget]) -> FuzzTarget | None:
         return min(targets, key=self._seconds.__getitem__, default=None)
@@ -77,12 +93,13 @@ class SelfChecks:
 
     def step(self, target: FuzzTarget, oracle: Oracle, report: Report, runner: Runner) -> None:
         started, solver = time.monotonic(), target.solver
-        recipe, samples = self._next_inputs(runner)
+        progress = self._progress_of(target)
+        recipe, samples = self._next_inputs(progress, runner)
         texts = [sample.text for sample in samples]
         outputs = list(outputs_of(solver.program, solver.setup.limits, texts, runner))
         solving_seconds = (time.monotonic() - started) / max(1, len(texts))
-        if self._schedule and recipe and len(outputs) < len(texts):
-            self._schedule.is_too_large(recipe, "")
+        if progress.schedule and recipe and len(outputs) < len(texts):
+            progress.schedule.is_too_large(recipe, "")
         del texts[len(outputs) :]
 
         def report_first(check: SelfCheck, suspects: Iterable[bytes]) -> None:
@@ -103,27 +120,38 @@ class SelfChecks:
                 del self.inputs[check.kind]
         seconds = time.monotonic() - started
         self._seconds[target] += seconds
-        self._count = max(
-            1, min(int(_STEP_SECONDS * len(texts) / seconds), 2 * self._count, _MAX_INPUTS)
-        )
-        if self._schedule and recipe:
+        fitting = int(_STEP_SECONDS * len(texts) / seconds)
+        progress.count = max(1, min(fitting, 4 * progress.count, _MAX_INPUTS))
+        if progress.schedule and recipe:
             largest = max(map(len, texts), default=0)
-            self._schedule.record(recipe, Cost(seconds, solving_seconds / 4, largest))
+            # The solver may take several times as long as a reference before the sizes stop.
+            progress.schedule.record(recipe, Cost(seconds, solving_seconds / 4, largest))
 
-    def _next_inputs(self, runner: Runner) -> tuple[Recipe | None, list[Sample]]:
-        """Every other step takes the inputs that have reached new branches."""
-        self._steps += 1
-        if self.offered and self._steps % 2:
-            return None, [
-                self.offered.popleft() for _ in range(min(len(self.offered), _MAX_INPUTS))
-            ]
-        recipe, wanted = self._schedule.next_batch() if self._schedule else (Recipe(0), self._count)
-        recipes = self._seeds.take(recipe, wanted)
+    def _progress_of(self, target: FuzzTarget) -> _Progress:
+        """It starts again once the sanitizers are built, so that they see the extremes too."""
+        is_built = bool(self._variants.get(target.solver.program, Instrumentation.SANITIZERS))
+        if (progress := self._progress.get(target)) is None or progress.has_sanitizers != is_built:
+            progress = _Progress(self._new_schedule(), SeedSequences(self._seed), is_built)
+            self._progress[target] = progress
+        return progress
+
+    def _next_inputs(
+        self, progress: _Progress, runner: Runner
+    ) -> tuple[Recipe | None, list[Sample]]:
+        """Every other step takes those that were offered."""
+        progress.steps += 1
+        offered = self._offered[progress.offered : progress.offered + max(8, progress.count)]
+        if offered and progress.steps % 2:
+            progress.offered += len(offered)
+            return None, offered
+        schedule = progress.schedule
+        recipe, wanted = schedule.next_batch() if schedule else (Recipe(0), progress.count)
+        recipes = progress.seeds.take(recipe, wanted)
         try:
             return recipe, list(self._generator.samples(recipes, self._format, runner))
         except BrokenProblem as error:  # the rest of the search reports a broken generator
-            if self._schedule:
-                self._schedule.avoids_failure(recipe, str(error))
+            if schedule:
+                schedule.avoids_failure(recipe, str(error))
             return None, []
 
     def _checks_for(self, target: FuzzTarget, oracle: Oracle) -> Iterator[SelfCheck]:

@@ -1,6 +1,7 @@
 """Choose the strategies that a problem allows."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from judge.build.sources import text_of
@@ -40,7 +41,7 @@ def build_strategies(
     if oracle.runs_on_stdin_alone:
         guidance = _guidance(plan, generators, input_format, samples, seed)
         is_bounded = oracle.checks_answers and not generators[-1].spec  # as the other inputs are
-        schedule = schedule_for(generators[-1], plan, is_bounded, input_format, seed)
+        schedule = partial(schedule_for, generators[-1], plan, is_bounded, input_format, seed)
         self_checks = SelfChecks(generators[-1], schedule, input_format, samples, variants, seed)
     needs_samples = not oracle.reference and isinstance(oracle.check, Comparison)
     unsampled = [t for t in targets if needs_samples and not t.solver.solver.expectation.may_fail]
