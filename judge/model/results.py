@@ -150,6 +150,12 @@ class FailingInput(NamedTuple):
         return self.has_free_part or self.self_check not in (None, SelfCheckKind.SAMPLE)
 
     @property
+    def may_depend_on_order(self) -> bool:
+        """Whether the problem itself may want a test's answer to depend on the others."""
+        is_doubted = self.failure is Verdict.DIFF and not self.result.may_be_another_answer
+        return self.self_check is SelfCheckKind.TEST_ORDER and is_doubted
+
+    @property
     def is_undefined(self) -> bool:
         """Whether all that is known of it is undefined behaviour."""
         kinds = SelfCheckKind.SANITIZER, SelfCheckKind.UNOPTIMIZED

@@ -146,10 +146,15 @@ def conclusion(finished: Finished) -> Iterator[Conclusion]:
     total = pluralize(len(solvers), "solver")
     if failing := len(unexpected) - len(differing):
         yield f"{failing:,} of {total} did not do as expected.", "red"
-    examples = (solver.counterexample for solver in differing if solver.counterexample)
+    examples = [solver.counterexample for solver in differing if solver.counterexample]
     if undefined := sum(example.is_undefined for example in examples):
         yield f"{undefined:,} of {total} got DIFF, for undefined behaviour.", "yellow"
-    if doubtful := len(differing) - choosing - undefined:
+    if ordered := sum(example.may_depend_on_order for example in examples):
+        yield (
+            f"{ordered:,} of {total} got DIFF: the tests may be meant to depend on each other.",
+            "yellow",
+        )
+    if doubtful := len(differing) - choosing - undefined - ordered:
         yield f"{doubtful:,} of {total} got DIFF: check that the input is legal.", "yellow"
     if choosing:
         yield f"{choosing:,} of {total} got DIFF: only a checker can tell.", "yellow"

@@ -152,6 +152,12 @@ def test_numbered_answers_of_a_right_solver_are_no_fault(fuzz):
     assert "answers were not checked" in outcome.text
 
 
+def test_a_line_between_the_answers_may_be_meant(fuzz):
+    outcome = fuzz(EACH % "print('---\\n' * (t > 0) + a[0])", TESTS, time=3)
+    assert outcome.solver["verdict"] == "DIFF" and "unless lines are meant" in outcome.text
+    assert "the tests may be meant to depend" in outcome.text
+
+
 def test_a_crash_on_an_input_that_is_too_large_for_the_reference(judge, fuzz):
     judge.write({"slow.py": "n = int(input())\nprint(sum(1 for _ in range(n**4)) and 0)"})
     solver = "def f(n): return n and f(n - 1)\nprint(f(int(input())))"
@@ -167,6 +173,8 @@ def test_a_crash_on_an_input_that_is_too_large_for_the_reference(judge, fuzz):
         (["Case 1: 1", "Case 1: 5"], "Case 1: 1\n\nCase 2: 5", True),
         (["Case 1: 1", "Case 1: 1"], "Case 1: 1\nCase 2: 2", False),
         (["1 7", "1 8"], "1 7\n2 8", True),
+        (["5 in case 1", "7 in case 1"], "5 in case 1\n7 in case 2", True),
+        (["Y", "N"], "YN", True),
         (["1", "1"], "1\n2", False),
         (["TITLE\n4\nEND", "TITLE\n5\nEND"], "TITLE\n4\n5\nEND", True),
         (["YES\n4", "YES\n5"], "YES\n4\nNO", False),

@@ -1,5 +1,7 @@
 """Many inputs in one start give what a process for each would, or else give nothing."""
 
+import os
+import sys
 import textwrap
 from contextlib import closing
 
@@ -37,7 +39,9 @@ def builder(tmp_path_factory):
 
 
 @pytest.fixture
-def build(builder, runner, tmp_path):
+def build(builder, runner, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", f"{os.path.dirname(sys.executable)}{os.pathsep}{os.environ['PATH']}")
+
     def build(source, name="a.py", flags=(), builder=builder):
         (tmp_path / name).write_text(textwrap.dedent(source))
         options = BuildOptions(flags=flags, flagged_languages=("c",))
@@ -107,13 +111,14 @@ def test_a_program_that_keeps_state_gets_a_process_for_each_input(build, runner,
         ("a.py", ADD + "while a == 1: pass", None),
         ("a.py", "import time\n" + ADD + "time.sleep(3 * (a == 1))", None),
         ("a.py", ADD + "1 / (a - 1)", 1),
+        ("a.py", ADD + "if a == 1: exit('')", 1),
         ("a.py", ADD + "if a == 1: print('x' * 10**6)", None),
         ("a.py", "import os\n" + ADD + "if a == 1: os.abort()", None),
         ("a.py", "import os\n" + ADD + "if a == 1: os._exit(0)", None),
         pytest.param("a.c", C % "while (a == 1) total++", None, marks=[needs("gcc"), linux_only]),
         pytest.param("a.c", C % "if (a == 1) abort()", -6, marks=[needs("gcc"), linux_only]),
     ],
-    ids=["loop", "sleep", "exception", "flood", "signal", "_exit", "C loop", "C signal"],
+    ids=["loop", "sleep", "exception", "exit", "flood", "signal", "_exit", "C loop", "C signal"],
 )
 def test_a_hang_or_a_crash_costs_only_that_input(build, runner, name, source, result):
     program = build(source, name).program

@@ -58,7 +58,7 @@ def _run(code: "CodeType", names: "dict[str, Any]", streams: Streams) -> int:
     try:
         exec(code, namespace)
     except SystemExit as ending:
-        return (ending.code or 0) & 255 if isinstance(ending.code or 0, int) else 1  # type: ignore[operator]
+        return ending.code & 255 if isinstance(ending.code, int) else int(ending.code is not None)
     except BaseException:
         return 1
     finally:

@@ -234,7 +234,6 @@ class FuzzCampaign:
         """`clock` says how long the batch has taken. Returns whether the rest is worth running."""
         generator, recipe = batch.generator, batch.recipes[0]
         schedule, seconds, text_bytes, tests = self._schedule_of(batch), 0.0, 0, 0
-        is_cut_short = False
         for report in reports:
             if isinstance(report, Generated):
                 if generator.is_users_own and not (report.recipe.is_steered or batch.samples):
@@ -245,11 +244,10 @@ class FuzzCampaign:
                 self._record_file(batch, report)
                 seconds = max(seconds, report.reference_seconds)
                 text_bytes, tests = max(text_bytes, report.text_bytes), tests + len(report.tests)
-                if is_cut_short := bool(batch.generator.spec and clock() > _MAX_BATCH_SECONDS):
-                    break
             elif not self._survives(batch, report):
                 return False
         self._planner.charge(generator, clock())
+        is_cut_short = _is_overlong(batch, clock())
         if schedule and not batch.steering:
             schedule.record(recipe, Cost(clock(), seconds, text_bytes, tests, is_cut_short))
         return not is_cut_short
@@ -298,14 +296,16 @@ class FuzzCampaign:
             nonlocal started
             for report in reports:
                 yield report
-                if isinstance(report, Generated | Offered):
+                if isinstance(report, Generated | Offered) or (
+                    isinstance(report, Ran) and report.is_followed
+                ):
                     continue
                 while step := self.take_side_step():
                     paused = time.monotonic()
                     with runner.expecting(()):
                         step(runner)
                     started += time.monotonic() - paused
-                if not self.is_searching():
+                if not self.is_searching() or _is_overlong(batch, time.monotonic() - started):
                     return
 
         reports = run_batch(batch, self, runner)
@@ -398,3 +398,7 @@ class FuzzCampaign:
             self._errors += weight
             if self.error is None:
                 self.error, self._distinct_at_error = error, self.distinct
+
+
+def _is_overlong(batch: FuzzBatch, seconds: float) -> bool:
+    return batch.generator.spec is not None and seconds > _MAX_BATCH_SECONDS

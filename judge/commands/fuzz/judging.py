@@ -52,7 +52,8 @@ def run_files(
                     passed.append(outcome)
                 elif outcome:
                     last.append(_summary([outcome], runner.host))
-            yield from [_summary(passed, runner.host)] if passed else []
+            if passed:
+                yield _summary(passed, runner.host)._replace(is_followed=bool(last))
             yield from last
 
 

@@ -103,6 +103,7 @@ class Ran(NamedTuple):
     waiting: Sequence[int] = ()  # the solvers that are still to run it
     postponed: Postponed | None = None  # if there are any
     files: int = 1
+    is_followed: bool = False  # by a report that is ready, and must not be lost
 
 
 class HelperFailed(NamedTuple):

@@ -19,6 +19,7 @@ from judge.storage.blobs import read_all
 
 _MAX_TESTS, _MAX_FILE_BYTES = 8, 16_384  # in a file, since each is also run alone
 _MAX_FILES, _REMEMBERED_TESTS = 32, 64
+_NUMBER = re.compile(rb"\d+")
 _CAUSE = "a test's answer changes with the tests before it"
 
 
@@ -34,7 +35,7 @@ class OrderCheck(SelfCheck):
         self._samples = [read_all(sample.input) for sample in samples]
         self._sample_tests: list[bytes] | None = None
         self._tests: deque[bytes] = deque(maxlen=_REMEMBERED_TESTS)
-        self._may_be_meant = False
+        self._may_be_meant = self._is_known_to_join = False
 
     def takes(self, texts: Sequence[bytes]) -> bool:
         return min(map(len, texts), default=0) <= _MAX_FILE_BYTES
@@ -66,10 +67,12 @@ class OrderCheck(SelfCheck):
             if not (run := runner.run(solver.program, solver.setup.limits, single)).succeeded:
                 return None
             parts.append(read_all(run.stdout))
-        verdict, cause = Verdict.WA, _CAUSE
+        expected, verdict, cause = joined(parts, trial.output), Verdict.WA, _CAUSE
         if self._may_be_meant:
             verdict, cause = Verdict.DIFF, f"as in the samples, where it is right, {cause}"
-        return self._contradiction(trial, joined(parts, trial.output), verdict, cause)
+        elif len(_lines(expected)) != len(_lines(trial.output)) and not self._is_known_to_join:
+            verdict, cause = Verdict.DIFF, f"unless lines are meant to part the answers, {cause}"
+        return self._contradiction(trial, expected, verdict, cause)
 
     def _read_samples(self, solver: BuiltSolver, runner: Runner) -> list[bytes]:
         """If the tests of a sample depend on each other, the problem may want that."""
@@ -77,7 +80,8 @@ class OrderCheck(SelfCheck):
         for text in self._samples:
             with suppress(BrokenProblem):
                 if len(text) <= _MAX_FILE_BYTES and self._format.is_legal(text, runner):
-                    tests += self._format.split([text], runner)[0]
+                    tests += (held := self._format.split([text], runner)[0])
+                    self._is_known_to_join |= 1 < len(held) <= _MAX_TESTS
                     self._may_be_meant |= self.trial(solver, text, runner).is_failure
         return tests
 
@@ -100,8 +104,9 @@ class OrderCheck(SelfCheck):
 def joined(parts: Sequence[bytes], output: bytes) -> bytes:
     """What a file's `output` should be, if its tests print these `parts` alone. The output shows
     whether they are numbered, as in "Case #2:", and whether a title or a last line is shared."""
-    lines = [[line for line in part.splitlines() if line.strip()] for part in parts]
-    actual = [line for line in output.splitlines() if line.strip()]
+    lines, actual = list(map(_lines, parts)), _lines(output)
+    if b"".join(b"".join(parts).split()) == b"".join(output.split()):  # as with no line breaks
+        return output
     for end, repeating in ((0, lines[1:]), (-1, lines[:-1])):
         is_shared = all(each[1:] and each[end] == lines[0][end] for each in lines)
         if is_shared and actual.count(lines[0][end]) == 1 and len(actual) < sum(map(len, lines)):
@@ -114,10 +119,14 @@ def joined(parts: Sequence[bytes], output: bytes) -> bytes:
     return b"".join(line + b"\n" for line in expected)
 
 
+def _lines(output: bytes) -> list[bytes]:
+    return [line for line in output.splitlines() if line.strip()]
+
+
 def _renumbered(line: bytes, number: int, seen: bytes) -> bytes:
-    """With the test's number in place of its first, if that is 1 and the solver does the same."""
-    first, printed = (re.search(rb"\d+", text) for text in (line, seen))
-    if first and printed and (int(first[0][:9]), int(printed[0][:9])) == (1, number):
-        is_only_a_number = line.strip() == first[0]
-        return line if is_only_a_number else line.replace(first[0], printed[0], 1)
+    """With the test's number in place of one 1, if the solver prints it there."""
+    for alone, printed in zip(_NUMBER.finditer(line), _NUMBER.findall(seen), strict=False):
+        is_its_number = (alone[0].lstrip(b"0"), printed.lstrip(b"0")) == (b"1", b"%d" % number)
+        if is_its_number and line.strip() != alone[0]:
+            return line[: alone.start()] + printed + line[alone.end() :]
     return line
