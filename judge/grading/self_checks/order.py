@@ -128,5 +128,5 @@ def _renumbered(line: bytes, number: int, seen: bytes) -> bytes:
     for alone, printed in zip(_NUMBER.finditer(line), _NUMBER.findall(seen), strict=False):
         is_its_number = (alone[0].lstrip(b"0"), printed.lstrip(b"0")) == (b"1", b"%d" % number)
         if is_its_number and line.strip() != alone[0]:
-            return line[: alone.start()] + printed + line[alone.end() :]
+            return b"".join([line[: alone.start()], printed, line[alone.end() :]])
     return line
