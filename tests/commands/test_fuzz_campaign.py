@@ -2,12 +2,12 @@ import time
 
 import pytest
 
-from judge.commands.fuzz.campaign import FuzzCampaign
-from judge.commands.fuzz.reductions import Reductions
-from judge.commands.fuzz.target import FuzzTarget
 from judge.inputs.generators import Generator, Sample
 from judge.model.errors import BrokenProblem
 from judge.model.search import Method
+from judge.workflows.fuzzing.campaign import FuzzCampaign
+from judge.workflows.fuzzing.reductions import Reductions
+from judge.workflows.fuzzing.target import FuzzTarget
 from tests.support.search import open_search
 
 ECHO = "print(input())"

@@ -2,11 +2,11 @@
 
 import pytest
 
-from judge.commands.fuzz.seen import SeenInputs
-from judge.commands.fuzz.strategies.corpus import Corpus
 from judge.inputs.dictionary import dictionary_of
 from judge.inputs.generators import Recipe, Sample
 from judge.statements.statement import read_statement
+from judge.workflows.fuzzing.seen import SeenInputs
+from judge.workflows.fuzzing.strategies.corpus import Corpus
 from tests.support.driver import linux_only, needs
 
 SUDOKU = """

@@ -5,7 +5,13 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from judge.commands.fuzz.records import (
+from judge.grading.oracle import Trial
+from judge.grading.screening import Screening, has_output
+from judge.inputs.generators import Sample
+from judge.model.errors import BrokenProblem
+from judge.model.problem import Case
+from judge.runtime.runner import Runner
+from judge.workflows.fuzzing.records import (
     FuzzBatch,
     HelperFailed,
     Postponed,
@@ -14,12 +20,6 @@ from judge.commands.fuzz.records import (
     State,
     digest_of,
 )
-from judge.grading.oracle import Trial
-from judge.grading.screening import Screening, has_output
-from judge.inputs.generators import Sample
-from judge.model.errors import BrokenProblem
-from judge.model.problem import Case
-from judge.runtime.runner import Runner
 
 _REPORT_SECONDS = 0.05
 

@@ -1,5 +1,6 @@
 """The queue of failures to reduce. A solver's result is then tried on the others."""
 
+import math
 import threading
 import time
 from collections import deque
@@ -7,7 +8,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from judge.commands.fuzz.target import FuzzTarget
 from judge.grading.oracle import Oracle, Trial
 from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem, OutOfTime
@@ -16,6 +16,7 @@ from judge.model.verdict import Verdict
 from judge.reduce.passes import remove_tests
 from judge.reduce.reducer import Pass, Reducer
 from judge.runtime.runner import Runner
+from judge.workflows.fuzzing.target import FuzzTarget
 from judge.workflows.searching.cluster import Step
 
 OVERRUN_SECONDS = 1  # for the runs that are under way when the time ends
@@ -32,7 +33,9 @@ class Reductions:
         input_format: InputFormat,
         deadline: float,
         jobs: int,
+        shrinking_seconds: float = math.inf,
     ) -> None:
+        self._shrinking_seconds = shrinking_seconds  # for each failure
         self.oracle = oracle
         self.input_format = input_format
         self.deadline = deadline
@@ -113,7 +116,8 @@ class Reductions:
         now = time.monotonic()
         waiting = len(self._queue) + len(self._limit_queue)
         others = waiting + any(other.is_searching for other in self._targets)
-        fair_end = now + (self.deadline - now) * min(1, self.jobs / (others + 1))
+        fair_share = (self.deadline - now) * min(1, self.jobs / (others + 1))
+        fair_end = now + min(fair_share, self._shrinking_seconds)
         is_limit = reducer.best.result.verdict.is_limit
         try:
             if reducer.is_on_a_sample:  # no smaller input has a known answer

@@ -9,9 +9,6 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from judge.commands.fuzz.records import digest_of
-from judge.commands.fuzz.seen import SeenInputs
-from judge.commands.fuzz.strategies.corpus import MAX_INPUT_BYTES, Corpus
 from judge.inputs.generators import Sample
 from judge.inputs.mutators import Mutator
 from judge.model.limits import Limits
@@ -19,6 +16,10 @@ from judge.runtime.persistent import PersistentRun, PersistentRuns
 from judge.runtime.program import Program
 from judge.runtime.runner import Runner
 from judge.storage.blobs import read_all
+from judge.workflows.fuzzing.records import digest_of
+from judge.workflows.fuzzing.seen import SeenInputs
+from judge.workflows.fuzzing.strategies.corpus import MAX_INPUT_BYTES, Corpus
+from judge.workflows.searching.slow_sizes import SlowSizes
 
 _MUTANTS, _FRESH_INPUTS, _FIRST_FRESH_INPUTS = 112, 16, 32  # of a generation
 _STEP_SECONDS = 0.1
@@ -37,30 +38,6 @@ class Observed(NamedTuple):
     limits: Limits
 
 
-class _SlowSizes:
-    """A size is the length of an input's longest token, and the bits of its own length."""
-
-    def __init__(self) -> None:
-        self._timeouts, self._answers = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
-        self._slow: set[tuple[int, int]] = set()
-
-    def add(self, text: bytes, *, is_timeout: bool) -> None:
-        size = self._size(text)
-        (self._timeouts if is_timeout else self._answers)[size] += 1
-        if self._timeouts[size] > self._answers[size] + 1:
-            self._slow.add(size)
-
-    def __contains__(self, text: bytes) -> bool:
-        """Whether inputs that are no larger have mostly been too slow."""
-        if not self._slow:
-            return False
-        token, bits = self._size(text)
-        return any(token >= slow[0] and bits >= slow[1] for slow in self._slow)
-
-    def _size(self, text: bytes) -> tuple[int, int]:
-        return max(map(len, text.split()), default=0), len(text).bit_length()
-
-
 class Guidance:
     """One thread at a time takes its steps. Their inputs depend only on the seed, apart from
     those that are about as slow as `_RUN_SECONDS`."""
@@ -72,7 +49,7 @@ class Guidance:
         self._samples: Sequence[bytes] | None = samples
         self._rng, self._seen = Random(f"guidance {seed}"), SeenInputs(_SEEN_BITS)
         self._waiting: deque[Sample] = deque()
-        self._barren_generations, self._slow_sizes = 0, _SlowSizes()
+        self._barren_generations, self._slow_sizes = 0, SlowSizes()
         self._timeouts, self._answered = Counter[int](), set[int]()  # by programs' numbers
 
     @property

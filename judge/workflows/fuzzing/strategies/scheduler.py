@@ -8,17 +8,17 @@ from functools import partial
 from typing import Protocol
 
 from judge.build.instrumentation import Instrumentation
-from judge.commands.fuzz.strategies.guidance import REFERENCE, Guidance, Observed
-from judge.commands.fuzz.strategies.self_checks import SelfChecks
-from judge.commands.fuzz.strategies.time_share import TimeShare
-from judge.commands.fuzz.strategies.variants import Variants
-from judge.commands.fuzz.target import FuzzTarget
 from judge.grading.oracle import Oracle, Trial
 from judge.inputs.generators import Generator, Sample
 from judge.model.errors import BrokenProblem, OutOfTime
 from judge.model.search import SelfCheckKind
 from judge.runtime.program import Program
 from judge.runtime.runner import Runner, WorkerLost
+from judge.workflows.fuzzing.strategies.guidance import REFERENCE, Guidance, Observed
+from judge.workflows.fuzzing.strategies.self_checks import SelfChecks
+from judge.workflows.fuzzing.strategies.time_share import TimeShare
+from judge.workflows.fuzzing.strategies.variants import Variants
+from judge.workflows.fuzzing.target import FuzzTarget
 from judge.workflows.searching.cluster import Step
 
 # Shares of the time. The second is for when the part has long found nothing.

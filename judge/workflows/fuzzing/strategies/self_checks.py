@@ -10,9 +10,6 @@ from itertools import islice
 
 from judge.build.instrumentation import Instrumentation, first_error
 from judge.checking.checker import Checker
-from judge.commands.fuzz.planning import SeedSequences
-from judge.commands.fuzz.strategies.variants import Variants
-from judge.commands.fuzz.target import FuzzTarget
 from judge.grading.oracle import Oracle, Trial
 from judge.grading.self_checks.base import CrashCheck, SelfCheck, outputs_of
 from judge.grading.self_checks.order import OrderCheck
@@ -25,6 +22,9 @@ from judge.model.errors import BrokenProblem
 from judge.model.problem import Case
 from judge.model.search import SelfCheckKind
 from judge.runtime.runner import Runner, WorkerLost
+from judge.workflows.fuzzing.planning import SeedSequences
+from judge.workflows.fuzzing.strategies.variants import Variants
+from judge.workflows.fuzzing.target import FuzzTarget
 from judge.workflows.searching.schedule import Cost, Schedule
 
 _MAX_INPUTS, _STEP_SECONDS, _MAX_SUSPECTS, _MAX_OFFERED = 64, 0.1, 3, 2000

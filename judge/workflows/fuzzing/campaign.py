@@ -13,25 +13,6 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from judge.commands.fuzz.batches import run_batch
-from judge.commands.fuzz.planning import BatchPlanner
-from judge.commands.fuzz.records import (
-    FuzzBatch,
-    Generated,
-    HelperFailed,
-    Lanes,
-    Offered,
-    Postponed,
-    Ran,
-    Report,
-    digest_of,
-)
-from judge.commands.fuzz.reductions import OVERRUN_SECONDS, Reductions
-from judge.commands.fuzz.seen import SeenInputs
-from judge.commands.fuzz.slow_solvers import SlowSolvers, Waiting
-from judge.commands.fuzz.strategies.scheduler import Strategies
-from judge.commands.fuzz.target import FuzzTarget
-from judge.commands.fuzz.variety import Variety
 from judge.executors.threads import ThreadExecutor
 from judge.grading.oracle import BuiltSolver, Oracle, Reference, Trial, as_dropped
 from judge.inputs.generators import Generator, Sample
@@ -42,6 +23,25 @@ from judge.model.plan import Diagnostics
 from judge.model.search import MIN_INPUTS, Dropped
 from judge.reduce.passes import ShrinkSample
 from judge.runtime.runner import Runner
+from judge.workflows.fuzzing.batches import run_batch
+from judge.workflows.fuzzing.planning import BatchPlanner
+from judge.workflows.fuzzing.records import (
+    FuzzBatch,
+    Generated,
+    HelperFailed,
+    Lanes,
+    Offered,
+    Postponed,
+    Ran,
+    Report,
+    digest_of,
+)
+from judge.workflows.fuzzing.reductions import OVERRUN_SECONDS, Reductions
+from judge.workflows.fuzzing.seen import SeenInputs
+from judge.workflows.fuzzing.slow_solvers import SlowSolvers, Waiting
+from judge.workflows.fuzzing.strategies.scheduler import Strategies
+from judge.workflows.fuzzing.target import FuzzTarget
+from judge.workflows.fuzzing.variety import Variety
 from judge.workflows.searching.cluster import Step, idle
 from judge.workflows.searching.schedule import Cost, Schedule
 

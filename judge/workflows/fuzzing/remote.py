@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
-from judge.commands.fuzz.campaign import FuzzCampaign
-from judge.commands.fuzz.records import FuzzBatch
-from judge.commands.fuzz.reductions import OVERRUN_SECONDS
-from judge.commands.fuzz.remote_batch import RemoteBatch, RemoteOutcome, run_remote_batch
 from judge.model.errors import BrokenProblem, JudgeError
 from judge.workflows.context import Context
+from judge.workflows.fuzzing.campaign import FuzzCampaign
+from judge.workflows.fuzzing.records import FuzzBatch
+from judge.workflows.fuzzing.reductions import OVERRUN_SECONDS
+from judge.workflows.fuzzing.remote_batch import RemoteBatch, RemoteOutcome, run_remote_batch
 from judge.workflows.searching.cluster import with_local_steps
 
 

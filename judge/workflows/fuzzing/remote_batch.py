@@ -7,8 +7,12 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from judge.commands.fuzz.batches import run_batch
-from judge.commands.fuzz.records import (
+from judge.grading.oracle import BuiltSolver, Oracle
+from judge.inputs.generators import Recipe, Refusals
+from judge.model.errors import OutOfTime
+from judge.runtime.runner import Runner
+from judge.workflows.fuzzing.batches import run_batch
+from judge.workflows.fuzzing.records import (
     FuzzBatch,
     Generated,
     HelperFailed,
@@ -16,10 +20,6 @@ from judge.commands.fuzz.records import (
     Ran,
     Report,
 )
-from judge.grading.oracle import BuiltSolver, Oracle
-from judge.inputs.generators import Recipe, Refusals
-from judge.model.errors import OutOfTime
-from judge.runtime.runner import Runner
 
 _MAX_REMOTE_SECONDS = 1  # the rest goes back, so that the client hears of the batch
 

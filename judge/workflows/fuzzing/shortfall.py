@@ -4,11 +4,11 @@ import time
 from contextlib import closing
 from functools import cached_property
 
-from judge.commands.fuzz.campaign import FuzzCampaign
-from judge.commands.fuzz.target import FuzzTarget
 from judge.model.search import MIN_INPUTS
 from judge.runtime.runner import Runner
 from judge.workflows.context import Context
+from judge.workflows.fuzzing.campaign import FuzzCampaign
+from judge.workflows.fuzzing.target import FuzzTarget
 from judge.workflows.searching.spec_space import SpaceBySize
 
 _COUNTING_SECONDS = 0.5

@@ -5,13 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from judge.build.sources import text_of
-from judge.commands.fuzz.reductions import Reductions
-from judge.commands.fuzz.strategies.corpus import MAX_INPUT_BYTES, Corpus
-from judge.commands.fuzz.strategies.guidance import Guidance
-from judge.commands.fuzz.strategies.scheduler import Strategies
-from judge.commands.fuzz.strategies.self_checks import SelfChecks
-from judge.commands.fuzz.strategies.variants import Variants
-from judge.commands.fuzz.target import FuzzTarget
 from judge.inputs.dictionary import dictionary_of
 from judge.inputs.generators import Generator
 from judge.inputs.input_format import InputFormat
@@ -20,9 +13,17 @@ from judge.model.checking import Comparison
 from judge.model.errors import JudgeError
 from judge.model.plan import Plan
 from judge.model.problem import Case, is_sample, stored_cases
+from judge.spec.edits import Dictionary
 from judge.storage.blobs import read_all, size_of
 from judge.workflows.building.generators import schedule_for
 from judge.workflows.building.reference import cleaned
+from judge.workflows.fuzzing.reductions import Reductions
+from judge.workflows.fuzzing.strategies.corpus import MAX_INPUT_BYTES, Corpus
+from judge.workflows.fuzzing.strategies.guidance import Guidance
+from judge.workflows.fuzzing.strategies.scheduler import Strategies
+from judge.workflows.fuzzing.strategies.self_checks import SelfChecks
+from judge.workflows.fuzzing.strategies.variants import Variants
+from judge.workflows.fuzzing.target import FuzzTarget
 from judge.workflows.planning.statement import statement_of
 
 _MAX_SAMPLES, _MAX_SAMPLE_BYTES, _MAX_SOURCES = 30, 64 * 1024, 8
@@ -56,14 +57,8 @@ def _guidance(
     samples: Sequence[Case],
     seed: int,
 ) -> Guidance | None:
-    paths = [*filter(None, [plan.reference]), *(solver.path for solver in plan.solvers)]
-    sources = [text for path in paths[:_MAX_SOURCES] for text in _texts(path, plan)]
     texts = [read_all(case.input) for case in samples if size_of(case.input) <= MAX_INPUT_BYTES]
-    try:
-        statement = statement_of(plan) if generators[-1].spec else None
-    except JudgeError:  # a README need not be a statement
-        statement = None
-    dictionary = dictionary_of(sources, statement, texts)
+    dictionary = build_dictionary(plan, generators, texts)
     mutator = mutator_for(
         generators, input_format, dictionary, takes_size=plan.generator_takes_size
     )
@@ -71,6 +66,18 @@ def _guidance(
         word.lower().encode(errors="replace") for word in dictionary.words if not word.isdigit()
     }
     return Guidance(mutator, texts, Corpus(words), seed) if mutator else None
+
+
+def build_dictionary(
+    plan: Plan, generators: Sequence[Generator], inputs: Sequence[bytes]
+) -> Dictionary:
+    paths = [*filter(None, [plan.reference]), *(solver.path for solver in plan.solvers)]
+    sources = [text for path in paths[:_MAX_SOURCES] for text in _texts(path, plan)]
+    try:
+        statement = statement_of(plan) if generators[-1].spec else None
+    except JudgeError:  # a README need not be a statement
+        statement = None
+    return dictionary_of(sources, statement, inputs)
 
 
 def _texts(path: Path, plan: Plan) -> list[str]:

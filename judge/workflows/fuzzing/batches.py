@@ -5,8 +5,13 @@ import time
 from collections import abc
 from collections.abc import Iterator
 
-from judge.commands.fuzz.judging import File, run_files
-from judge.commands.fuzz.records import (
+from judge.inputs.generators import Sample
+from judge.inputs.input_format import MAX_PACK_BYTES
+from judge.model.errors import BrokenProblem
+from judge.model.search import MIN_INPUTS
+from judge.runtime.runner import Runner
+from judge.workflows.fuzzing.judging import File, run_files
+from judge.workflows.fuzzing.records import (
     FuzzBatch,
     Generated,
     HelperFailed,
@@ -15,11 +20,6 @@ from judge.commands.fuzz.records import (
     State,
     digest_of,
 )
-from judge.inputs.generators import Sample
-from judge.inputs.input_format import MAX_PACK_BYTES
-from judge.model.errors import BrokenProblem
-from judge.model.search import MIN_INPUTS
-from judge.runtime.runner import Runner
 
 _GATHER_SECONDS = 0.05  # files that are made within this go to each program in one request
 

@@ -4,11 +4,11 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
-from judge.commands.fuzz.records import Generated
 from judge.inputs.generators import Generator, Sample
 from judge.model.errors import BrokenProblem
 from judge.model.search import MIN_INPUTS
 from judge.runtime.runner import Runner
+from judge.workflows.fuzzing.records import Generated
 
 _MAX_TEXTS_COUNTED = 10_000
 _LEAST_REPEATS, _REPEATS_PER_TEST = 10, 3

@@ -11,9 +11,9 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.commands.fuzz.records import FuzzBatch, Postponed
-from judge.commands.fuzz.target import FuzzTarget
 from judge.grading.oracle import BuiltSolver
+from judge.workflows.fuzzing.records import FuzzBatch, Postponed
+from judge.workflows.fuzzing.target import FuzzTarget
 
 _LEAST_SHORT_LIMIT = 0.1
 _FIRST_ROUND_SHARE = 1 / 8  # of the time, if every solver uses up its short limit

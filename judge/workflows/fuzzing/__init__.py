@@ -1,0 +1,1 @@
+"""The search that `fuzz` and `explain` share."""
