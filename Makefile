@@ -6,7 +6,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 unexport ARGS  # results are reused only with the same variables
 
-.PHONY: help setup judge fuzz exhaust bench slowest audit test lint benchmark clean
+.PHONY: help setup judge fuzz explain exhaust bench slowest audit test lint benchmark clean
 
 help: ## list these targets; ARGS="..." passes arguments on
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
@@ -18,6 +18,9 @@ judge: setup ## compare every solver on its problem's cases
 
 fuzz: setup ## look for inputs that solvers get wrong, and shrink them
 	@$(BIN)/judge fuzz $(ARGS)
+
+explain: setup ## name the faulty line of each wrong solver, and try a fix
+	@$(BIN)/judge explain $(ARGS)
 
 exhaust: setup ## try every input of each problem's finite space
 	@$(BIN)/judge exhaust $(ARGS)

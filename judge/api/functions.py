@@ -6,6 +6,7 @@ from judge.api.keyword_types import (
     AuditKeywords,
     BenchKeywords,
     ExhaustKeywords,
+    ExplainKeywords,
     FuzzKeywords,
     GenKeywords,
     RunKeywords,
@@ -27,6 +28,12 @@ def fuzz(*targets: Targets, **keywords: Unpack[FuzzKeywords]) -> Report:
     """Find the smallest input that each solver fails, as `judge fuzz` does."""
     with Session(jobs=keywords.get("jobs")) as session:
         return session.fuzz(*targets, **keywords)
+
+
+def explain(*targets: Targets, **keywords: Unpack[ExplainKeywords]) -> Report:
+    """Name each failing solver's faulty line and try a fix, as `judge explain` does."""
+    with Session(jobs=keywords.get("jobs")) as session:
+        return session.explain(*targets, **keywords)
 
 
 def exhaust(*targets: Targets, **keywords: Unpack[ExhaustKeywords]) -> Report:

@@ -69,6 +69,18 @@ class FuzzKeywords(CommonKeywords, total=False):
     seed: int | None
 
 
+class ExplainKeywords(CommonKeywords, total=False):
+    statement: PathLike | None
+    spec: PathLike | None
+    gen: "Program | Callable[[Random], str] | SearchStrategy[str] | None"
+    validator: Program | None
+    against: Program | None
+    time: float | None
+    no_save: bool
+    seed: int | None
+    patch: PathLike | None
+
+
 class BenchKeywords(CommonKeywords, total=False):
     case: str | Sequence[str] | None
     time: float | None

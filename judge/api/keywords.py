@@ -11,7 +11,7 @@ from judge.model.command import Command
 from judge.model.errors import JudgeError
 from judge.model.options import OPTIONS, Kind, Options, options_of
 from judge.model.problem import Solver
-from judge.reporting.writers import WRITERS
+from judge.reporting.writers import WRITERS, writers_of
 from judge.storage.schema import Table
 from judge.workflows.planning.plans import load_languages
 
@@ -21,7 +21,7 @@ def keywords_of(command: Command | None) -> list[str]:
     if command is None:
         return [name for name, option in OPTIONS.items() if option.is_session_default]
     names = [name for name, option in options_of(command).items() if option.is_keyword]
-    return names + [*WRITERS] * (not command.prints_text)
+    return [*names, *writers_of(command)]
 
 
 def options_from(

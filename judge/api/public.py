@@ -1,11 +1,12 @@
 """The names that `import judge` offers."""
 
-from judge.api.functions import audit, bench, exhaust, fuzz, gen, run, slowest, spec
+from judge.api.functions import audit, bench, exhaust, explain, fuzz, gen, run, slowest, spec
 from judge.api.results import (
     AuditReport,
     CaseReport,
     CaseWorthReport,
     Counterexample,
+    FixReport,
     GapReport,
     GroupReport,
     ProblemReport,
@@ -13,6 +14,7 @@ from judge.api.results import (
     SelfCheckReport,
     SolverReport,
     StartUpReport,
+    SuspectReport,
     WorstInputReport,
 )
 from judge.api.session import Session
@@ -26,6 +28,7 @@ __all__ = [
     "CaseReport",
     "CaseWorthReport",
     "Counterexample",
+    "FixReport",
     "GapReport",
     "GroupReport",
     "JudgeError",
@@ -36,11 +39,13 @@ __all__ = [
     "SolverReport",
     "Source",
     "StartUpReport",
+    "SuspectReport",
     "Verdict",
     "WorstInputReport",
     "audit",
     "bench",
     "exhaust",
+    "explain",
     "fuzz",
     "gen",
     "run",

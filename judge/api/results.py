@@ -98,6 +98,30 @@ class WorstInputReport:
 
 
 @dataclass(frozen=True, kw_only=True)
+class SuspectReport:
+    """A line that may be the faulty one. Scores only compare the lines of one solver."""
+
+    line: int
+    text: str
+    score: float
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class FixReport:
+    """An edit of one line, which no input was seen to break."""
+
+    line: int
+    before: str
+    after: str
+    inputs: int
+    largest_input_bytes: int
+    survived_bytes: int
+    cases: int
+    patch: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class SolverReport:
     """One solver on one problem. A field that does not apply to the command is None or empty."""
 
@@ -118,13 +142,18 @@ class SolverReport:
     groups: tuple[GroupReport, ...] = ()
     relative_score: float | None = None
     relative_rank: int | None = None
-    # Of fuzz, exhaust and slowest:
+    # Of fuzz, exhaust, slowest and explain:
     inputs: int | None = None
     failures: int | None = None
     largest_input_bytes: int | None = None
     hosts: tuple[str, ...] = ()
     counterexample: Counterexample | None = None
     worst_input: WorstInputReport | None = None
+    # Of explain:
+    suspects: tuple[SuspectReport, ...] = ()
+    fixes: tuple[FixReport, ...] = ()
+    edits_tried: int | None = None
+    only_when: str | None = None
     # Of bench:
     rank: int | None = None
     median_cpu_ms: float | None = None

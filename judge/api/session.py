@@ -21,6 +21,7 @@ from judge.reporting.files import report_files
 from judge.runtime.worker_pool import WorkerPool
 from judge.storage.cache import Cache
 from judge.storage.memo import Memo
+from judge.workflows.last_failures import remember_failures
 from judge.workflows.planning.archives import with_archives_unpacked
 from judge.workflows.planning.plans import load_languages, make_plans
 
@@ -62,6 +63,10 @@ class Session:
     def fuzz(self, *targets: kw.Targets, **keywords: Unpack[kw.FuzzKeywords]) -> "Report":
         """Find the smallest input that each solver fails, as `judge fuzz` does."""
         return self._report("fuzz", targets, keywords)
+
+    def explain(self, *targets: kw.Targets, **keywords: Unpack[kw.ExplainKeywords]) -> "Report":
+        """Name each failing solver's faulty line and try a fix, as `judge explain` does."""
+        return self._report("explain", targets, keywords)
 
     def exhaust(self, *targets: kw.Targets, **keywords: Unpack[kw.ExhaustKeywords]) -> "Report":
         """Try every input of a finite space, as `judge exhaust` does."""
@@ -132,6 +137,7 @@ class Session:
                     if isinstance(event, ProblemResult):
                         results.append(event)
                     yield event
+                remember_failures(results, context.cache)
                 builds = context.builder.builds.values()
                 read = frozenset(Path(file) for build in builds for file in build.dependencies)
                 finished = Finished(tuple(results), context.local.is_interrupted, read, options)

@@ -128,6 +128,7 @@ class Builder:
             launcher=build.program.launcher,
             reads=None,
         )
+        program = confined(program) if build.kind is Kind.MUTANT else program
         return self._with_fork_server(program, runner) if build.program.persistent else program
 
     def build(self, kind: Kind, sources: Sources, runner: Runner) -> Build:

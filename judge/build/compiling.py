@@ -40,6 +40,8 @@ _HEADER_TROUBLE = re.compile(rb"\bPCH\b|precompiled header|internal compiler err
 class CompileError(Exception):
     """Its message is the compiler's."""
 
+    log = b""  # all of that, where the message is cut
+
 
 class Compilation(NamedTuple):
     sources: Sources
@@ -168,8 +170,8 @@ class Compilation(NamedTuple):
         return run
 
     def _error(self, run: Run, folder: Path, compiled: Path) -> Exception:
-        said = errors_first(read_all(run.stdout) + read_all(run.stderr_file or run.stderr))
-        message = said.decode(errors="replace").strip()
+        log = read_all(run.stdout) + read_all(run.stderr_file or run.stderr)
+        message = errors_first(log).decode(errors="replace").strip()
         # A source can make a compiler say anything, so the disk is asked too.
         is_full = shutil.disk_usage(folder).free < 256 * MB
         if is_full and "no space left on device" in message.lower():
@@ -178,7 +180,9 @@ class Compilation(NamedTuple):
         if run.stopped or not message:
             message = f"the compiler failed: {run.ending(COMPILER_LIMITS)}\n{message}".strip()
         message = self.sources.with_original_paths(message, folder, str(compiled))
-        return CompileError("\n".join(filter(None, (self.sources.encoding_fault(), message))))
+        error = CompileError("\n".join(filter(None, (self.sources.encoding_fault(), message))))
+        error.log = log
+        return error
 
 
 def _can_trace() -> bool:

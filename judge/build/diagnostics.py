@@ -1,4 +1,4 @@
-"""Put a compiler's first error at the top of its message."""
+"""Read a compiler's message: put its first error at the top, or find the lines that it refuses."""
 
 import re
 
@@ -25,3 +25,21 @@ def errors_first(message: bytes) -> bytes:
         return message
     ends = message[: _MAX_BYTES // 2], message[-_MAX_BYTES // 2 :]
     return b"\n...\n".join(map(whole_characters, ends))
+
+
+def refused_lines(message: bytes, file_name: str) -> set[int]:
+    """Those that have an error, or use a macro or a template that has one. `file_name` may be
+    just the end of the name."""
+    place = re.compile(rb"%b:(\d+):" % re.escape(file_name.encode()))
+    lines: set[int] = set()
+    users, is_error = set[int](), False
+    for row in message.splitlines():
+        named = set(map(int, place.findall(row)))
+        if b"required from" in row:  # the error comes next
+            users |= named
+        elif b": note: " not in row and re.search(rb": (error|warning): ", row):
+            is_error = b": error: " in row
+            lines, users = lines | (named | users if is_error else set()), set()
+        elif is_error and b"in expansion of macro" in row:
+            lines |= named
+    return lines

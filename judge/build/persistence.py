@@ -28,6 +28,7 @@ _INEXACT = {
     *("DefaultContext", "BasicContext", "ExtendedContext", "getallocatedblocks"),
     *("settrace", "setprofile", "addaudithook", "set_asyncgen_hooks"),
 }
+_NEEDS_A_JVM = re.compile(rb"FileDescriptor|getRuntime|/dev/std|Executors|System\s*\.console")
 _UNSAFE_IN_A_PATH = re.compile(r"[\s:=]")  # for LD_PRELOAD and for env
 
 
@@ -47,6 +48,21 @@ def python_mode(
         preload=("_judge_persistent", *modules),
         is_exact=program.is_harmless and _INEXACT.isdisjoint([*names, *packages]),
     )
+
+
+def with_java_host(source: bytes) -> bytes:
+    """A source that can then run in `java_mode`, unless it reaches past System's streams."""
+    if _NEEDS_A_JVM.search(source):
+        return source
+    source = re.sub(rb"\bSystem\s*\.exit\b", b"JudgeHost_.exit", source)
+    return source + _HOST.with_suffix(".java").read_bytes()
+
+
+def java_mode(program: Program, source: bytes) -> PersistentMode | None:
+    """The last word of its command must be its main class."""
+    package, dot, _ = program.command[-1].rpartition(".")
+    mode = PersistentMode(position=len(program.command) - 1, words=(f"{package}{dot}JudgeHost_",))
+    return mode if b"class JudgeHost_" in source else None
 
 
 def fork_server_mode(program: Program, library: Path) -> PersistentMode | None:

@@ -14,7 +14,7 @@ from judge.commands.registry import COMMANDS
 from judge.model.command import Command, Section
 from judge.model.limits import MAX_NUMBER
 from judge.model.options import Kind, Option, flag_of, options_of
-from judge.reporting.writers import WRITERS
+from judge.reporting.writers import writers_of
 
 # The purpose, operands and examples of each command that works on no problem.
 _OTHER_COMMANDS = {
@@ -69,6 +69,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     for own in COMMANDS.values():
         operands = "[TARGET]" if own.prints_text else "[TARGET...]"
+        operands = "SOLVER" if own.starts_a_debugger else operands
         _add_options(subparser(own.name, own.purpose, operands, *own.examples), own)
 
     add = command("init").add_argument
@@ -117,9 +118,12 @@ def _with_flags_joined(words: list[str]) -> list[str]:
 def _add_options(parser: argparse.ArgumentParser, command: Command) -> None:
     purpose = "a problem, a solver, a folder of solvers or a package (default: all)"
     purpose = "a problem, its folder or a solver of it" if command.prints_text else purpose
-    parser.add_argument("targets", nargs="*", metavar="TARGET", help=purpose)
+    metavar, purpose = (
+        ("SOLVER", "in C, C++ or Python") if command.starts_a_debugger else ("TARGET", purpose)
+    )
+    parser.add_argument("targets", nargs="*", metavar=metavar, help=purpose)
     reports = parser.add_argument_group("reports (as FILE, - is standard output)")
-    for name, writer in () if command.prints_text else WRITERS.items():
+    for name, writer in writers_of(command).items():
         reports.add_argument(flag_of(name), metavar="FILE", help=writer.purpose)
     titled = (own for own in Section if own in command.takes and own is not Section.GENERAL)
     groups: dict[Section | None, Any] = {

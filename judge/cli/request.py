@@ -26,6 +26,10 @@ def execute(arguments: Namespace) -> Status:
         from judge.cli.paste import pasted_statement
 
         options = options._replace(pasted_statement=pasted_statement())
+    if options.command.starts_a_debugger and not options.vscode:
+        from judge.cli.debug import start_debugger
+
+        return start_debugger(options)
     if not options.needs_solvers:
         from judge.cli.text import print_text
 

@@ -271,14 +271,8 @@ def _without_choices(printed: bytes, marker: bytes) -> tuple[bytes, bytes]:
 @lru_cache(maxsize=16)
 def _hosted(program: Program, file_name: str) -> Program:
     """This is worked out where it runs, since a cluster's worker has paths of its own."""
-    words, module = program.command, HOSTS / "_judge_generator.py"
-    at = next(at for at in range(1, len(words)) if Path(words[at]).name == file_name)
-    command = *words[:at], str(HOSTS / "generator_host.py"), *words[at:]
+    script = next(path for path in map(Path, program.command[1:]) if path.name == file_name)
     # Importing numpy takes far longer than an input does.
-    uses_numpy = re.search(rb"(?m)^(import|from) [^#\n]*\bnumpy\b", Path(words[at]).read_bytes())
-    more = ("numpy.random",) * bool(uses_numpy)
-    return program._replace(
-        command=command,
-        preload=(module.stem, *program.preload, *more),
-        persistent=program.persistent and program.persistent.through_host(module, *more),
-    )
+    uses_numpy = re.search(rb"(?m)^(import|from) [^#\n]*\bnumpy\b", script.read_bytes())
+    host, module = HOSTS / "generator_host.py", HOSTS / "_judge_generator.py"
+    return program.through_host(host, module, file_name, *["numpy.random"] * bool(uses_numpy))

@@ -28,6 +28,8 @@ class Command(NamedTuple):
     help: Mapping[str, str] = {}  # for the options that mean something else here
     prints_text: bool = False  # its result is a text about one problem, and it judges nothing
     uses_fork_servers: bool = False  # for C and C++, as it runs very many inputs
+    starts_a_debugger: bool = False  # on one solver, which need not belong to a problem
+    leads_to_explain: bool = False  # it ends a failure with that command
     takes_cluster: bool = False
     reuses_results: bool = True
 

@@ -1,10 +1,12 @@
 """What one run may use."""
 
+import math
 from typing import NamedTuple
 
 MB = 1024 * 1024
 MAX_JOBS = 256
 MAX_NUMBER = 1_000_000  # for any limit or other number that a user gives
+_LEAST_SHORT_SECONDS, _SLOWDOWN = 0.25, 5
 
 
 class Limits(NamedTuple):
@@ -29,6 +31,13 @@ class Limits(NamedTuple):
     @property
     def stderr_bytes(self) -> int:
         return int((self.stderr_mb or self.output_mb) * MB)
+
+    def for_a_run_of(self, seconds: float) -> "Limits":
+        """With a shorter time, for a mutant's run that should take so long. Many mutants never
+        end, and each limit costs a worker, so there are only a few of these."""
+        ample = max(1, _SLOWDOWN * seconds / _LEAST_SHORT_SECONDS)
+        short = _LEAST_SHORT_SECONDS * 4 ** math.ceil(math.log(ample, 4))
+        return self._replace(seconds=min(self.seconds, short))
 
 
 class Allowance(NamedTuple):

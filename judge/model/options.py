@@ -245,6 +245,7 @@ class Options(NamedTuple):
     no_save: Annotated[bool, _switch("do not save the failing input")] = False
     add: Annotated[bool, _switch("write cases that close the gaps")] = False
     sources: Annotated[bool, _switch("show the sentence that each rule came from")] = False
+    vscode: Annotated[bool, _switch("only print an entry for VS Code's launch.json")] = False
     seed: Annotated[int | None, Option(Kind.INTEGER, None, "N", "(default: a new one)")] = None
     size: Annotated[
         int | str | None, Option(Kind.SIZE, None, "N|max", "of its lists (default: small)")

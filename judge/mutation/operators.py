@@ -1,24 +1,26 @@
-"""The mutation operators. Each takes a node, and yields nodes with the text to put there."""
+"""The operators that make the mistakes which people make. Each yields the edits of one node."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from tree_sitter import Node
 
 from judge.mutation.syntax import (
+    FUNCTIONS,
     LITERALS,
+    LOOPS,
     Dialect,
+    Edits,
     ancestors,
     arguments,
     callee,
     constant,
+    enclosing,
     part,
     sign,
     statement_of,
     text,
 )
-
-Edits = Iterator[tuple[Node, bytes]]
 
 _COMPARISONS = {
     "<": [b"<="],
@@ -31,8 +33,6 @@ _COMPARISONS = {
 _SET_UP = b"setrecursionlimit", b"sync_with_stdio", b"tie", b"exit", b"stack_size"
 _WIDE_TYPES = rb"(signed |unsigned )?long( long)?( int)?|u?int64_t|ll|LL|ull|i64|lint"
 _TYPES = "sized_type_specifier", "primitive_type", "type_identifier", "integral_type"
-_LOOPS = "for_statement", "while_statement", "for_range_loop", "enhanced_for_statement"
-_FUNCTIONS = "function_definition", "method_declaration"
 _BRANCHES = "if_statement", "elif_clause", "conditional_expression", "ternary_expression"
 _FIRST_VALUE = (
     rb"-?\d+L*|[tT]rue|[fF]alse|\"\"|''|\[\]|\{\}|\w+\(\)|\[.*\] *\*.*|defaultdict\(\w+\)"
@@ -140,14 +140,13 @@ def _call(node: Node, dialect: Dialect) -> Edits:
 
 
 def _function_of(node: Node) -> bytes:
-    function = next((outer for outer in ancestors(node) if outer.type in _FUNCTIONS), None)
+    function = enclosing(node, *FUNCTIONS)
     name = (part(function, "name") or part(function, "declarator")) if function else b""
     return name.partition(b"(")[0].strip()
 
 
 def _is_repeated(node: Node) -> bool:
-    is_in_loop = any(outer.type in _LOOPS for outer in ancestors(node))
-    return is_in_loop or _function_of(node) not in (b"", b"main", b"__init__")
+    return bool(enclosing(node, *LOOPS)) or _function_of(node) not in (b"", b"main", b"__init__")
 
 
 def _is_first_use(node: Node, name: bytes) -> bool:

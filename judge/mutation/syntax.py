@@ -4,9 +4,10 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib import import_module
 from typing import NamedTuple
 
-from tree_sitter import Node
+from tree_sitter import Language, Node, Parser
 
 
 class Dialect(NamedTuple):
@@ -19,6 +20,20 @@ class Dialect(NamedTuple):
     def is_python(self) -> bool:
         return self.grammar == "python"
 
+    @property
+    def is_java(self) -> bool:
+        return self.grammar == "java"
+
+
+class Span(NamedTuple):
+    """A part of a source that is no node, such as an indentation."""
+
+    start_byte: int
+    end_byte: int
+
+
+Edits = Iterator[tuple[Node | Span, bytes]]  # each with the text to put there
+
 
 _PYTHON = Dialect("python", b"True", b"False", b"pass")
 DIALECTS = {
@@ -28,9 +43,18 @@ DIALECTS = {
     "java": Dialect("java", b"true", b"false", b";"),
 }
 
-_BINARY = "binary_operator", "boolean_operator", "binary_expression"
-_ASSIGNMENTS = "assignment", "augmented_assignment", "assignment_expression"
-_CALLS = "call", "call_expression", "method_invocation"
+BINARY = "binary_operator", "boolean_operator", "binary_expression"
+ASSIGNMENTS = "assignment", "augmented_assignment", "assignment_expression"
+CALLS = "call", "call_expression", "method_invocation"
+SUBSCRIPTS = "subscript", "subscript_expression", "array_access"
+LOOPS = (
+    *("for_statement", "while_statement", "do_statement"),
+    *("for_range_loop", "enhanced_for_statement"),
+)
+FUNCTIONS = "function_definition", "method_declaration", "constructor_declaration"
+BLOCKS = "compound_statement", "block", "module", "constructor_body"
+DECLARATIONS = "declaration", "local_variable_declaration", "field_declaration"
+JUMPS = "return_statement", "break_statement", "continue_statement"
 LITERALS = (
     *("integer", "float", "number_literal"),
     *("decimal_integer_literal", "hex_integer_literal", "decimal_floating_point_literal"),
@@ -39,6 +63,23 @@ _NAMED_CONSTANTS = {
     rb"float\(.inf.\)|(math|np)\.inf|sys\.maxsize|L?LONG_MAX|Long\.MAX_VALUE": math.inf,
     rb"INT_MAX|Integer\.MAX_VALUE": 2**31 - 1,
 }
+
+
+def parse(source: bytes, language: str) -> list[Node]:
+    """Every node, each before those within it. `language` is in DIALECTS."""
+    grammar = Language(import_module(f"tree_sitter_{DIALECTS[language].grammar}").language())
+    return list(walk(Parser(grammar).parse(source).root_node))
+
+
+def walk(root: Node) -> Iterator[Node]:
+    stack = [root]
+    while stack:
+        yield (node := stack.pop())
+        stack += reversed(node.children)
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
 
 
 def text(node: Node | None) -> bytes:
@@ -51,14 +92,14 @@ def part(node: Node, name: str) -> bytes:
 
 def sign(node: Node) -> bytes:
     """The operator of a binary expression or an assignment."""
-    if node.type in _ASSIGNMENTS:
+    if node.type in ASSIGNMENTS:
         return part(node, "operator") or b"="
-    return part(node, "operator") if node.type in _BINARY else b""
+    return part(node, "operator") if node.type in BINARY else b""
 
 
 def callee(node: Node) -> bytes:
     """The last part of a called name, as in `sort` for `std::sort`."""
-    name = (part(node, "function") or part(node, "name")) if node.type in _CALLS else b""
+    name = (part(node, "function") or part(node, "name")) if node.type in CALLS else b""
     return re.split(rb"[.:]", name)[-1]
 
 
@@ -76,6 +117,37 @@ def statement_of(node: Node) -> Node | None:
 def ancestors(node: Node) -> Iterator[Node]:
     while node.parent:
         yield (node := node.parent)
+
+
+def enclosing(node: Node, *types: str) -> Node | None:
+    return next((outer for outer in ancestors(node) if outer.type in types), None)
+
+
+def is_field(node: Node, name: str) -> bool:
+    """Whether it is that part of its parent."""
+    return node.parent is not None and node in node.parent.children_by_field_name(name)
+
+
+def condition_of(node: Node) -> Node | None:
+    """Of a branch or a loop, without the brackets that belong to its statement."""
+    test = node.child_by_field_name("condition")
+    if node.type == "if_clause" or (node.type == "conditional_expression" and not test):
+        return node.named_children[node.type != "if_clause"]
+    if test is None or node.type == "switch_statement" or node.type.startswith("preproc"):
+        return None
+    has_brackets = test.type in ("condition_clause", "parenthesized_expression")
+    if has_brackets and test.named_children:
+        return test.child_by_field_name("value") or test.named_children[-1]
+    return test
+
+
+def declared_name(declarator: Node) -> Node | None:
+    """The variable in `*a[5] = ...` and the like."""
+    node: Node | None = declarator
+    while node and node.type != "identifier":
+        inner = node.child_by_field_name("declarator") or node.child_by_field_name("name")
+        node = inner or next(iter(node.named_children), None)
+    return node
 
 
 def constant(node: Node | None) -> float | None:

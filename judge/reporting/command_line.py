@@ -1,5 +1,6 @@
 """Commands for the user to type."""
 
+import math
 import os
 import shlex
 import shutil
@@ -16,6 +17,8 @@ from judge.model.problem import Solver
 from judge.storage.files import display_path, is_unpacked
 
 _SCRIPT = os.path.abspath(sys.argv[0])
+_SEARCH_OPTIONS = "against", "gen", "spec", "validator"
+_SECONDS_TO_SEARCH_AGAIN = 15  # by default, `explain` has time for these
 
 
 def command(*words: str) -> str:
@@ -60,6 +63,23 @@ def replay_command(
     return _run_command(options, plan, solvers, case)
 
 
+def explain_command(options: Options, plan: Plan, solver: Solver, seconds: float) -> str | None:
+    """The command that explains a failure. `seconds` are those of the search that found it."""
+    words = _run_words(options, plan, [solver], None)
+    helpers = [getattr(options, name) for name in _SEARCH_OPTIONS]
+    if words is None or any(Path(each) in options.bundles for each in helpers if each):
+        return None
+    words += statement_option(options) * ("--statement" not in words)
+    for name, value in zip(_SEARCH_OPTIONS, helpers, strict=True):
+        words += _option(name, value) if value else []
+    if seconds:
+        words += _option("seed", options.seed)
+        words += (
+            _option("time", math.ceil(2 * seconds)) if seconds > _SECONDS_TO_SEARCH_AGAIN else []
+        )
+    return command("explain", *words)
+
+
 def _with_settings_of(plan: Plan, options: Options) -> Options:
     """Spell out what came with the cases, for a file that does not lie among them."""
     limits, default, checking = plan.overrides.apply(plan.limits), Limits(), plan.checking
@@ -86,6 +106,13 @@ def _with_settings_of(plan: Plan, options: Options) -> Options:
 def _run_command(
     options: Options, plan: Plan, solvers: Sequence[Solver], case: str | None
 ) -> str | None:
+    words = _run_words(options, plan, solvers, case)
+    return None if words is None else command("run", *words)
+
+
+def _run_words(
+    options: Options, plan: Plan, solvers: Sequence[Solver], case: str | None
+) -> list[str] | None:
     if options.inline_cases is not None or any(
         solver.path in options.bundles for solver in solvers
     ):
@@ -103,7 +130,7 @@ def _run_command(
         paths += [] if cases and cases.resolve() == problem.package.resolve() else [problem.package]
     if plan.cases_path and is_unpacked(plan.cases_path) and options.cases is None:
         options = options._replace(cases=as_word(plan.cases_path))  # it was given as a target
-    words = ["run", *map(as_word, paths), *(_option("case", case) if case else ())]
+    words = [*map(as_word, paths), *(_option("case", case) if case else ())]
     is_elsewhere = options.cases_path != plan.cases_path and not problem.folder
     is_needed = plan.checking.stated or plan.checking.checkers  # for its rules, or for its names
     if options.statement and (is_needed or case in plan.statement_cases):
@@ -119,7 +146,7 @@ def _run_command(
             words += _option(name, value) if value is not None and value is not False else []
     if any(solver.path in plan.languages for solver in solvers):
         words += _option("language", options.language)
-    return command(*words)
+    return words
 
 
 def statement_option(options: Options) -> list[str]:

@@ -76,6 +76,11 @@ class FuzzingView(SearchView[Outcome]):
             return f"no crash in {inputs}"
         return f"no failure in {inputs}" * (solver.verdict is Verdict.AC)
 
+    def seconds_to_find(self, solver: SolverResult) -> float:
+        example = solver.counterexample
+        is_a_case = example and example.case_file and not example.case_folder
+        return 0.0 if is_a_case and self.result.plan.problem.folder else self.fuzzing.seconds
+
     def problem_fields(self) -> Fields:
         checks = self.fuzzing.self_checks.items()
         listed = [{"kind": kind, "inputs": inputs} for kind, inputs in checks]

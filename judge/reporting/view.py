@@ -81,6 +81,10 @@ class View(Generic[Outcome]):
     def where_failed(self, solver: SolverResult) -> str:
         return f"on {solver.first_failure.name}" if solver.first_failure else "by its grader"
 
+    def seconds_to_find(self, solver: SolverResult) -> float:
+        """Its failing input, if that is not among the cases."""
+        return 0.0
+
     def ranked(self, solvers: Sequence[SolverResult]) -> list[tuple[int | None, SolverResult]]:
         return ranked(solvers)
 

@@ -5,12 +5,15 @@ The command line builds its flags from this table, so it imports nothing heavy.
 
 from typing import NamedTuple
 
+from judge.model.command import Command
+
 
 class ReportWriter(NamedTuple):
     module: str  # imported only when it is asked for
     purpose: str
     suffix: str
     opening: bytes  # how such a report begins, which shows that a file may be replaced
+    command: str = ""  # the only one that has it, if not all do
 
 
 WRITERS = {
@@ -33,5 +36,13 @@ WRITERS = {
         ".csv",
         b"\xef\xbb\xbfproblem,solver,rank,verdict,",
     ),
+    "patch": ReportWriter(
+        "judge.commands.explain.patch", "the first fix, as a diff", ".diff", b"--- ", "explain"
+    ),
 }
 STANDARD_OUTPUT = ("-", "/dev/stdout")
+
+
+def writers_of(command: Command) -> dict[str, ReportWriter]:
+    pairs = () if command.prints_text else WRITERS.items()
+    return {name: writer for name, writer in pairs if writer.command in ("", command.name)}

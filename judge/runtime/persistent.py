@@ -1,7 +1,7 @@
 """Run a program on many inputs for the price of one start. Such runs decide no verdict.
 
-To a worker, this is one ordinary run: of build/support/persistent_host.py for Python, or of a
-binary with build/support/fork_server.c loaded into it. Both read a request and print a reply:
+To a worker, this is one ordinary run: of build/support/persistent_host.py for Python, of
+persistent_host.java, or of a binary with fork_server.c loaded into it. All read a request and print a reply:
 
     request = header, code, then for each input: two sizes, its arguments, its bytes
     reply   = MAGIC, the size of the code, code, then for each run: a record, its three contents
@@ -72,7 +72,11 @@ class PersistentRuns:
         runner: Runner,
         arguments: Sequence[Sequence[str]] = (),
         run_seconds: float = _RUN_SECONDS,
+        *,
+        are_mutants: bool = False,
     ) -> None:
+        """What one of many mutants does is not held against the others."""
+        self._are_mutants = are_mutants
         self._run_seconds = min(run_seconds, limits.seconds / 2)
         self._program, self._limits, self._runner = program, limits, runner
         self._inputs, self._arguments = inputs, arguments or [()] * len(inputs)
@@ -94,8 +98,8 @@ class PersistentRuns:
         return at < len(self._runs)
 
     def _usable_mode(self) -> PersistentMode | None:
-        is_usable = self._program.is_persistent and self.timeouts < _MAX_TIMEOUTS
-        return self._program.persistent if is_usable else None
+        is_worthwhile = self._are_mutants or self.timeouts < _MAX_TIMEOUTS
+        return self._program.persistent if self._program.is_persistent and is_worthwhile else None
 
     def _run_next(self, mode: PersistentMode) -> Sequence[PersistentRun | None]:
         """At least one more."""
@@ -109,6 +113,12 @@ class PersistentRuns:
             return [None]
         reply = read_all(batch.stdout)
         runs = _parse(reply, mode)[: len(frames)]
+        if self._are_mutants:
+            has_died = not runs or (batch.exit_code != 0 and len(runs) < len(frames))
+            return [
+                *(run if run.exit_code > _STATE_SURVIVED else None for run in runs),
+                *[None] * has_died,
+            ]
         if batch.stopped or batch.memory_kib > NEAR_LIMIT * self._limits.memory_kib:
             self.timeouts = _MAX_TIMEOUTS  # nothing says which of them broke a limit
             return [None]
@@ -139,7 +149,7 @@ class PersistentRuns:
 
     def _run_host(self, mode: PersistentMode, frames: list[bytes]) -> Run:
         program, limits, code = self._program, self._limits, mode.code
-        is_cold = bool(mode.preload) and not program.warm
+        is_cold = not (program.warm or program.binary)
         header = _HEADER.pack(
             int(10**6 * (_COLD_BATCH_SECONDS if is_cold else _WARM_BATCH_SECONDS)),
             int(10**6 * self._run_seconds) + 1,

@@ -66,6 +66,16 @@ class Program(NamedTuple):
         has_files = self.files or self.named_files.input or self.named_files.output
         return self.persistent is not None and not (self.persistent.is_left or has_files)
 
+    def through_host(self, host: Path, module: Path, script: str, *preload: str) -> "Program":
+        """The Python script of that name, as a host runs it. The host's code is in `module`."""
+        words, mode = self.command, self.persistent
+        at = next(at for at in range(1, len(words)) if Path(words[at]).name == script)
+        return self._replace(
+            command=(*words[:at], str(host), *words[at:]),
+            preload=(module.stem, *self.preload, *preload),
+            persistent=mode and mode.through_host(module, *preload),
+        )
+
     def stop_tracing(self) -> None:
         """Its runs get quicker, and no more of their results are cached."""
         if self.reads:

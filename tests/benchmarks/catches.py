@@ -7,26 +7,17 @@ goes to DIR/catches.jsonl, so that the inputs of a DIFF can be read for whether 
 import json
 import os
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-import judge
 from tests.benchmarks.harness import JUDGE
-from tests.benchmarks.inference import SECONDS, choose_problems
+from tests.benchmarks.inference import SECONDS, real_problems
 
 
 def measure():
-    if not os.environ.get("PROBLEMS"):
-        print("  skipped: PROBLEMS names no folder")
-        return
-    root = Path(os.environ["PROBLEMS"])
-    with judge.Session() as session, ThreadPoolExecutor(os.cpu_count()) as pool:
-        chosen = choose_problems(root, session, pool)
-        print(f"  {len(chosen)} problems, {SECONDS} s and one job each", flush=True)
+    for root, chosen, session, pool in real_problems(SECONDS):
         for mode in os.environ.get("MODES", "reference alone").split():
             attempt = {"reference": with_reference, "alone": alone}[mode]
             rows = []
-            for row in pool.map(lambda files, attempt=attempt: attempt(*files, session), chosen):
+            for row in pool.map(lambda files, how=attempt, s=session: how(*files, s), chosen):
                 rows.append(row)
                 with open(root / "catches.jsonl", "a") as log:
                     print(json.dumps(row | {"mode": mode}), file=log)

@@ -24,18 +24,24 @@ MANY_ANSWERS = re.compile(
 )
 
 
-def measure():
+def real_problems(seconds):
+    """Yields once, unless PROBLEMS is not set."""
     if not os.environ.get("PROBLEMS"):
         print("  skipped: PROBLEMS names no folder")
         return
     root = Path(os.environ["PROBLEMS"])
     with judge.Session() as session, ThreadPoolExecutor(os.cpu_count()) as pool:
         chosen = choose_problems(root, session, pool)
-        print(f"  {len(chosen)} problems, {SECONDS} s and one job each", flush=True)
+        print(f"  {len(chosen)} problems, {seconds} s and one job each", flush=True)
+        yield root, chosen, session, pool
+
+
+def measure():
+    for root, chosen, session, pool in real_problems(SECONDS):
         with open(root / "findings.jsonl", "a") as log:
             for mode in os.environ.get("MODES", "statement samples").split():
                 rows = []
-                for row in pool.map(lambda own, mode=mode: attempt(*own, mode, session), chosen):
+                for row in pool.map(lambda own, m=mode, s=session: attempt(*own, m, s), chosen):
                     rows.append(row)
                     print(json.dumps(row), file=log, flush=True)
                 report(mode, rows)

@@ -83,7 +83,8 @@ def main() -> None:
         from _judge_coverage import Coverage
 
         names.update((coverage := Coverage(blocks)).probes)
-    sys.path[0] = os.path.dirname(os.path.realpath(argv[0]))
+    folders = (os.path.dirname(os.path.realpath(path)) for path in (source, argv[0]))
+    sys.path[:1] = dict.fromkeys(folders)
     state = InterpreterState(modules, used_names)
     with open(spare(os.dup(1)), "wb") as reply:
         reply.write(_MAGIC + struct.pack("=I", len(compiled)) + compiled)

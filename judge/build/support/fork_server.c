@@ -173,7 +173,8 @@ __attribute__((constructor)) static void serve(void) {
     for (size_t replied = 0; at < end && replied < MAX_REPLY_BYTES;) {
         struct sizes sizes;
         memcpy(&sizes, at, sizeof sizes);
-        at += sizeof sizes + sizes.argument_bytes + sizes.text_bytes;
+        const char *argument = at + sizeof sizes;
+        at = argument + sizes.argument_bytes + sizes.text_bytes;
         if (pwrite(files[0], at - sizes.text_bytes, sizes.text_bytes, 0) < 0) _exit(1);
         if (ftruncate(files[0], sizes.text_bytes) || lseek(files[0], 0, SEEK_SET)) _exit(1);
         int64_t started = now_micros();
@@ -183,6 +184,7 @@ __attribute__((constructor)) static void serve(void) {
                 dup2(files[stream], stream);
                 close(files[stream]);
             }
+            if (sizes.argument_bytes) setenv("JUDGE_ARGUMENT", argument, 1);  // see judge_support.h
             set_timer(ITIMER_PROF, header.run_micros);
             return;
         }

@@ -8,20 +8,18 @@ from random import Random
 
 from judge.build.builder import Kind, confined
 from judge.build.compiling import CompileError
-from judge.build.sources import Sources, alone
+from judge.build.sources import Sources
 from judge.build.toolchain import MissingToolchain
 from judge.commands.audit.result import Gap
 from judge.grading.oracle import BuiltSolver
 from judge.grading.task import Task, grade
 from judge.model.errors import NotApplicable
-from judge.model.problem import Bundle
 from judge.model.results import SolverResult
 from judge.model.verdict import Verdict
 from judge.mutation.mutants import MAX_SOURCE_BYTES, Mutant, mutants_of, normal_form
-from judge.mutation.syntax import DIALECTS
 from judge.runtime.runner import Runner
-from judge.storage.blobs import digest_of_values, read_at, size_of
-from judge.storage.text import read_clean
+from judge.storage.blobs import digest_of_values, read_at
+from judge.workflows.building.mutants import bundle_of, edited_sources, mutable_source
 from judge.workflows.context import Context
 from judge.workflows.judging.all_cases import Judged
 
@@ -84,9 +82,7 @@ class Suspect:
 
     def _sources(self, context: Context) -> Sources:
         assert self.mutant
-        sources, bundle = _bundled(self.original, context)
-        files = dict(bundle.files) | {bundle.sources[0]: self.mutant.source}
-        return sources._replace(bundle=bundle._replace(files=tuple(files.items())))
+        return edited_sources(self.original, self.mutant.source, context)
 
 
 def solvers_as_suspects(judged: Judged, trusted: BuiltSolver) -> Iterator[Suspect]:
@@ -107,7 +103,7 @@ def mutants_as_suspects(
     by_solver = []
     for built in accepted:
         try:
-            source, control = _mutable_source(built, context), _control(built, judged, context)
+            source, control = mutable_source(built, context), _control(built, judged, context)
         except (NotApplicable, MissingToolchain) as cause:
             context.diagnostics.notes.append(f"{built.solver.name} was not mutated: {cause}.")
             continue
@@ -121,20 +117,11 @@ def count_independent(solvers: Sequence[BuiltSolver], context: Context) -> int:
     """Copies of one program make the same mistakes."""
     forms = set()
     for built in solvers:
-        _, bundle = _bundled(built, context)
+        bundle = bundle_of(built, context)
         language = built.setup.language
         texts = (read_at(file, 0, MAX_SOURCE_BYTES) for _, file in bundle.files)
         forms.add(tuple(token for text in texts for token in normal_form(text, language)))
     return len(forms)
-
-
-def _mutable_source(built: BuiltSolver, context: Context) -> bytes:
-    if built.setup.language not in DIALECTS:
-        raise NotApplicable("only Python, C, C++ and Java are")
-    _, bundle = _bundled(built, context)
-    if size_of(main := dict(bundle.files)[bundle.sources[0]]) > MAX_SOURCE_BYTES:
-        raise NotApplicable(f"it is larger than {MAX_SOURCE_BYTES // 1024} KB")
-    return read_clean(main)
 
 
 def _control(built: BuiltSolver, judged: Judged, context: Context) -> BuiltSolver:
@@ -151,11 +138,6 @@ def _control(built: BuiltSolver, judged: Judged, context: Context) -> BuiltSolve
         if (spent := spent + seconds + 0.01) > _CONTROL_SECONDS:
             break
     return control
-
-
-def _bundled(built: BuiltSolver, context: Context) -> tuple[Sources, Bundle]:
-    sources = context.builder.builds[built.program.fingerprint].sources
-    return sources, sources.bundle or alone(sources.path, built.setup.language, with_modules=True)
 
 
 def _seconds(result: SolverResult) -> list[float]:

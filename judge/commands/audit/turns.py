@@ -1,6 +1,5 @@
 """Run one suspect on some cases for a short while, here or on a cluster's worker."""
 
-import math
 import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -13,8 +12,6 @@ from judge.model.errors import OutOfTime
 from judge.model.problem import Case
 from judge.model.verdict import Verdict
 from judge.runtime.runner import Runner
-
-_LEAST_SECONDS, _SLOWDOWN = 0.25, 5
 
 
 class Turn(NamedTuple):
@@ -50,9 +47,5 @@ def take_turn(turn: Turn, runner: Runner) -> TurnOutcome:
 
 
 def with_short_limit(built: BuiltSolver, seconds: float) -> BuiltSolver:
-    """For a run that should take so long. Many mutants never end, and each limit costs a worker,
-    so they get one of a few short limits."""
-    limits = built.setup.limits
-    ample = max(1, _SLOWDOWN * seconds / _LEAST_SECONDS)
-    short = min(limits.seconds, _LEAST_SECONDS * 4 ** math.ceil(math.log(ample, 4)))
-    return built._replace(setup=built.setup._replace(limits=limits._replace(seconds=short)))
+    limits = built.setup.limits.for_a_run_of(seconds)
+    return built._replace(setup=built.setup._replace(limits=limits))

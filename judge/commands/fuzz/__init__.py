@@ -14,5 +14,6 @@ COMMAND = Command(
     takes=(*JUDGING, Section.INPUTS, "against", "time", "no_save", "seed"),
     help={"cases": "samples to infer the spec from, which the reference must pass"},
     uses_fork_servers=True,
+    leads_to_explain=True,
     takes_cluster=True,
 )

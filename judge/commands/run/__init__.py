@@ -16,5 +16,6 @@ COMMAND = Command(
     ),
     takes=(*JUDGING, "cases", "statement", "case", "all_cases", "fail_fast", "watch"),
     help={"cases": "a folder of NAME.in with NAME.ans or the like, or one file"},
+    leads_to_explain=True,
     takes_cluster=True,
 )

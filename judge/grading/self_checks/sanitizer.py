@@ -64,7 +64,7 @@ class SanitizerCheck(SelfCheck):
     def __init__(self, oracle: Oracle, sanitized: Program) -> None:
         super().__init__(oracle)
         self._sanitized = sanitized
-        self._quick = _with_options(sanitized, "symbolize=0")  # finding lines takes long
+        self._quick = without_lines(sanitized)
         self._has_worked, self._unexplained = False, 0
 
     def suspects(
@@ -127,6 +127,11 @@ def _source_line(file: Path, number: int, source: Path) -> SourceLine:
     """A solver could print a report that names any file, so only its own source is quoted."""
     lines = text_of(source).split("\n")[number - 1 : number] if file == source else []
     return SourceLine(display_path(file), number, "".join(lines).strip()[:200])
+
+
+def without_lines(sanitized: Program) -> Program:
+    """Finding the lines for a report takes far longer than a run."""
+    return _with_options(sanitized, "symbolize=0")
 
 
 def _with_options(program: Program, options: str) -> Program:

@@ -13,7 +13,7 @@ from judge.model.search import SelfCheckKind
 from judge.model.verdict import Verdict
 from judge.reporting import messages
 from judge.reporting.causes import with_one_cause
-from judge.reporting.command_line import repeat_command, replay_command
+from judge.reporting.command_line import explain_command, repeat_command, replay_command
 from judge.reporting.doubts import question_about
 from judge.reporting.formatting import escape_control, escape_lines
 from judge.reporting.rules import checker_advice
@@ -187,6 +187,7 @@ class ResultPrinter:
             else:
                 self._evidence(case)
             self._command(repeat_command(self._options, plan, solver, case.name))
+            self._offer_explain(result, case)
         elif example := result.counterexample:
             failure = example.result
             self.case(failure, solver.name + instead)
@@ -196,6 +197,7 @@ class ResultPrinter:
             original = None if example.self_check else example.original
             if file := original.case_file if original else example.case_file:
                 self.replay(result, file, is_disputed=failure.disputed)
+            self._offer_explain(result, failure)
         else:
             how = "" if result.verdict.is_failure or result.score else " never failed"
             self._headline(Text(result.verdict, "bold red"), f"{solver.name}{how}: {result.detail}")
@@ -218,9 +220,20 @@ class ResultPrinter:
     def say(self, words: str, style: str = "", indent: int = 0) -> None:
         self._say(Text(escape_control(words), style), indent)
 
-    def _command(self, command: str | None) -> None:
+    def _offer_explain(self, result: SolverResult, failure: CaseResult) -> None:
+        from judge.mutation.syntax import DIALECTS  # only a failure needs the parser's import
+
+        is_known_wrong = failure.verdict.is_failure and failure.verdict is not Verdict.JE
+        is_known_wrong &= not (failure.disputed or failure.may_be_another_answer)
+        can_be_edited = result.setup and result.setup.language in DIALECTS
+        if self._options.command.leads_to_explain and is_known_wrong and can_be_edited:
+            seconds = self._view.seconds_to_find(result)
+            command = explain_command(self._options, self.result.plan, result.solver, seconds)
+            self._command(command, "explain")
+
+    def _command(self, command: str | None, title: str = "repeat") -> None:
         if command:
-            self.console.print(Text("  repeat", "bold"))
+            self.console.print(Text(f"  {title}", "bold"))
             self.console.print(Text(f"    {escape_control(command)}"), soft_wrap=True)
 
     def _headline(self, label: Text, message: str) -> None:

@@ -3,11 +3,12 @@
 import logging
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from judge.build.instrumentation import Instrumentation
 from judge.grading.oracle import BuiltSolver, Oracle
 from judge.inputs.generators import Generator
 from judge.inputs.host import Host
@@ -72,6 +73,7 @@ class Fuzzer:
         solvers: Sequence[BuiltSolver],
         context: Context,
         shrinking_seconds: float = math.inf,
+        instrumentations: Container[Instrumentation] = tuple(Instrumentation),
     ) -> None:
         plan, oracle, sources, input_format, hypothesis = self._setup = setup
         self._context, self._started = context, time.monotonic()
@@ -82,7 +84,7 @@ class Fuzzer:
             targets, oracle, input_format, deadline, context.local.jobs, shrinking_seconds
         )
         schedule = schedule_for(sources[-1], plan, oracle.checks_answers, input_format, seed)
-        self._variants = Variants(context.builder, context.diagnostics)
+        self._variants = Variants(context.builder, context.diagnostics, instrumentations)
         self._strategies = build_strategies(
             plan, targets, sources, reductions, self._variants, seed
         )
@@ -164,13 +166,17 @@ class Fuzzer:
             dropped=campaign.dropped,
             is_silent=campaign.is_silent,
         )
-        shortfalls, results = Shortfalls(campaign, self._ignores_seed, context), []
+        results = []
         for target in self.targets:
-            shortfall = "" if target.reducer else shortfalls.of(target)
+            shortfall = "" if target.reducer else self.shortfall_of(target)
             counts = target.counts._replace(shortfall=shortfall)
             results.append(findings.result(target.solver, counts, target.reducer))
         used = input_format.spec_used(campaign.dropped) if sources[-1].spec else None
         return ProblemResult(plan, builds.merged(results), findings.error, search, spec_used=used)
+
+    def shortfall_of(self, target: FuzzTarget) -> str:
+        """Why the search shows too little for a pass, if it does."""
+        return Shortfalls(self._campaign, self._ignores_seed, self._context).of(target)
 
     @property
     def _heading(self) -> str:

@@ -45,7 +45,9 @@ class _Resolver:
         has_samples = page is not None and bool(load_statement(page).samples)
         is_given = options.gives_cases or has_samples
         self._has_inputs = is_given or options.gen is not None or is_oj_interactor
-        self._uses_spec = bool(options.spec or options.statement)
+        self._needs_no_cases = bool(
+            options.spec or options.statement or options.command.starts_a_debugger
+        )
         self._names = ProblemNames({} if self._has_inputs else self._problems)
         self._hand_ins = HandIns(languages, lambda path: bool(self._names.of(path)))
 
@@ -91,7 +93,7 @@ class _Resolver:
         if problem_dir := problem_dir_of(here):
             return [problem_dir.source]
         found: list[ProblemSource | None] = [] if self._problems else [*cases_beside(here)]
-        return (found + [None] * self._uses_spec)[:1]
+        return (found + [None] * self._needs_no_cases)[:1]
 
     def _assign(self, loose: FoundSolvers, targets: Targets) -> None:
         problems = [source for source in targets if source]
@@ -104,7 +106,7 @@ class _Resolver:
             homes = {solver.path.parent for solver in loose.solvers}
             is_trusted = not self._options.sandbox or homes == {Path.cwd()}
             left = assign_by_place(loose, targets) if is_trusted else loose
-            if left.solvers and not self._uses_spec:
+            if left.solvers and not self._needs_no_cases:
                 raise _no_problem_for(left.solvers[0].path)
             if left.solvers:
                 targets[None].add(left)

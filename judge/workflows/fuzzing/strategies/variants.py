@@ -1,5 +1,7 @@
 """The instrumented builds of a search. They are made while it runs, so that they delay nothing."""
 
+from collections.abc import Container
+
 from judge.build.builder import Builder
 from judge.build.compiling import CompileError
 from judge.build.instrumentation import (
@@ -17,13 +19,19 @@ _Key = tuple[str, Instrumentation]
 
 
 class Variants:
-    def __init__(self, builder: Builder, diagnostics: Diagnostics) -> None:
-        self._builder, self._diagnostics = builder, diagnostics
+    def __init__(
+        self,
+        builder: Builder,
+        diagnostics: Diagnostics,
+        wanted: Container[Instrumentation] = tuple(Instrumentation),
+    ) -> None:
+        self._builder, self._diagnostics, self._wanted = builder, diagnostics, wanted
         self._made: dict[_Key, Program | None] = {}
 
     def is_pending(self, program: Program, how: Instrumentation) -> bool:
         build = self._builder.builds[program.fingerprint]
-        return (program.fingerprint, how) not in self._made and can_be_instrumented(build, how)
+        is_due = how in self._wanted and (program.fingerprint, how) not in self._made
+        return is_due and can_be_instrumented(build, how)
 
     def is_python(self, program: Program) -> bool:
         return self._builder.builds[program.fingerprint].toolchain.language.driver == "python"

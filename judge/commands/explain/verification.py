@@ -1,0 +1,143 @@
+"""Try to break a fix, with the problem's cases and with a fresh search."""
+
+import operator
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+
+from judge.build.compiling import CompileError
+from judge.build.instrumentation import Instrumentation
+from judge.commands.explain.experiment import Edit
+from judge.commands.explain.programs import Programs
+from judge.grading.oracle import GENERATED, BuiltSolver, Oracle
+from judge.grading.task import Capture, Task, grade
+from judge.inputs.generators import Recipe, Sample
+from judge.model.errors import BrokenProblem, OutOfTime
+from judge.model.plan import Diagnostics
+from judge.model.problem import Case
+from judge.model.results import CaseResult
+from judge.model.search import SearchCounts
+from judge.runtime.runner import Runner
+from judge.spec.sampling.base import MAX_SIZE
+from judge.workflows.context import Context
+from judge.workflows.fuzzing.fuzzer import Fuzzer, FuzzSetup
+from judge.workflows.fuzzing.target import FuzzTarget
+
+_CASES_SHARE, _LARGE_SHARE, _SHRINKING_SHARE = 0.3, 0.3, 0.1  # of the time
+
+
+@dataclass(eq=False)
+class Candidate:
+    edit: Edit
+    built: BuiltSolver | None = None
+    cases: int = 0  # that it has passed
+    searched: SearchCounts | None = None  # if the search was long enough to count
+    survived_bytes: int = 0
+    is_broken: bool = False
+    counterexample: Case | None = None
+
+
+class Verification:
+    """Of one solver's fixes. Broken limits count only where the solver itself keeps them."""
+
+    def __init__(
+        self,
+        solver: BuiltSolver,
+        programs: Programs,
+        oracle: Oracle,
+        setup: FuzzSetup | None,
+        cases: Sequence[tuple[Case, CaseResult]],
+        context: Context,
+        *,
+        is_slow: bool,
+        has_fault: bool,
+    ) -> None:
+        """`cases` come with the solver's results. If it `is_slow`, a fix must not be."""
+        self._solver, self._programs, self._oracle, self._setup = solver, programs, oracle, setup
+        self._cases, self._context, self._is_slow = cases, context, is_slow
+        # An instrumented build of C++ takes as long as all the rest.
+        is_quick = programs.language != "cpp"
+        sanitizers = [Instrumentation.SANITIZERS] * has_fault
+        self._instrumentations = [*Instrumentation] if is_quick else sanitizers
+        self._rounds, self._large = 0, list[Sample]()
+
+    def run(self, candidates: Sequence[Candidate], seconds: float) -> Iterator[int]:
+        started = time.monotonic()
+        until = started + seconds * (_CASES_SHARE if self._setup else 1)
+        yield from self._context.local.map_unordered(
+            lambda candidate, runner: self._try_cases(candidate, until, runner), candidates
+        )
+        if self._setup and (rest := [each for each in candidates if not each.is_broken]):
+            large = partial(self._try_a_large_input, self._setup, rest, seconds * _LARGE_SHARE)
+            yield from self._context.local.map_unordered(operator.call, [large])
+        if self._setup and (rest := [each for each in candidates if not each.is_broken]):
+            left = max(started + seconds - time.monotonic(), seconds / 2)
+            yield from self._search(self._setup, rest, left)
+
+    def _try_cases(self, candidate: Candidate, until: float, runner: Runner) -> None:
+        try:
+            built = candidate.built = self._programs.as_solver(candidate.edit.mutant, runner)
+        except CompileError:
+            candidate.is_broken = True
+            return
+        for case, before in self._cases:
+            if candidate.cases and time.monotonic() > until:
+                return
+            if before.verdict.is_limit and not self._is_slow:
+                continue
+            task = Task(built.program, built.setup.limits, case, self._oracle.check, Capture(0))
+            if grade(task, runner).verdict.is_failure:
+                candidate.is_broken, candidate.counterexample = True, case
+                return
+            candidate.cases += 1
+
+    def _try_a_large_input(
+        self, setup: FuzzSetup, candidates: list[Candidate], seconds: float, runner: Runner
+    ) -> None:
+        """A search may not get so far, as with a slow reference. This sees only crashes."""
+        generator, limits = setup.generators[-1], self._solver.setup.limits
+        if not (generator.spec and self._oracle.runs_on_stdin_alone):
+            return
+        with suppress(OutOfTime, BrokenProblem), runner.until(time.monotonic() + seconds):
+            recipes = [Recipe(self._context.options.seed or 0, MAX_SIZE)]
+            self._large = self._large or list(
+                generator.samples(recipes, setup.input_format, runner)
+            )
+            for text, each in product((sample.text for sample in self._large), candidates):
+                assert each.built
+                if runner.run(each.built.program, limits, text).succeeded:
+                    each.survived_bytes = len(text)
+                elif self._is_slow or runner.run(self._solver.program, limits, text).succeeded:
+                    each.is_broken = True
+
+    def _search(
+        self, setup: FuzzSetup, candidates: list[Candidate], seconds: float
+    ) -> Iterator[int]:
+        self._rounds += 1
+        options = self._context.options
+        options = options._replace(seed=(options.seed or 0) + 10_007 * self._rounds)
+        context = self._context._replace(options=options, diagnostics=Diagnostics())
+        setup = setup._replace(plan=setup.plan._replace(seconds=seconds), oracle=self._oracle)
+        solvers = [each.built for each in candidates if each.built]
+        fuzzer = Fuzzer(setup, solvers, context, seconds * _SHRINKING_SHARE, self._instrumentations)
+        yield from (0 for _ in fuzzer.search())
+        for candidate, target in zip(candidates, fuzzer.targets, strict=True):
+            if target.reducer and context.local.call(partial(self._is_to_blame, target)):
+                best = target.reducer.best
+                candidate.is_broken = True
+                candidate.counterexample = Case(GENERATED, best.input, best.answer)
+            elif not fuzzer.shortfall_of(target):
+                candidate.searched = target.counts
+
+    def _is_to_blame(self, target: FuzzTarget, runner: Runner) -> bool:
+        assert target.reducer
+        best, limits = target.reducer.best, self._solver.setup.limits
+        if self._is_slow or not best.result.verdict.is_limit:
+            return True
+        with suppress(OutOfTime), runner.until(time.monotonic() + limits.seconds / 2):
+            run = runner.run(self._solver.program, limits, best.input)
+            return not run.stopped
+        return False
