@@ -1,6 +1,6 @@
 """Make a C, C++ or Java source report the lines that it runs, and the values on them.
 
-build/support/_judge_mutant.py does the same for Python, and describes the reports.
+build/support/_judge_tracer.py does the same for Python, and describes the reports.
 """
 
 import re

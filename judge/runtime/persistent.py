@@ -1,7 +1,7 @@
 """Run a program on many inputs for the price of one start. Such runs decide no verdict.
 
-To a worker, this is one ordinary run: of build/support/persistent_host.py for Python, of
-persistent_host.java, or of a binary with fork_server.c loaded into it. All read a request and print a reply:
+To a worker, this is one ordinary run: of persistent_host.py or .java in build/support, or of a
+binary with fork_server.c loaded into it. All read a request and print a reply:
 
     request = header, code, then for each input: two sizes, its arguments, its bytes
     reply   = MAGIC, the size of the code, code, then for each run: a record, its three contents

@@ -21,7 +21,7 @@ _SEEING_A_FILE = (
 
 def streams_for(modules: "list[str]", used_names: "frozenset[str]", max_output: int) -> "Streams":
     packages = {name.partition(".")[0] for name in modules}
-    is_hosted = any(name.startswith("_judge") for name in packages)
+    is_hosted = any(name.startswith("_judge") for name in packages - {"_judge_mutant"})
     sees_files = is_hosted or not used_names.union(packages).isdisjoint(_SEEING_A_FILE)
     return (Streams if sees_files else MemoryStreams)(max_output, used_names)
 

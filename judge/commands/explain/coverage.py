@@ -10,7 +10,7 @@ from judge.commands.explain.programs import Traced
 from judge.commands.explain.runs import Runs
 from judge.runtime.runner import Runner
 
-# See build/support/_judge_mutant.py.
+# See build/support/_judge_tracer.py.
 _COUNT = re.compile(rb"\x1e(\d{1,7})#(\d{1,20})\n")
 _VALUE = re.compile(rb"\x1e(\d{1,7}):(.{0,400})\n")
 _TRACING_SLOWDOWN, _LEAST_SECONDS = 10, 0.02
@@ -32,7 +32,8 @@ class Coverage:
             if seconds < 0.005
             else 2 * seconds + 0.05
         )
-        jobs = [(each.case, traced.arguments) for each in examples]
+        detail = "values" if self._failing[0] in examples else "lines"
+        jobs = [(each.case, (detail,) * traced.takes_detail) for each in examples]
         for example, ending in zip(
             examples, runs.endings(traced.program, jobs, seconds, runner), strict=True
         ):

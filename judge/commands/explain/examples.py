@@ -26,7 +26,7 @@ from judge.storage.blobs import in_memory_if_small, read_all, size_of
 from judge.workflows.searching.cluster import Step
 from judge.workflows.searching.slow_sizes import SlowSizes
 
-_ENOUGH_FAILING, _ENOUGH, _MAX_EXAMPLES, _MAX_BYTES = 60, 1200, 20_000, 32 * MB
+_ENOUGH_FAILING, _ENOUGH, _MAX_EXAMPLES, _MAX_BYTES = 40, 700, 20_000, 32 * MB
 _FIRST_BATCH, _MAX_BATCH, _MAX_BARREN_BATCHES = 8, 128, 4
 _MAX_PARENT_BYTES, _TESTS_TOGETHER = 4096, 4
 _CHOSEN_FAILING, _CHOSEN_PASSING = 40, 120

@@ -1,12 +1,13 @@
 """Try edits of a solver on the examples, in rounds, of which most edits see only the first."""
 
+import math
+import statistics
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 
 from judge.build.compiling import CompileError
 from judge.commands.explain.examples import Example
@@ -18,11 +19,12 @@ from judge.runtime.runner import Runner
 from judge.workflows.searching.cluster import Step, idle
 
 # How many failing and passing examples an edit has seen after each round.
-_ROUNDS = (1, 1), (3, 3), (8, 10), (20, 30), (40, 120)
-_ROUNDS_IN_PROCESSES = (1, 0), (2, 1), (4, 4)
-_CHUNK, _CHUNK_IN_PROCESSES = 150, 1
+_ROUNDS = (1, 0), (5, 3), (10, 12), (20, 36), (40, 120)
+_ROUNDS_IN_PROCESSES = (1, 0), (2, 2), (5, 5)
+_CHUNK, _CHUNK_IN_PROCESSES = 400, 1
 _FIRST_GROUP, _GROUPS = 200, {"c": 900, "cpp": 600, "java": 200}  # mutants in one build
-_SEPARATE_BUILDS = 0.3  # their share of the time, while other mutants wait
+_MAX_SECONDS_OF_THE_REFERENCE = 0.003
+_SEPARATE_BUILDS = 0.2  # their share of the time, while other mutants wait
 _VETTED_EXAMPLES, _VETTED_AT_ONCE, _VETTED_PER_LINE, _MAX_VETTED = 1500, 150, 2, 8
 
 
@@ -36,6 +38,7 @@ class Edit:
     failing: int = 0  # examples
     mended: int = 0
     altered: int = 0  # into another wrong answer
+    improved: int = 0  # into one that is more like the right one
     passing: int = 0
     broken: int = 0
     crashes: int = 0
@@ -50,7 +53,8 @@ class Edit:
     def is_promising(self) -> bool:
         if not self.mended:
             is_harmful = self.broken or self.crashes >= self.failing
-            return not is_harmful and self.failing < _ROUNDS[1 + bool(self.altered)][0]
+            is_improving = self.improved == self.failing
+            return not is_harmful and self.failing < _ROUNDS[1 + is_improving][0]
         if self.broken or self.mended < self.failing:
             does_more_good = 2 * self.broken * self.failing < self.mended * self.passing
             return (self.broken < 2 or does_more_good) and self.failing < _ROUNDS[-2][0]
@@ -72,8 +76,11 @@ class Experiment:
         self._programs, self._runs, self._mutants = programs, runs, mutants
         self._failing, self._passing = examples
         ended = (each for each in (*self._failing, *self._passing) if each.output is not None)
-        costs = (max(each.seconds, min(each.case.reference_cost[0], 0.01)) for each in ended)
-        self._seconds = max(costs, default=0.0)
+        # A fix may well do more work than the solver, but hardly more than the reference.
+        usual = statistics.median(each.case.reference_cost[0] for each in self._failing)
+        self._seconds = max(
+            [min(usual, _MAX_SECONDS_OF_THE_REFERENCE), *(each.seconds for each in ended)]
+        )
         self._ready: deque[list[Edit]] = deque()
         self._separate: deque[Mutant] = deque()
         self._controls: dict[tuple[str, Example], bool] = {}
@@ -182,27 +189,29 @@ class Experiment:
         is_quick = self._runs.is_quick(first.program, self._seconds)
         failing = self._failing.copy()
         passing = sorted(self._passing, key=lambda e: -(e.mutants_broken + 1) / (e.mutants_run + 2))
-        alive, done = edits, (0, 0)
+        lines = {edit.mutant.line for edit in edits}
+        passing_by_line = {line: [each for each in passing if each.runs(line)] for line in lines}
+        alive, done = edits, 0
         try:
-            for due in _ROUNDS if is_quick else _ROUNDS_IN_PROCESSES:
-                by_line = {
-                    line: [
-                        *failing[done[0] : due[0]],
-                        *islice((each for each in passing if each.runs(line)), done[1], due[1]),
-                    ]
-                    for line in {edit.mutant.line for edit in alive}
-                }
-                used = list({each: None for examples in by_line.values() for each in examples})
+            for due, passing_due in _ROUNDS if is_quick else _ROUNDS_IN_PROCESSES:
+                pairs = []
+                for edit in alive:
+                    examples = failing[done:due]
+                    if edit.mended or edit.altered:
+                        examples += passing_by_line[edit.mutant.line][edit.passing : passing_due]
+                    pairs += [(edit, each) for each in examples]
+                used = list({each: None for _, each in pairs})
                 usable = set(
                     self._controlled(first.program, used, runner) if first.arguments else used
                 )
-                pairs = [
-                    (e, each) for e in alive for each in by_line[e.mutant.line] if each in usable
+                self._run([pair for pair in pairs if pair[1] in usable], runner, self._seconds)
+                alive = [edit for edit in alive if edit.is_promising or not edit.failing]
+                alive = [
+                    edit for edit in alive if edit.mended or edit.altered or due < len(failing)
                 ]
-                self._run(pairs, runner, self._seconds)
-                alive, done = [edit for edit in alive if edit.is_promising or not edit.failing], due
+                done = due
             for edit in alive:
-                edit.is_tested = True
+                edit.is_tested = edit.passing > 0 or not passing_by_line[edit.mutant.line]
         finally:
             self.tried += sum(edit.failing > 0 for edit in edits)
             self.edits += [edit for edit in edits if edit.mended or edit.altered]
@@ -236,5 +245,17 @@ class Experiment:
             else:
                 edit.failing += 1
                 edit.mended += ending.passes
-                edit.altered += not ending.passes and ending.output not in (None, example.output)
+                if not ending.passes and ending.output not in (None, example.output):
+                    edit.altered += 1
+                    edit.improved += _distance(ending.output, example) < _distance(
+                        example.output, example
+                    )
                 edit.crashes += ending.output is None and example.output is not None
+
+
+def _distance(output: bytes | None, example: Example) -> float:
+    """How many tokens it has too many or too few."""
+    if output is None or not isinstance(answer := example.case.answer, bytes):
+        return math.inf
+    printed, wanted = Counter(output.split()), Counter(answer.split())
+    return (printed - wanted).total() + (wanted - printed).total()

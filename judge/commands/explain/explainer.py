@@ -39,12 +39,13 @@ from judge.workflows.fuzzing.strategies.setup import build_dictionary
 from judge.workflows.searching.cluster import Step
 
 # Shares of the time.
-_GATHERING, _TRACING, _VETTING = 0.14, 0.1, 0.08
-_VERIFYING, _LEAST_VERIFYING = 0.3, 0.12
+_GATHERING, _TRACING, _VETTING = 0.12, 0.06, 0.06
+_VERIFYING, _LEAST_VERIFYING = 0.25, 0.12
 _OVERRUN_SECONDS = 1  # for the runs that are under way when a stage's time ends
 _MAX_FIXES, _MAX_COST_ABOVE_THE_SIMPLEST = 3, 0.7
 _LEAST_CASES = 8  # with no reference, any number of wrong edits would pass fewer
 _LIKELY_LINES, _COST_OF_AN_UNLIKELY_LINE = 40, 1.2
+_STARTS_TO_VERIFY = 40  # a search takes at least so many processes
 _SECONDS_OF_A_START = 0.4  # of an interpreter, at most
 _TRACED_AT_ONCE, _WORKERS = 20, 16
 
@@ -192,20 +193,14 @@ class Explainer:
         self, programs: Programs, experiment: Experiment, examples: Examples
     ) -> Iterator[Progress]:
         failure, end = self._failure, self._started + self._seconds
-        verification = Verification(
-            failure.solver,
-            programs,
-            self._oracle,
-            self._setup,
-            failure.cases,
-            self._context,
-            is_slow=self._is_slow,
-            has_fault=failure.example.fault is not None,
-        )
+        verification = Verification(failure, programs, self._oracle, self._setup, self._context)
+        starts = min(_STARTS_TO_VERIFY * failure.example.result.wall_ms / 1000, self._seconds / 2)
+        least = max(_LEAST_VERIFYING * self._seconds, starts * (not self._is_slow))
+        most = max(_VERIFYING * self._seconds, least)
 
         def has_time(_: Step) -> bool:
-            reserved = _VERIFYING + _VETTING / 2 if experiment.fixes else _LEAST_VERIFYING / 2
-            return time.monotonic() < end - reserved * self._seconds
+            reserved = most + _VETTING / 2 * self._seconds if experiment.fixes else least / 2
+            return time.monotonic() < end - reserved
 
         while True:
             yield from self._stage("trying edits", takewhile(has_time, experiment.steps()), end)
@@ -218,9 +213,8 @@ class Explainer:
             if not self._oracle.checks_answers and len(failure.cases) < _LEAST_CASES:
                 self._found = self._found._replace(has_unproven_fix=True)
                 return
-            left = min(end - time.monotonic(), _VERIFYING * self._seconds)
             candidates = list(map(Candidate, edits))
-            for _ in verification.run(candidates, max(left, _LEAST_VERIFYING * self._seconds)):
+            for _ in verification.run(candidates, max(least, min(end - time.monotonic(), most))):
                 yield self._progress("checking a fix")
             self._fixes = [each for each in candidates if self._has_passed(each)]
             broken = [each for each in candidates if each.is_broken]
@@ -228,10 +222,7 @@ class Explainer:
                 candidate.edit.failing += 1
             refute = partial(_refute, broken, experiment, examples)
             yield from self._stage("checking a fix", [refute], self._after(_VETTING), overrun=0)
-            if (
-                len(broken) < len(candidates)
-                or end - time.monotonic() < _LEAST_VERIFYING * self._seconds / 2
-            ):
+            if len(broken) < len(candidates) or end - time.monotonic() < least / 2:
                 is_unproven = not self._fixes and bool(experiment.fixes)
                 self._found = self._found._replace(has_unproven_fix=is_unproven)
                 return

@@ -30,7 +30,7 @@ UNCHANGED = (str(ORIGINAL),)  # the arguments with which a program of many mutan
 
 class Traced(NamedTuple):
     program: Program
-    arguments: tuple[str, ...] = ()
+    takes_detail: bool = False  # as an argument, since values take it long
     stand_ins: Mapping[int, int | None] = {}  # see mutation/tracing.py
 
 
@@ -65,18 +65,18 @@ class Programs:
 
     def traced(self, runner: Runner) -> Traced | None:
         if self.is_python:
-            return Traced(self._hosted(Kind.SOLVER, runner), ("trace",))
+            return Traced(self._hosted("tracer", Kind.SOLVER, runner), takes_detail=True)
         rewriting = traced(self.source, self.language)
         program = self._rewritten(rewriting, Kind.SOLVER, runner)
         probed = {line_of(wrapper.node) for wrapper in rewriting.wrappers}
-        return program and Traced(program, (), stand_ins(self.source, self.language, probed))
+        return program and Traced(program, False, stand_ins(self.source, self.language, probed))
 
     def can_switch(self, mutant: Mutant) -> bool:
         return self.is_python or self._schemata.can_switch(mutant)
 
     def switched(self, mutants: Sequence[Mutant], runner: Runner) -> Switched | None:
         if self.is_python:
-            self._python = self._python or self._hosted(Kind.MUTANT, runner)
+            self._python = self._python or self._hosted("mutant", Kind.MUTANT, runner)
             lines = {each: each.whole_lines[1].decode(errors="replace") for each in mutants}
             return Switched(self._python, {m: (f"{m.line}:{text}",) for m, text in lines.items()})
         rewriting = self._schemata.rewriting(mutants)
@@ -103,9 +103,9 @@ class Programs:
     def _schemata(self) -> Schemata:
         return Schemata(self.source, self.language)
 
-    def _hosted(self, kind: Kind, runner: Runner) -> Program:
+    def _hosted(self, name: str, kind: Kind, runner: Runner) -> Program:
         program = self._compiled(self.source, kind, runner)._replace(imports=None)
-        host, module = SUPPORT / "mutant_host.py", SUPPORT / "_judge_mutant.py"
+        host, module = SUPPORT / f"{name}_host.py", SUPPORT / f"_judge_{name}.py"
         return program.through_host(host, module, self._file_name)
 
     def _rewritten(self, rewriting: Rewriting, kind: Kind, runner: Runner) -> Program | None:

@@ -18,7 +18,7 @@ from judge.runtime.program import Program
 from judge.runtime.runner import Runner, WorkerLost
 from judge.storage.blobs import read_all
 
-_SLOWDOWN, _LEAST_SECONDS, _MAX_PERSISTENT_SECONDS = 5, 0.01, 0.4
+_SLOWDOWN, _LEAST_SECONDS, _MAX_PERSISTENT_SECONDS = 5, 0.005, 0.4
 _REMEMBERED_COMPARISONS = 2**14
 
 Job = tuple[Case, tuple[str, ...]]  # with the arguments that choose a mutant

@@ -1,5 +1,6 @@
 """Try to break a fix, with the problem's cases and with a fresh search."""
 
+import logging
 import operator
 import time
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from itertools import product
 from judge.build.compiling import CompileError
 from judge.build.instrumentation import Instrumentation
 from judge.commands.explain.experiment import Edit
+from judge.commands.explain.failures import Failure
 from judge.commands.explain.programs import Programs
 from judge.grading.oracle import GENERATED, BuiltSolver, Oracle
 from judge.grading.task import Capture, Task, grade
@@ -18,13 +20,17 @@ from judge.inputs.generators import Recipe, Sample
 from judge.model.errors import BrokenProblem, OutOfTime
 from judge.model.plan import Diagnostics
 from judge.model.problem import Case
-from judge.model.results import CaseResult
-from judge.model.search import SearchCounts
+from judge.model.search import MIN_INPUTS, SearchCounts, SelfCheckKind
+from judge.model.verdict import Verdict
 from judge.runtime.runner import Runner
 from judge.spec.sampling.base import MAX_SIZE
 from judge.workflows.context import Context
 from judge.workflows.fuzzing.fuzzer import Fuzzer, FuzzSetup
+from judge.workflows.fuzzing.strategies.faults import fault_of
+from judge.workflows.fuzzing.strategies.variants import Variants
 from judge.workflows.fuzzing.target import FuzzTarget
+
+_log = logging.getLogger(__name__)
 
 _CASES_SHARE, _LARGE_SHARE, _SHRINKING_SHARE = 0.3, 0.3, 0.1  # of the time
 
@@ -41,26 +47,25 @@ class Candidate:
 
 
 class Verification:
-    """Of one solver's fixes. Broken limits count only where the solver itself keeps them."""
+    """A broken limit or undefined behaviour counts against a fix only if that is what is being
+    explained, or if the solver itself is free of it."""
 
     def __init__(
         self,
-        solver: BuiltSolver,
+        failure: Failure,
         programs: Programs,
         oracle: Oracle,
         setup: FuzzSetup | None,
-        cases: Sequence[tuple[Case, CaseResult]],
         context: Context,
-        *,
-        is_slow: bool,
-        has_fault: bool,
     ) -> None:
-        """`cases` come with the solver's results. If it `is_slow`, a fix must not be."""
-        self._solver, self._programs, self._oracle, self._setup = solver, programs, oracle, setup
-        self._cases, self._context, self._is_slow = cases, context, is_slow
+        self._solver, example, self._cases, _ = failure
+        self._programs, self._oracle, self._setup, self._context = programs, oracle, setup, context
+        self._is_slow = example.failure is Verdict.TLE
+        self._is_undefined = example.is_undefined or example.fault is not None
+        self._variants = Variants(context.builder, Diagnostics())
         # An instrumented build of C++ takes as long as all the rest.
         is_quick = programs.language != "cpp"
-        sanitizers = [Instrumentation.SANITIZERS] * has_fault
+        sanitizers = [Instrumentation.SANITIZERS] * self._is_undefined
         self._instrumentations = [*Instrumentation] if is_quick else sanitizers
         self._rounds, self._large = 0, list[Sample]()
 
@@ -127,17 +132,23 @@ class Verification:
         for candidate, target in zip(candidates, fuzzer.targets, strict=True):
             if target.reducer and context.local.call(partial(self._is_to_blame, target)):
                 best = target.reducer.best
+                _log.debug("%s fails: %s", target.solver.solver.name, best.result.detail)
                 candidate.is_broken = True
                 candidate.counterexample = Case(GENERATED, best.input, best.answer)
-            elif not fuzzer.shortfall_of(target):
+            elif target.inputs >= MIN_INPUTS or not fuzzer.shortfall_of(target):
                 candidate.searched = target.counts
 
     def _is_to_blame(self, target: FuzzTarget, runner: Runner) -> bool:
         assert target.reducer
         best, limits = target.reducer.best, self._solver.setup.limits
+        example = target.reducer.failing_input()
+        if example.is_undefined and not self._is_undefined:
+            is_reported = example.self_check is SelfCheckKind.SANITIZER
+            return is_reported and not fault_of(
+                self._solver, best, self._oracle, self._variants, runner
+            )
         if self._is_slow or not best.result.verdict.is_limit:
             return True
         with suppress(OutOfTime), runner.until(time.monotonic() + limits.seconds / 2):
-            run = runner.run(self._solver.program, limits, best.input)
-            return not run.stopped
+            return not runner.run(self._solver.program, limits, best.input).stopped
         return False

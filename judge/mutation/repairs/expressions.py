@@ -172,6 +172,7 @@ def longer_formula(node: Node, vocabulary: Vocabulary) -> Edits:
     yield from (placed(node, operand(node) + step) for step in (b" * 2", halved))
     for name in [b"2", *names]:
         yield from (placed(node, term(node) + step + name) for step in (b" + ", b" - "))
+    yield from ((node, b"%b %% %b" % (operand(node), value)) for value in vocabulary.numbers[:3])
     for name in names:
         yield from (placed(node, operand(node) + step + name) for step in (b" * ", b" % "))
         if is_python:

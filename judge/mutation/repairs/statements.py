@@ -93,7 +93,10 @@ def added_statement(node: Node, vocabulary: Vocabulary) -> Edits:
     names = vocabulary.names_at(node)[:_NEAREST] if enclosing(node, *LOOPS) else []
     added = [name + step for name in names for step in (b" = 0", b" += 1")]
     if text(target := node.children[0]).count(b"=") == 1 and (left := part(target, "left")):
-        added += [b"%b %%= %b" % (left, value) for value in vocabulary.moduli[:1]]
+        added += [
+            b"%b %%= %b" % (left, value)
+            for value in (vocabulary.moduli[0], *vocabulary.numbers[:3])
+        ]
     if not vocabulary.dialect.is_python and callee(target) == b"scanf":
         added.append(b"getchar()")
     yield from (_followed_by(node, statement + end, vocabulary) for statement in added)

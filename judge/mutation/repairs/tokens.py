@@ -125,6 +125,7 @@ def string(node: Node, vocabulary: Vocabulary) -> Edits:
     if b"%" in old:
         others = [old + b"\\n", old + b" ", old.replace(b"%d", b"%lld"), old.replace(b" ", b"")]
         others += [re.sub(rb"%(\.\d+)?(l?f)", rb"%.10\2", old), old.replace(b"I64", b"ll")]
+        others.append(b" ".join(re.findall(rb"%[\d.]*l*[a-z]", old)) + ending)
         others += [b" " + old] * is_in_a_call_of(node, b"scanf")
     else:
         others = [word + ending for word in vocabulary.words] + [old.swapcase(), b"", b" "]
