@@ -1,6 +1,5 @@
 """Try edits of a solver on the examples, in rounds, of which most edits see only the first."""
 
-import math
 import statistics
 import time
 from collections import Counter, deque
@@ -24,6 +23,7 @@ _ROUNDS_IN_PROCESSES = (1, 0), (2, 2), (5, 5)
 _CHUNK, _CHUNK_IN_PROCESSES = 400, 1
 _FIRST_GROUP, _GROUPS = 200, {"c": 900, "cpp": 600, "java": 200}  # mutants in one build
 _MAX_SECONDS_OF_THE_REFERENCE = 0.003
+_HEAD_START_SECONDS = 0.5  # for those, as the first are among the likeliest
 _SEPARATE_BUILDS = 0.2  # their share of the time, while other mutants wait
 _VETTED_EXAMPLES, _VETTED_AT_ONCE, _VETTED_PER_LINE, _MAX_VETTED = 1500, 150, 2, 8
 
@@ -38,7 +38,7 @@ class Edit:
     failing: int = 0  # examples
     mended: int = 0
     altered: int = 0  # into another wrong answer
-    improved: int = 0  # into one that is more like the right one
+    progress: float = 0.0  # of those towards the right answers, each from 0 to 1
     passing: int = 0
     broken: int = 0
     crashes: int = 0
@@ -53,8 +53,7 @@ class Edit:
     def is_promising(self) -> bool:
         if not self.mended:
             is_harmful = self.broken or self.crashes >= self.failing
-            is_improving = self.improved == self.failing
-            return not is_harmful and self.failing < _ROUNDS[1 + is_improving][0]
+            return not is_harmful and self.failing < _ROUNDS[1 + bool(self.progress)][0]
         if self.broken or self.mended < self.failing:
             does_more_good = 2 * self.broken * self.failing < self.mended * self.passing
             return (self.broken < 2 or does_more_good) and self.failing < _ROUNDS[-2][0]
@@ -95,7 +94,10 @@ class Experiment:
 
     def steps(self) -> Iterator[Step]:
         while True:
-            if self._separate and self._spent_separately < _SEPARATE_BUILDS * self._spent:
+            if (
+                self._separate
+                and self._spent_separately <= _SEPARATE_BUILDS * self._spent + _HEAD_START_SECONDS
+            ):
                 yield partial(self._test_alone, self._separate.popleft())
             elif self._ready:
                 yield partial(self._test, self._ready.popleft())
@@ -247,15 +249,17 @@ class Experiment:
                 edit.mended += ending.passes
                 if not ending.passes and ending.output not in (None, example.output):
                     edit.altered += 1
-                    edit.improved += _distance(ending.output, example) < _distance(
-                        example.output, example
-                    )
+                    edit.progress += _progress(example, ending.output or b"")
                 edit.crashes += ending.output is None and example.output is not None
 
 
-def _distance(output: bytes | None, example: Example) -> float:
-    """How many tokens it has too many or too few."""
-    if output is None or not isinstance(answer := example.case.answer, bytes):
-        return math.inf
-    printed, wanted = Counter(output.split()), Counter(answer.split())
-    return (printed - wanted).total() + (wanted - printed).total()
+def _progress(example: Example, output: bytes) -> float:
+    """The share of the solver's wrong and missing tokens that this output has right."""
+    if example.output is None or not isinstance(answer := example.case.answer, bytes):
+        return 0
+    wanted = Counter(answer.split())
+    before, after = (
+        (printed - wanted).total() + (wanted - printed).total()
+        for printed in (Counter(example.output.split()), Counter(output.split()))
+    )
+    return max(0, 1 - after / before) if before and output.strip() else 0

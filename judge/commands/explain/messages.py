@@ -15,13 +15,13 @@ REASONS = {
     Reason.TIME: "it runs most often",
     Reason.COVERAGE: "the failures run it",
 }
-_SHOWN_SUSPECTS, _SHOWN_SHARE = 5, 0.5  # of the best score
+_SHOWN_SUSPECTS, _SHOWN_GAP = 5, 3.0  # below the best score
 
 
 def shown_suspects(explanation: Explanation) -> int:
     """How many are worth a look."""
     scores = [each.score for each in explanation.suspects if each.reason is not Reason.CRASH]
-    near = sum(score >= _SHOWN_SHARE * scores[0] for score in scores)
+    near = sum(score >= scores[0] - _SHOWN_GAP for score in scores)
     return min(_SHOWN_SUSPECTS, len(explanation.suspects) - len(scores) + near)
 
 

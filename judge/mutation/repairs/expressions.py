@@ -164,6 +164,21 @@ def other_value(node: Node, vocabulary: Vocabulary) -> Edits:
         yield from ((node, other) for other in others + vocabulary.terms_at(node) * is_simple)
 
 
+def item(node: Node, vocabulary: Vocabulary) -> Edits:
+    """A list's item in the place of its index."""
+    if node.type == "identifier" and may_be_a_number(node, vocabulary):
+        yield from (
+            (node, b"%b[%b]" % (name, text(node))) for name in vocabulary.lists_at(node)[:3]
+        )
+
+
+def print_option(node: Node, vocabulary: Vocabulary) -> Edits:
+    if vocabulary.dialect.is_python and callee(node) == b"print" and arguments(node):
+        end = Span(node.end_byte - 1, node.end_byte - 1)
+        options = b"sep=''", b"sep='\\n'", b"end=''"
+        yield from ((end, b", " + each) for each in options if each[:4] not in text(node))
+
+
 def longer_formula(node: Node, vocabulary: Vocabulary) -> Edits:
     if not (may_be_a_number(node, vocabulary) and is_whole(node)) or node.type in LITERALS:
         return
@@ -205,7 +220,7 @@ def comparisons_at(node: Node, vocabulary: Vocabulary) -> list[tuple[bytes, byte
     """Those that a guard might make, of the values near it."""
     names, terms = vocabulary.names_at(node)[:6], vocabulary.terms_at(node)[:3]
     if vocabulary.dialect.is_python:
-        lists = [name for name in vocabulary.names_at(node, None) if not vocabulary.is_scalar(name)]
+        lists = vocabulary.lists_at(node)
         used = {text(inner) for inner in walk(node) if is_variable(inner)}
         items = [name for name in names if name in used]
         terms += [b"%b.count(%b)" % (a, x) for a in lists if a in used for x in items][:1]

@@ -1,19 +1,25 @@
 """Repairs that drop, add or move a statement, still within one line."""
 
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+
 from tree_sitter import Node
 
-from judge.mutation.repairs.vocabulary import Vocabulary
+from judge.mutation.repairs.vocabulary import Vocabulary, is_variable
 from judge.mutation.syntax import (
     BLOCKS,
     FUNCTIONS,
     JUMPS,
     LOOPS,
+    SUBSCRIPTS,
     Edits,
     Span,
     callee,
     enclosing,
     part,
     text,
+    walk,
 )
 
 _SIMPLE = "expression_statement", *JUMPS
@@ -29,6 +35,56 @@ def dropped_output(node: Node, vocabulary: Vocabulary) -> Edits:
 def dropped_statement(node: Node, vocabulary: Vocabulary) -> Edits:
     if node.type in _SIMPLE:
         yield node, vocabulary.dialect.nothing
+
+
+def first_value(node: Node, vocabulary: Vocabulary) -> Edits:
+    """For the local variables of C that seem to be read before they are set."""
+    function = enclosing(node, *FUNCTIONS)
+    if node.type != "declaration" or function is None:
+        return
+    later = text(function)[node.end_byte - function.start_byte :]
+    names = [
+        each for each in node.children_by_field_name("declarator") if each.type == "identifier"
+    ]
+    unset = [each for each in names if _may_be_read_unset(text(each), later)]
+    for value in (b" = 0", b" = 1"):
+        yield from ((each, text(each) + value) for each in unset)
+    if unset[1:]:
+        yield node, _replaced(node, {each: text(each) + b" = 0" for each in unset})
+    for array in (each for each in node.named_children if each.type == "array_declarator"):
+        yield array, text(array) + b" = {0}"
+
+
+def missed_assignment(node: Node, vocabulary: Vocabulary) -> Edits:
+    """A statement that only names a value."""
+    value = node.children[0] if node.type == "expression_statement" else None
+    if value and value.type in ("identifier", *SUBSCRIPTS):
+        true = vocabulary.dialect.true
+        yield from ((value, text(value) + step) for step in (b" = " + true, b" += 1", b" = 0"))
+
+
+def renaming(node: Node, vocabulary: Vocabulary) -> Edits:
+    """Another variable in all the places of one."""
+    uses: dict[bytes, list[Node]] = defaultdict(list)
+    for each in filter(is_variable, walk(node)) if node.type in _SIMPLE else ():
+        uses[text(each)].append(each)
+    for places in (places for places in uses.values() if places[1:]):
+        for name in vocabulary.names_like(places[0])[:_NEAREST]:
+            yield node, _replaced(node, dict.fromkeys(places, name))
+
+
+def guard(node: Node, vocabulary: Vocabulary) -> Edits:
+    """A statement runs only for some of its own values."""
+    stands_alone = node.parent and node.parent.type in BLOCKS and enclosing(node, *LOOPS)
+    if node.type != "expression_statement" or not stands_alone:
+        return
+    form = b"if %b %b: %b" if vocabulary.dialect.is_python else b"if (%b %b) %b"
+    values = [*vocabulary.terms_at(node), *vocabulary.names_at(node)]
+    for value in [
+        each for each in values if re.search(rb"\b%b(?![\w\[])" % re.escape(each), text(node))
+    ][:3]:
+        for test in (b"< 0", b"> 0", b">= 0", b"== 0", b"> 1"):
+            yield node, form % (value, test, text(node))
 
 
 def other_keyword(node: Node, vocabulary: Vocabulary) -> Edits:
@@ -100,6 +156,26 @@ def added_statement(node: Node, vocabulary: Vocabulary) -> Edits:
     if not vocabulary.dialect.is_python and callee(target) == b"scanf":
         added.append(b"getchar()")
     yield from (_followed_by(node, statement + end, vocabulary) for statement in added)
+
+
+def _may_be_read_unset(name: bytes, later: bytes) -> bool:
+    first = re.search(rb"(&|>> *)?\b%b\b( *=[^=])?" % re.escape(name), later)
+    return first is not None and not (
+        first[1] or (first[2] and not _is_in_its_value(name, later[first.end() - 1 :]))
+    )
+
+
+def _is_in_its_value(name: bytes, rest: bytes) -> bool:
+    return bool(re.match(rb"[^;,]*\b%b\b" % re.escape(name), rest))
+
+
+def _replaced(node: Node, texts: Mapping[Node, bytes]) -> bytes:
+    """Its text, with others for some nodes within it."""
+    new = text(node)
+    for inner in sorted(texts, key=lambda each: -each.start_byte):
+        start, end = inner.start_byte - node.start_byte, inner.end_byte - node.start_byte
+        new = new[:start] + texts[inner] + new[end:]
+    return new
 
 
 def _jumps(node: Node, vocabulary: Vocabulary) -> list[bytes]:

@@ -1,11 +1,12 @@
 """Repairs that put one token in the place of another."""
 
 import re
+from string import ascii_lowercase, ascii_uppercase
 
 from tree_sitter import Node
 
 from judge.mutation.repairs.positions import is_in_a_call_of, placed
-from judge.mutation.repairs.vocabulary import STRINGS, Vocabulary, is_variable
+from judge.mutation.repairs.vocabulary import STRINGS, USUAL_MODULI, Vocabulary, is_variable
 from judge.mutation.syntax import (
     ASSIGNMENTS,
     BINARY,
@@ -42,6 +43,7 @@ _WIDER_TYPES = {
     b"char": (b"int",),
     b"short": (b"int",),
 }
+_ALPHABETS = [each.encode() for each in (ascii_lowercase, ascii_uppercase)]
 _TRUTHS = {b"True": b"False", b"False": b"True", b"true": b"false", b"false": b"true"}
 
 
@@ -83,10 +85,12 @@ def larger_number(node: Node, vocabulary: Vocabulary) -> Edits:
         return
     if node.parent and node.parent.type == "array_declarator":
         yield from ((node, size) for size in (b"200005", b"1005", b"1000005") if int(size) > value)
-    elif value >= 1000 or (value <= 1 and _is_assigned(node)):
+    elif value >= 99 or (value <= 1 and _is_assigned(node)):
         powers = (b"10**18", b"10**30") if is_python else (b"1000000000", b"1000000000000000000L")
         yield from (placed(node, power) for power in powers)
         yield from (placed(node, b"-" + power) for power in powers[: 1 + (not is_python)])
+    if 10**7 < value < 10**11 and value % 10:
+        yield from ((node, b"%d" % modulus) for modulus in USUAL_MODULI)
     if 100 <= value <= 10**8:
         yield from ((node, b"%d" % (value * factor)) for factor in (2, 10, 100))
 
@@ -129,6 +133,7 @@ def string(node: Node, vocabulary: Vocabulary) -> Edits:
         others += [b" " + old] * is_in_a_call_of(node, b"scanf")
     else:
         others = [word + ending for word in vocabulary.words] + [old.swapcase(), b"", b" "]
+        others += [letters for letters in _ALPHABETS if old[:3] == letters[:3]]
         if len(old) == 1 and old.isalnum():
             others += [bytes([old[0] + step]) for step in (1, -1)]
     is_character = node.type in STRINGS[2:]

@@ -34,6 +34,8 @@ _NO_CODE = (
     *("import_statement", "import_from_statement", "import_declaration", "preproc_include"),
     *("using_declaration", "global_statement", "nonlocal_statement", "decorator", "type"),
 )
+_SET_UP = re.compile(rb"__name__|setrecursionlimit|sync_with_stdio")
+USUAL_MODULI = 998_244_353, 10**9 + 7
 _PARAMETERS = "parameter_declaration", "formal_parameter"
 _BINDING = "for_statement", "for_in_clause", *ASSIGNMENTS
 _SEQUENCES = "list", "list_comprehension", "dictionary", "set", "string"
@@ -57,8 +59,10 @@ class Vocabulary:
         """Whether an edit of it may change what the program computes."""
         if enclosing(node, *_NO_CODE) or "comment" in node.type:
             return False
-        is_guard = node.parent and b"__name__" in text(node.parent).partition(b"\n")[0]
-        return not (is_guard or b"setrecursionlimit" in text(node.parent).partition(b"\n")[0])
+        outer = node.parent if node.parent and node.parent.parent else node
+        return not _SET_UP.search(
+            text(node).partition(b"\n")[0] + text(outer)[:40].partition(b"\n")[0]
+        )
 
     def is_scalar(self, name: bytes) -> bool:
         return not self._depths.get(name)
@@ -82,6 +86,9 @@ class Vocabulary:
         if not self._depths.get(text(variable)):
             return self.names_at(variable)
         return [name for name in self.names_at(variable, None) if self._depths.get(name)]
+
+    def lists_at(self, node: Node) -> list[bytes]:
+        return self.names_at(node, 1)
 
     def terms_at(self, node: Node) -> list[bytes]:
         """Such as `a[i]` and `len(s)`, from the lines around it."""
@@ -208,7 +215,6 @@ def _common_numbers(nodes: Sequence[Node]) -> list[bytes]:
 
 
 def _moduli(nodes: Sequence[Node]) -> Iterator[bytes]:
-    usual = 998_244_353, 10**9 + 7
     for node in nodes:
         if node.type == "identifier" and text(node).lower() in (b"mod", b"modulo"):
             yield text(node)
@@ -216,8 +222,8 @@ def _moduli(nodes: Sequence[Node]) -> Iterator[bytes]:
             value = constant(node.child_by_field_name("right"))
             yield from [right] * (value is None or value > 1000)
     for node in nodes:
-        yield from (b"%d" % value for value in usual if constant(node) == value)
-    yield from (b"%d" % value for value in usual)
+        yield from (b"%d" % value for value in USUAL_MODULI if constant(node) == value)
+    yield from (b"%d" % value for value in USUAL_MODULI)
 
 
 def _words(nodes: Sequence[Node], answers: Sequence[bytes]) -> list[bytes]:
