@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count, zip_longest
-from pathlib import Path
 from random import Random
 
 from judge.commands.explain.runs import Runs
@@ -19,10 +18,9 @@ from judge.inputs.mutators import Mutator, Parent
 from judge.model.errors import BrokenProblem
 from judge.model.limits import MB
 from judge.model.problem import Case
-from judge.runtime.persistent import MAX_INPUT_BYTES
 from judge.runtime.program import Program
 from judge.runtime.runner import Runner
-from judge.storage.blobs import in_memory_if_small, read_all, size_of
+from judge.storage.blobs import read_all, size_of
 from judge.workflows.searching.cluster import Step
 from judge.workflows.searching.slow_sizes import SlowSizes
 
@@ -65,16 +63,12 @@ class Examples:
         self._seen = {hash(read_all(first.case.input))}
         self._slow_sizes, self._bytes, self._barren_batches = SlowSizes(), 0, 0
 
-    def add_cases(self, cases: Sequence[tuple[Case, float]], runner: Runner) -> None:
-        """Each with the time that the solver took on it."""
-        for case, seconds in cases:
-            given, answer = (
-                in_memory_if_small(each, MAX_INPUT_BYTES)
-                for each in (case.input, case.answer or b"")
-            )
-            if isinstance(given, Path) or self._is_new(given):
-                case = case._replace(input=given, answer=case.answer and answer)
-                self.add([case], runner, seconds=0 if self._is_slow else seconds)
+    def add_cases(self, cases: Sequence[Case], seconds: float, runner: Runner) -> None:
+        """The solver has taken up to so long on them."""
+        new = [
+            case for case in cases if not isinstance(case.input, bytes) or self._is_new(case.input)
+        ]
+        self.add(new, runner, seconds=0 if self._is_slow else seconds)
 
     def add(
         self,

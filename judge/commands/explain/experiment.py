@@ -24,6 +24,7 @@ _CHUNK, _CHUNK_IN_PROCESSES = 400, 1
 _FIRST_GROUP, _GROUPS = 200, {"c": 900, "cpp": 600, "java": 200}  # mutants in one build
 _MAX_SECONDS_OF_THE_REFERENCE = 0.003
 _HEAD_START_SECONDS = 0.5  # for those, as the first are among the likeliest
+_SIMPLER_BY = 0.25  # in cost
 _SEPARATE_BUILDS = 0.2  # their share of the time, while other mutants wait
 _VETTED_EXAMPLES, _VETTED_AT_ONCE, _VETTED_PER_LINE, _MAX_VETTED = 1500, 150, 2, 8
 
@@ -84,13 +85,19 @@ class Experiment:
         self._separate: deque[Mutant] = deque()
         self._controls: dict[tuple[str, Example], bool] = {}
         self._builds = self._building = 0
-        self._spent = self._spent_separately = 0.0
+        self._spent = self._spent_separately = self._cost_reached = 0.0
 
     @property
     def fixes(self) -> list[Edit]:
         """The simplest is first."""
         found = (edit for edit in self.edits if edit.is_fix)
         return sorted(found, key=lambda edit: (edit.mutant.cost, len(edit.mutant.replacement)))
+
+    @property
+    def has_simplest_fix(self) -> bool:
+        """Whether the edits that are still to come are far less simple than one that works."""
+        reached = self._ready[0][0].mutant.cost if self._ready else self._cost_reached
+        return any(edit.mutant.cost + _SIMPLER_BY < reached for edit in self.fixes[:1])
 
     def steps(self) -> Iterator[Step]:
         while True:
@@ -156,6 +163,7 @@ class Experiment:
         size = _GROUPS.get(self._programs.language, _CHUNK) if self._builds else _FIRST_GROUP
         group: list[Mutant] = []
         while len(group) < size and (mutant := next(self._mutants, None)):
+            self._cost_reached = mutant.cost
             (group if self._programs.can_switch(mutant) else self._separate).append(mutant)
         return group
 

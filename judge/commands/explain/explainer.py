@@ -46,8 +46,10 @@ _MAX_FIXES, _MAX_COST_ABOVE_THE_SIMPLEST = 3, 0.7
 _LEAST_CASES = 8  # with no reference, any number of wrong edits would pass fewer
 _LIKELY_LINES, _COST_OF_AN_UNLIKELY_LINE = 40, 1.2
 _STARTS_TO_VERIFY = 40  # a search takes at least so many processes
+_QUICK_SECONDS = 0.05
+_SECONDS_FOR_OTHER_FIXES = 3  # that may be less simple
 _SECONDS_OF_A_START = 0.4  # of an interpreter, at most
-_TRACED_AT_ONCE, _WORKERS = 20, 16
+_AT_ONCE, _WORKERS = 20, 16
 
 
 class Explainer:
@@ -66,6 +68,7 @@ class Explainer:
         self._oracle = oracle._replace(voters=())
         self._runs = Runs(self._oracle, failure.solver.setup.limits)
         self._is_slow = failure.example.failure is Verdict.TLE
+        self._checks_new_inputs = setup is not None and self._oracle.checks_answers
         self._found = Explanation()
         self._fixes: list[Candidate] = []
 
@@ -114,10 +117,15 @@ class Explainer:
 
     def _gather(self, examples: Examples) -> Iterator[Progress]:
         setup, oracle, until = self._setup, self._oracle, self._after(_GATHERING)
-        has_generator = setup is not None and oracle.checks_answers
-        cases = [(case, result.cpu_ms / 1000) for case, result in self._failure.cases]
-        cases = [pair for pair in cases if pair[1] < 0.1 or not has_generator]
-        steps: list[Step] = [partial(examples.add_cases, [pair]) for pair in cases]
+        has_generator = self._checks_new_inputs
+        timed = [(case, result.cpu_ms / 1000) for case, result in self._failure.cases]
+        quick = [case for case, seconds in timed if seconds < _QUICK_SECONDS]
+        groups = [
+            (quick[at : at + _AT_ONCE], _QUICK_SECONDS) for at in range(0, len(quick), _AT_ONCE)
+        ]
+        if not has_generator:
+            groups += [([case], seconds) for case, seconds in timed if seconds >= _QUICK_SECONDS]
+        steps = (partial(examples.add_cases, *group) for group in groups)
         yield from self._stage(
             "gathering inputs", steps, self._after(_GATHERING / (1 + has_generator))
         )
@@ -183,7 +191,7 @@ class Explainer:
         if (traced := self._context.local.call(programs.traced)) is None:
             return
         first, *mixed = filter(None, chain.from_iterable(zip_longest(*chosen)))
-        size = _TRACED_AT_ONCE if self._runs.is_quick(traced.program, first.seconds) else 1
+        size = _AT_ONCE if self._runs.is_quick(traced.program, first.seconds) else 1
         self._context.local.call(partial(coverage.trace, traced, [first], self._runs))
         groups = (mixed[at : at + size] for at in range(0, len(mixed), size))
         steps = (partial(coverage.trace, traced, group, self._runs) for group in groups)
@@ -198,7 +206,11 @@ class Explainer:
         least = max(_LEAST_VERIFYING * self._seconds, starts * (not self._is_slow))
         most = max(_VERIFYING * self._seconds, least)
 
+        patient_until = time.monotonic() + _SECONDS_FOR_OTHER_FIXES
+
         def has_time(_: Step) -> bool:
+            if time.monotonic() > patient_until and experiment.has_simplest_fix:
+                return False
             reserved = most + _VETTING / 2 * self._seconds if experiment.fixes else least / 2
             return time.monotonic() < end - reserved
 
@@ -210,7 +222,7 @@ class Explainer:
                 if experiment.is_complete or not has_time(vet):
                     return
                 continue
-            if not self._oracle.checks_answers and len(failure.cases) < _LEAST_CASES:
+            if not self._checks_new_inputs and len(failure.cases) < _LEAST_CASES:
                 self._found = self._found._replace(has_unproven_fix=True)
                 return
             candidates = list(map(Candidate, edits))
@@ -228,7 +240,7 @@ class Explainer:
                 return
 
     def _has_passed(self, candidate: Candidate) -> bool:
-        if self._oracle.checks_answers and self._setup:
+        if self._checks_new_inputs:
             return not candidate.is_broken and candidate.searched is not None
         return not candidate.is_broken and candidate.cases >= _LEAST_CASES
 

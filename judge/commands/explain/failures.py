@@ -11,16 +11,17 @@ from judge.model.results import CaseResult, FailingInput
 from judge.model.search import Confirmation, Method, SelfCheckKind
 from judge.model.verdict import Verdict
 from judge.runtime.runner import Runner
-from judge.storage.blobs import read_all, size_of
+from judge.storage.blobs import in_memory_if_small, read_all, size_of
 from judge.workflows.fuzzing.strategies.faults import fault_of
 from judge.workflows.fuzzing.strategies.variants import Variants
 
+_SMALL_BYTES = 8192
 _PYTHON_FRAME = re.compile(rb'^  File "(?P<file>.*)", line (?P<line>\d{1,7})', re.MULTILINE)
 _JAVA_FRAME = re.compile(
     rb"^\tat (?!java\.|jdk\.)[^(/\n]+\(\w+\.java:(?P<line>\d{1,7})\)", re.MULTILINE
 )
 
-Cases = Sequence[tuple[Case, CaseResult]]  # that have been run, with a solver's results
+Cases = Sequence[tuple[Case, CaseResult]]  # with a solver's results
 
 
 class Failure(NamedTuple):
@@ -32,9 +33,17 @@ class Failure(NamedTuple):
 
 def judged_cases(cases: Sequence[Case], results: Sequence[CaseResult]) -> Cases:
     pairs = zip(cases, results, strict=True)
-    checked = (pair for pair in pairs if pair[1].was_run and pair[1].verdict is not Verdict.SKIP)
-    kept = (pair for pair in checked if pair[1].verdict is not Verdict.JE)
-    return sorted(kept, key=lambda pair: (*doubt_of(pair[1]), size_of(pair[0].input)))
+    kept = (
+        pair for pair in pairs if not pair[1].is_unchecked and pair[1].verdict is not Verdict.JE
+    )
+    loaded = ((_in_memory(case), result) for case, result in kept)
+    return sorted(loaded, key=lambda pair: (*doubt_of(pair[1]), size_of(pair[0].input)))
+
+
+def _in_memory(case: Case) -> Case:
+    """If it is small, so that it needs no process of its own."""
+    answer = case.answer and in_memory_if_small(case.answer, _SMALL_BYTES)
+    return case._replace(input=in_memory_if_small(case.input, _SMALL_BYTES), answer=answer)
 
 
 def doubt_of(result: CaseResult) -> tuple[bool, ...]:

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
+from itertools import chain, product
 
 from judge.build.compiling import CompileError
 from judge.build.instrumentation import Instrumentation
 from judge.commands.explain.experiment import Edit
 from judge.commands.explain.failures import Failure
 from judge.commands.explain.programs import Programs
+from judge.commands.explain.runs import Runs
 from judge.grading.oracle import GENERATED, BuiltSolver, Oracle
 from judge.grading.task import Capture, Task, grade
 from judge.inputs.generators import Recipe, Sample
@@ -24,6 +25,7 @@ from judge.model.search import MIN_INPUTS, SearchCounts, SelfCheckKind
 from judge.model.verdict import Verdict
 from judge.runtime.runner import Runner
 from judge.spec.sampling.base import MAX_SIZE
+from judge.storage.blobs import size_of
 from judge.workflows.context import Context
 from judge.workflows.fuzzing.fuzzer import Fuzzer, FuzzSetup
 from judge.workflows.fuzzing.strategies.faults import fault_of
@@ -32,6 +34,8 @@ from judge.workflows.fuzzing.target import FuzzTarget
 
 _log = logging.getLogger(__name__)
 
+_QUICK_SECONDS, _OVERRUN_SECONDS = 0.05, 1  # the quick cases may take that much longer
+_SECONDS_FOR_CRASHES = 1.5  # where a search can see nothing else
 _CASES_SHARE, _LARGE_SHARE, _SHRINKING_SHARE = 0.3, 0.3, 0.1  # of the time
 
 
@@ -80,6 +84,7 @@ class Verification:
             yield from self._context.local.map_unordered(operator.call, [large])
         if self._setup and (rest := [each for each in candidates if not each.is_broken]):
             left = max(started + seconds - time.monotonic(), seconds / 2)
+            left = left if self._oracle.checks_answers else min(left, _SECONDS_FOR_CRASHES)
             yield from self._search(self._setup, rest, left)
 
     def _try_cases(self, candidate: Candidate, until: float, runner: Runner) -> None:
@@ -88,16 +93,22 @@ class Verification:
         except CompileError:
             candidate.is_broken = True
             return
-        for case, before in self._cases:
-            if candidate.cases and time.monotonic() > until:
-                return
-            if before.verdict.is_limit and not self._is_slow:
-                continue
+        due = [pair for pair in self._cases if self._is_slow or not pair[1].verdict.is_limit]
+        quick = [(case, ()) for case, before in due if before.cpu_ms < 1000 * _QUICK_SECONDS]
+        runs = Runs(self._oracle, built.setup.limits)
+        endings = runs.endings(built.program, quick, _QUICK_SECONDS, runner)
+        slow = (case for case, before in due if before.cpu_ms >= 1000 * _QUICK_SECONDS)
+        largest_first = sorted(slow, key=lambda case: -size_of(case.input))
+        screened = ((case, each.passes) for (case, _), each in zip(quick, endings, strict=True))
+        unscreened = [(case, False) for case in largest_first]
+        for case, has_passed in chain(unscreened[:1], screened, unscreened[1:]):
             task = Task(built.program, built.setup.limits, case, self._oracle.check, Capture(0))
-            if grade(task, runner).verdict.is_failure:
+            if not has_passed and grade(task, runner).verdict.is_failure:
                 candidate.is_broken, candidate.counterexample = True, case
                 return
             candidate.cases += 1
+            if time.monotonic() > until + _OVERRUN_SECONDS * (has_passed or candidate.cases == 1):
+                return
 
     def _try_a_large_input(
         self, setup: FuzzSetup, candidates: list[Candidate], seconds: float, runner: Runner
@@ -115,7 +126,9 @@ class Verification:
                 assert each.built
                 if runner.run(each.built.program, limits, text).succeeded:
                     each.survived_bytes = len(text)
-                elif self._is_slow or runner.run(self._solver.program, limits, text).succeeded:
+                elif (self._is_slow and not setup.input_format.may_be_illegal) or runner.run(
+                    self._solver.program, limits, text
+                ).succeeded:
                     each.is_broken = True
 
     def _search(
@@ -147,8 +160,9 @@ class Verification:
             return is_reported and not fault_of(
                 self._solver, best, self._oracle, self._variants, runner
             )
-        if self._is_slow or not best.result.verdict.is_limit:
+        if self._oracle.checks_answers and (self._is_slow or not best.result.verdict.is_limit):
             return True
         with suppress(OutOfTime), runner.until(time.monotonic() + limits.seconds / 2):
-            return not runner.run(self._solver.program, limits, best.input).stopped
+            run = runner.run(self._solver.program, limits, best.input)
+            return not run.stopped if self._oracle.checks_answers else run.succeeded
         return False

@@ -44,7 +44,7 @@ class ExplainView(FuzzingView[Explanations]):
         return messages.evidence_for(fix, self.result.plan, is_searched=fix.largest_input_bytes > 0)
 
     def without_a_fix(self, explanation: Explanation) -> list[str]:
-        checks = self.fuzzing.answers_checked
+        checks = self.fuzzing.answers_checked and self.outcome.has_searched
         return (
             []
             if explanation.fixes

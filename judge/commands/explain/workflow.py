@@ -65,9 +65,14 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         timed = setup._replace(plan=setup.plan._replace(seconds=seconds))
         fuzzer = Fuzzer(timed, builds.solvers, context, plan.seconds * _SHRINKING)
         yield from fuzzer.run(plan.seconds * _SEARCH_AFTER_A_FAILURE)
-        result = fuzzer.result(builds)._replace(plan=setup.plan)
-        assert isinstance(result.outcome, Fuzzing)
-        fuzzing = result.outcome
+        searched = fuzzer.result(builds)._replace(plan=setup.plan)
+        assert isinstance(searched.outcome, Fuzzing)
+        if searched.error and failed:  # as with a checker that needs an answer
+            cause = searched.error.partition("\n")[0]
+            context.diagnostics.warn(f"only the cases were used, as the search failed: {cause}")
+            setup, has_searched = None, False
+        else:
+            result, fuzzing = searched, searched.outcome
     context.builder.stop_tracing()
     explanations = {}
     with suppress(Interrupted):
@@ -124,6 +129,6 @@ def _with_failure(result: SolverResult, failure: Failure, context: Context) -> S
         detail="",
         score=None,
         setup=failure.solver.setup,
-        tried=SearchCounts(len(failure.cases), failing),
+        tried=SearchCounts(sum(each.was_run for _, each in failure.cases), failing),
         counterexample=example,
     )

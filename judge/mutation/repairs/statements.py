@@ -38,17 +38,18 @@ def dropped_statement(node: Node, vocabulary: Vocabulary) -> Edits:
 
 
 def first_value(node: Node, vocabulary: Vocabulary) -> Edits:
-    """For the local variables of C that seem to be read before they are set."""
-    function = enclosing(node, *FUNCTIONS)
-    if node.type != "declaration" or function is None:
+    """For the variables of C that seem to be read before they are set."""
+    if node.type != "declaration" or not (scope := enclosing(node, *FUNCTIONS, "translation_unit")):
         return
-    later = text(function)[node.end_byte - function.start_byte :]
+    later = text(scope)[node.end_byte - scope.start_byte :]
     names = [
         each for each in node.children_by_field_name("declarator") if each.type == "identifier"
     ]
     unset = [each for each in names if _may_be_read_unset(text(each), later)]
-    for value in (b" = 0", b" = 1"):
-        yield from ((each, text(each) + value) for each in unset)
+    yield from ((each, text(each) + b" = 1") for each in unset)
+    if scope.type not in FUNCTIONS:  # these start at 0
+        return
+    yield from ((each, text(each) + b" = 0") for each in unset)
     if unset[1:]:
         yield node, _replaced(node, {each: text(each) + b" = 0" for each in unset})
     for array in (each for each in node.named_children if each.type == "array_declarator"):

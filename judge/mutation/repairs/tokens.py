@@ -81,11 +81,12 @@ def larger_number(node: Node, vocabulary: Vocabulary) -> Edits:
     is_python, value = vocabulary.dialect.is_python, constant(node)
     if node.type == "preproc_arg":
         value = _whole_number(node)
+    if is_field(node, "size") and node.parent and node.parent.type == "array_declarator":
+        sizes = (size for size in (200_005, 1005, 1_000_005) if size > (value or 0))
+        yield from ((node, b"%d" % size) for size in sizes)
     if value is None or constant(node.parent) is not None:
         return
-    if node.parent and node.parent.type == "array_declarator":
-        yield from ((node, size) for size in (b"200005", b"1005", b"1000005") if int(size) > value)
-    elif value >= 99 or (value <= 1 and _is_assigned(node)):
+    if not is_field(node, "size") and (value >= 99 or (value <= 1 and _is_assigned(node))):
         powers = (b"10**18", b"10**30") if is_python else (b"1000000000", b"1000000000000000000L")
         yield from (placed(node, power) for power in powers)
         yield from (placed(node, b"-" + power) for power in powers[: 1 + (not is_python)])

@@ -34,7 +34,7 @@ _NO_CODE = (
     *("import_statement", "import_from_statement", "import_declaration", "preproc_include"),
     *("using_declaration", "global_statement", "nonlocal_statement", "decorator", "type"),
 )
-_SET_UP = re.compile(rb"__name__|setrecursionlimit|sync_with_stdio")
+_SET_UP = b"__name__", b"setrecursionlimit", b"sync_with_stdio"
 USUAL_MODULI = 998_244_353, 10**9 + 7
 _PARAMETERS = "parameter_declaration", "formal_parameter"
 _BINDING = "for_statement", "for_in_clause", *ASSIGNMENTS
@@ -49,6 +49,9 @@ class Vocabulary:
         for node in filter(is_variable, nodes):
             self._uses[text(node)].append(node)
         self._depths = {name: max(map(_depth, uses)) for name, uses in self._uses.items()}
+        self._set_up = {
+            line_of(node) for node in nodes if not node.children and text(node) in _SET_UP
+        }
         self.functions = {callee(node) for node in nodes} - {b""}
         self.numbers = _common_numbers(nodes)
         self.moduli = list(dict.fromkeys(_moduli(nodes)))[:2]
@@ -59,10 +62,7 @@ class Vocabulary:
         """Whether an edit of it may change what the program computes."""
         if enclosing(node, *_NO_CODE) or "comment" in node.type:
             return False
-        outer = node.parent if node.parent and node.parent.parent else node
-        return not _SET_UP.search(
-            text(node).partition(b"\n")[0] + text(outer)[:40].partition(b"\n")[0]
-        )
+        return line_of(node) not in self._set_up
 
     def is_scalar(self, name: bytes) -> bool:
         return not self._depths.get(name)
