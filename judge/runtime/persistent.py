@@ -37,7 +37,8 @@ _STATE_SURVIVED, _TOO_MUCH_OUTPUT = -1000, -1001
 MAX_INPUT_BYTES = 128 * 1024
 _MAX_OUTPUT_BYTES, _MAX_REQUEST_BYTES = 256 * 1024, 512 * 1024
 _RUN_SECONDS = 0.2  # a longer run gains nothing here, and is left to a fresh process
-_WARM_BATCH_SECONDS, _COLD_BATCH_SECONDS = 0.2, 0.4
+_WARM_BATCH_SECONDS, _COLD_BATCH_SECONDS, _MUTANTS_BATCH_SECONDS = 0.2, 0.4, 0.7
+_HOST_SECONDS = 2
 _MAX_TIMEOUTS = 2  # among one list of inputs
 _FIRST_CHECKS, _CHECKING_SHARE = 4, 0.03  # in fresh processes: at once, and then of the time
 
@@ -150,15 +151,18 @@ class PersistentRuns:
     def _run_host(self, mode: PersistentMode, frames: list[bytes]) -> Run:
         program, limits, code = self._program, self._limits, mode.code
         is_cold = not (program.warm or program.binary)
+        seconds = _COLD_BATCH_SECONDS if is_cold else _WARM_BATCH_SECONDS
         header = _HEADER.pack(
-            int(10**6 * (_COLD_BATCH_SECONDS if is_cold else _WARM_BATCH_SECONDS)),
+            int(10**6 * (_MUTANTS_BATCH_SECONDS if self._are_mutants else seconds)),
             int(10**6 * self._run_seconds) + 1,
             min(_MAX_OUTPUT_BYTES, limits.output_bytes // 2, limits.stderr_bytes),
             mode.has_coverage,
             len(code),
         )
         request = b"".join([header, code, *frames])
-        return self._runner.run(mode.host_of(program), Limits(2, limits.memory_mb), request)
+        return self._runner.run(
+            mode.host_of(program), Limits(_HOST_SECONDS, limits.memory_mb), request
+        )
 
     def _agrees_with_a_fresh_process(
         self, mode: PersistentMode, at: int, run: PersistentRun

@@ -44,7 +44,7 @@ class Edit:
     broken: int = 0
     crashes: int = 0
     is_tested: bool = False  # in every round
-    is_vetted: bool = False  # on the other examples too
+    vetted: int = 0  # on how many of the other examples
 
     @property
     def is_fix(self) -> bool:
@@ -130,7 +130,7 @@ class Experiment:
             if not edit.is_fix or lines.count(edit.mutant.line) >= _VETTED_PER_LINE:
                 continue
             is_quick = self._runs.is_quick(edit.program, self._seconds)
-            for start in range(0, len(examples) * is_quick * (not edit.is_vetted), _VETTED_AT_ONCE):
+            for start in range(0, len(examples) * is_quick * (not edit.vetted), _VETTED_AT_ONCE):
                 some = examples[start : start + _VETTED_AT_ONCE]
                 jobs = [(each.case, edit.arguments) for each in some]
                 endings = self._runs.endings(
@@ -142,7 +142,7 @@ class Experiment:
                     self.add(failed, runner)
                     if not edit.is_fix:
                         break
-            edit.is_vetted = True
+                edit.vetted += len(some) * (not failed)
             lines += [edit.mutant.line] * edit.is_fix
             if len(lines) >= _MAX_VETTED:
                 return
@@ -262,12 +262,12 @@ class Experiment:
 
 
 def _progress(example: Example, output: bytes) -> float:
-    """The share of the solver's wrong and missing tokens that this output has right."""
+    """The share of the solver's wrong tokens that this output has right."""
     if example.output is None or not isinstance(answer := example.case.answer, bytes):
         return 0
     wanted = Counter(answer.split())
     before, after = (
-        (printed - wanted).total() + (wanted - printed).total()
+        max((printed - wanted).total(), (wanted - printed).total())
         for printed in (Counter(example.output.split()), Counter(output.split()))
     )
     return max(0, 1 - after / before) if before and output.strip() else 0

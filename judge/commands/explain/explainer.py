@@ -172,6 +172,7 @@ class Explainer:
                 source,
                 coverage.suspiciousness(),
                 edits,
+                always_fails=not passing,
                 fixed_lines={each.edit.mutant.line for each in self._fixes},
                 crash_line=crash_line(self._failure),
                 counts_if_slow=coverage.counts if self._is_slow else {},
@@ -234,10 +235,13 @@ class Explainer:
                 candidate.edit.failing += 1
             refute = partial(_refute, broken, experiment, examples)
             yield from self._stage("checking a fix", [refute], self._after(_VETTING), overrun=0)
-            if len(broken) < len(candidates) or end - time.monotonic() < least / 2:
+            is_late = end - time.monotonic() < least / 2
+            is_final = len(broken) < len(candidates) and not self._checks_new_inputs
+            if self._fixes or is_late or is_final:
                 is_unproven = not self._fixes and bool(experiment.fixes)
                 self._found = self._found._replace(has_unproven_fix=is_unproven)
                 return
+            most *= 1 + (not broken)  # the search was too short
 
     def _has_passed(self, candidate: Candidate) -> bool:
         if self._checks_new_inputs:

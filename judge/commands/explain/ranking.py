@@ -22,6 +22,7 @@ def rank_lines(
     coverage: Mapping[int, float],
     edits: Sequence[Edit],
     *,
+    always_fails: bool,
     fixed_lines: Collection[int],
     crash_line: int | None,
     counts_if_slow: Mapping[int, int],
@@ -33,10 +34,10 @@ def rank_lines(
     suspects, most = [], max(counts_if_slow.values(), default=0)
     for line in {*coverage, *by_line, crash_line or 0}.intersection(range(1, len(source) + 1)):
         text, own, heat = source[line - 1], by_line[line], counts_if_slow.get(line, 0) / (most or 1)
-        score = sum(_evidence_of(own)) + 3.8 * coverage.get(line, 0) + 3 * heat
+        score = sum(_evidence_of(own)) + 3.0 * coverage.get(line, 0) + 3 * heat
         score += 1.0 * (line in fixed_lines) + _CRASH * (line == crash_line)
-        score += 0.6 * bool(_PRINTS.search(text)) - 0.9 * bool(_READS.search(text))
-        score += 0.5 * line / len(source) + 0.3 * min(len(text.strip()), 80) / 80
+        score += 2.0 * bool(always_fails and _PRINTS.search(text)) - 0.5 * bool(_READS.search(text))
+        score += 1.2 * line / len(source) + 0.3 * min(len(text.strip()), 80) / 80
         reasons = {
             Reason.CRASH: line == crash_line,
             Reason.FIX: any(edit.is_fix for edit in own),
@@ -51,7 +52,7 @@ def rank_lines(
 def _evidence_of(edits: Sequence[Edit]) -> Iterator[float]:
     """Of each kind, the best that one of a line's edits gives."""
     if edits:
-        yield 1.2
+        yield 0.7
         yield from map(max, zip(*map(_evidence, edits), strict=True))
 
 
@@ -61,9 +62,10 @@ def _evidence(edit: Edit) -> tuple[float, ...]:
     kept = (1 - edit.broken / max(1, edit.passing)) ** 3 * (1 if harmless else 0.6)
     is_dropped_output = edit.mutant.cost <= _COST_OF_DROPPING_AN_OUTPUT
     return (
-        edit.is_fix * (1.3 + 0.6 * simplicity),
-        edit.mended / runs * kept * (0.8 + 1.2 * simplicity),
-        edit.mended / runs,
+        edit.is_fix * (1.2 + 0.4 * simplicity),
+        edit.mended / runs * kept * (0.5 + 1.1 * simplicity),
+        edit.mended / runs * 1.7,
+        bool(edit.mended and edit.passing) * harmless * 0.8,
         edit.altered / runs * 1.3 * harmless * (edit.passing > 0),
-        edit.progress / runs * harmless * (4 if is_dropped_output else 1),
+        edit.progress / runs * harmless * (4 if is_dropped_output else 0.3),
     )

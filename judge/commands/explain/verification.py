@@ -36,6 +36,7 @@ _log = logging.getLogger(__name__)
 
 _QUICK_SECONDS, _OVERRUN_SECONDS = 0.05, 1  # the quick cases may take that much longer
 _SECONDS_FOR_CRASHES = 1.5  # where a search can see nothing else
+_LEAST_NEW_INPUTS = 5
 _CASES_SHARE, _LARGE_SHARE, _SHRINKING_SHARE = 0.3, 0.3, 0.1  # of the time
 
 
@@ -148,8 +149,13 @@ class Verification:
                 _log.debug("%s fails: %s", target.solver.solver.name, best.result.detail)
                 candidate.is_broken = True
                 candidate.counterexample = Case(GENERATED, best.input, best.answer)
-            elif target.inputs >= MIN_INPUTS or not fuzzer.shortfall_of(target):
-                candidate.searched = target.counts
+                continue
+            # A slow program gets few of a search's inputs, since many of those are large.
+            inputs = max(
+                target.inputs, candidate.edit.vetted * (target.inputs >= _LEAST_NEW_INPUTS)
+            )
+            if inputs >= MIN_INPUTS or not fuzzer.shortfall_of(target):
+                candidate.searched = target.counts._replace(inputs=inputs)
 
     def _is_to_blame(self, target: FuzzTarget, runner: Runner) -> bool:
         assert target.reducer

@@ -57,8 +57,8 @@ def operator(node: Node, vocabulary: Vocabulary) -> Edits:
         return
     missing = _NOT_IN_PYTHON if vocabulary.dialect.is_python else _ONLY_IN_PYTHON
     for other in _others(node.type.replace(" ", "_"), _OPERATORS):
-        is_assigning = other == "=" and node.type == "=="
-        if other not in missing and not (is_assigning and _is_tested(node)):
+        is_misplaced = {other, node.type} == {"=", "=="} and _is_tested(node) == (other == "=")
+        if other not in missing and not is_misplaced:
             yield node, other.replace("_", " ").encode()
 
 
@@ -151,7 +151,7 @@ def _is_operator(node: Node) -> bool:
 
 def _is_tested(operator: Node) -> bool:
     outer = operator.parent and operator.parent.parent
-    return not (outer and outer.type == "expression_statement")
+    return not (outer and outer.type in ("expression_statement", "for_statement"))
 
 
 def _is_assigned(node: Node) -> bool:
