@@ -169,7 +169,8 @@ class PersistentRuns:
     ) -> bool:
         """Asked of a batch's last run, on which the most state can have been left."""
         is_due = mode.checks < _FIRST_CHECKS or mode.check_seconds < _CHECKING_SHARE * mode.seconds
-        if not (is_due and mode.is_checked) or run.exit_code < 0:
+        was_stopped = run.exit_code < 0 or run.seconds >= self._run_seconds
+        if was_stopped or not (is_due and mode.is_checked):
             return True
         started = time.monotonic()
         with self._runner.expecting(()):

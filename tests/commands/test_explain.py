@@ -52,10 +52,10 @@ public class Main {
     public static void main(String[] args) {
         Scanner in = new Scanner(System.in);
         int n = in.nextInt(), best = -1000000, run = 0;
-        for (int i = 1; i < n; i++) {
+        for (int i = 0; i < n; i++) {
             int x = in.nextInt();
             run = Math.max(run + x, x);
-            best = Math.max(best, run);
+            best = Math.min(best, run);
         }
         System.out.println(best);
         System.exit(0);
@@ -118,7 +118,7 @@ def test_the_line_and_a_fix_are_in_every_report(judge):
     [
         pytest.param("a.c", C, 5, "i = 1", marks=needs("gcc")),
         pytest.param("a.cpp", CPP, 12, "run = ", marks=needs("g++")),
-        pytest.param("Main.java", JAVA, 6, "i = 1", marks=needs("javac")),
+        pytest.param("Main.java", JAVA, 9, "run = ", marks=needs("javac")),
     ],
     ids=["c", "cpp", "java"],
 )
@@ -130,7 +130,7 @@ def test_compiled_languages_need_no_reference_for_a_failing_case(judge, name, so
     assert solver["fixes"][0]["line"] == line
     assert "This change passes all 10 cases; no other answer was checked" in outcome.text
     assert f"<samp>{value}" in (judge.folder / "r.html").read_text()
-    assert solver["edits_tried"] > 3 * outcome.stderr.count("cache miss: build of") > 0
+    assert solver["edits_tried"] > 10 * outcome.stderr.count("cache miss: build of") > 0
 
 
 def test_a_fix_that_only_the_cases_support_is_broken_by_a_search(judge):
@@ -184,8 +184,11 @@ def test_an_endless_loop_is_mended(judge):
         if n % 2 == 0 or n < 6
     }
     judge.write({"a.py": source, **pairs})
-    solver = judge("explain", "a.py", "--cases", "t", "--time-limit", 0.3, "--time", 10).solver
+    outcome = judge("explain", "a.py", "--cases", "t", "--time-limit", 0.3, "--time", 40, "-v")
+    solver = outcome.solver
     assert (solver["verdict"], lines_of(solver)[0]) == ("TLE", 3)
+    assert solver["fixes"][0]["after"] == "while n > 0:"
+    assert "gets a process for each input" not in outcome.text
 
 
 @linux_only
@@ -203,7 +206,7 @@ def test_it_works_in_the_sandbox_and_with_a_checker(judge):
     check = "def check(input, output, answer):\n    assert int(output) == int(answer)\n"
     judge.write({"a.py": WRONG, "check.py": check, **cases()})
     outcome = judge(
-        "explain", "a.py", "--cases", "t", "--checker", "check.py", "--sandbox", "--time", 8
+        "explain", "a.py", "--cases", "t", "--checker", "check.py", "--sandbox", "--time", 30
     )
     assert lines_of(outcome.solver)[0] == 3
 

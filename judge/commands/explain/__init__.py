@@ -7,8 +7,8 @@ COMMAND = Command(
     "name the faulty line of a solver, and try a fix",
     examples=(
         "judge explain a.py --against brute.py --statement page.html",
-        "judge explain a.cpp --cases tests               with no brute force",
-        "judge explain a.py --cases tests --patch a.diff the fix, for patch -p0",
+        "judge explain a.cpp --cases tests                 with no brute force",
+        "judge explain a.py --cases tests --patch a.diff   the fix, for patch -p0",
     ),
     takes=(*JUDGING, Section.INPUTS, "against", "time", "no_save", "seed"),
     help={"cases": "cases that it passes and fails, and samples to infer the spec from"},

@@ -20,7 +20,7 @@ from judge.workflows.searching.cluster import Step, idle
 # How many failing and passing examples an edit has seen after each round.
 _ROUNDS = (1, 0), (5, 3), (10, 12), (20, 36), (40, 120)
 _ROUNDS_IN_PROCESSES = (1, 0), (2, 2), (5, 5)
-_CHUNK, _CHUNK_IN_PROCESSES = 400, 1
+_CHUNK, _CHUNK_IF_SLOW, _CHUNK_IN_PROCESSES = 400, 20, 1  # edits in one step
 _FIRST_GROUP, _GROUPS = 200, {"c": 900, "cpp": 600, "java": 200}  # mutants in one build
 _MAX_SECONDS_OF_THE_REFERENCE = 0.003
 _HEAD_START_SECONDS = 0.5  # for those, as the first are among the likeliest
@@ -70,7 +70,11 @@ class Experiment:
         runs: Runs,
         examples: tuple[list[Example], list[Example]],
         mutants: Iterator[Mutant],
+        *,
+        is_slow: bool,
     ) -> None:
+        """If the solver `is_slow`, so are most of its edits, and each of their runs is dear."""
+        self._is_slow = is_slow
         self.edits: list[Edit] = []  # those that have changed a failure
         self.tried, self.is_complete = 0, False
         self._programs, self._runs, self._mutants = programs, runs, mutants
@@ -177,7 +181,8 @@ class Experiment:
             self._separate += switched.left_out
             program, arguments = switched.program, switched.arguments
             edits = [Edit(each, program, arguments[each]) for each in mutants if each in arguments]
-            size = _CHUNK if self._runs.is_quick(program, self._seconds) else _CHUNK_IN_PROCESSES
+            size = _CHUNK_IF_SLOW if self._is_slow else _CHUNK
+            size = size if self._runs.is_quick(program, self._seconds) else _CHUNK_IN_PROCESSES
             self._ready += (edits[at : at + size] for at in range(0, len(edits), size))
         finally:
             self._building -= 1
@@ -258,7 +263,8 @@ class Experiment:
                 if not ending.passes and ending.output not in (None, example.output):
                     edit.altered += 1
                     edit.progress += _progress(example, ending.output or b"")
-                edit.crashes += ending.output is None and example.output is not None
+                is_hopeless = example.output is not None or self._is_slow
+                edit.crashes += ending.output is None and is_hopeless
 
 
 def _progress(example: Example, output: bytes) -> float:

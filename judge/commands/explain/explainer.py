@@ -108,7 +108,7 @@ class Explainer:
                 case = self._oracle.case(example.input, runner)
         output = example.actual if example.failure is Verdict.WA else None
         seconds = example.result.cpu_ms / 1000
-        if seconds < _SECONDS_OF_A_START:  # later runs will not need that
+        if seconds < _SECONDS_OF_A_START and not self._is_slow:  # later runs will not need that
             endings = self._runs.endings(
                 program, [(case, ())] * 3, _SECONDS_OF_A_START / 10, runner
             )
@@ -119,12 +119,15 @@ class Explainer:
         setup, oracle, until = self._setup, self._oracle, self._after(_GATHERING)
         has_generator = self._checks_new_inputs
         timed = [(case, result.cpu_ms / 1000) for case, result in self._failure.cases]
-        quick = [case for case, seconds in timed if seconds < _QUICK_SECONDS]
+        # Their times include the start of a process, which varies, and which later runs are spared.
+        start = self._failure.example.result.cpu_ms / 1000 - examples.failing[0].seconds
+        most = _QUICK_SECONDS + 2 * start
+        quick = [case for case, seconds in timed if seconds < most]
         groups = [
             (quick[at : at + _AT_ONCE], _QUICK_SECONDS) for at in range(0, len(quick), _AT_ONCE)
         ]
         if not has_generator:
-            groups += [([case], seconds) for case, seconds in timed if seconds >= _QUICK_SECONDS]
+            groups += [([case], seconds) for case, seconds in timed if seconds >= most]
         steps = (partial(examples.add_cases, *group) for group in groups)
         yield from self._stage(
             "gathering inputs", steps, self._after(_GATHERING / (1 + has_generator))
@@ -155,9 +158,8 @@ class Explainer:
         try:
             yield from self._trace(programs, coverage, chosen)
             lines = coverage.suspiciousness() or dict.fromkeys(range(1, len(source) + 1), 0.0)
-            experiment = Experiment(
-                programs, self._runs, chosen, _repairs(programs, lines, failing)
-            )
+            mutants = _repairs(programs, lines, failing)
+            experiment = Experiment(programs, self._runs, chosen, mutants, is_slow=self._is_slow)
             edits = experiment.edits
             try:
                 yield from self._repair(programs, experiment, examples)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from typing import NamedTuple
 
 from judge.checking.checker import Checker
@@ -19,7 +18,6 @@ from judge.runtime.runner import Runner, WorkerLost
 from judge.storage.blobs import read_all
 
 _SLOWDOWN, _LEAST_SECONDS, _MAX_PERSISTENT_SECONDS = 5, 0.005, 0.4
-_REMEMBERED_COMPARISONS = 2**14
 
 Job = tuple[Case, tuple[str, ...]]  # with the arguments that choose a mutant
 
@@ -38,7 +36,7 @@ class Runs:
     def __init__(self, oracle: Oracle, limits: Limits) -> None:
         self._check, self._limits = oracle.check, limits
         self._needs_stdin_alone = oracle.runs_on_stdin_alone
-        self._is_right = lru_cache(_REMEMBERED_COMPARISONS)(self._compare)
+        self._acceptances: dict[tuple[Case, int], bool] = {}  # by the hash of the output
 
     def is_quick(self, program: Program, seconds: float) -> bool:
         """Whether runs that should take so long need no process of their own."""
@@ -85,16 +83,17 @@ class Runs:
                 run.stderr,
                 run.exit_code < 0 and run.seconds > _LEAST_SECONDS,
             )
-        passes = run.stdout == case.answer
-        if not passes and isinstance(self._check, Checker):
-            with suppress(BrokenProblem, WorkerLost):  # a mutant may print anything
-                passes = self._check.check(case, run.stdout, program, runner).accepts
-        elif not passes:
-            passes = self._is_right(case, run.stdout)
-        return Ending(passes, run.stdout, run.seconds, run.stderr)
+        if (key := (case, hash(run.stdout))) not in self._acceptances:  # many edits print the same
+            self._acceptances[key] = self._is_right(case, run.stdout, program, runner)
+        return Ending(self._acceptances[key], run.stdout, run.seconds, run.stderr)
 
-    def _compare(self, case: Case, output: bytes) -> bool:
-        assert not isinstance(self._check, Checker)
+    def _is_right(self, case: Case, output: bytes, program: Program, runner: Runner) -> bool:
+        if output == case.answer:
+            return True
+        if isinstance(self._check, Checker):
+            with suppress(BrokenProblem, WorkerLost):  # a mutant may print anything
+                return self._check.check(case, output, program, runner).accepts
+            return False
         if case.answer is None:
             return True
         rejection = compare_answers(case, case.answer, output, self._check)
