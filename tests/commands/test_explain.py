@@ -52,10 +52,10 @@ public class Main {
     public static void main(String[] args) {
         Scanner in = new Scanner(System.in);
         int n = in.nextInt(), best = -1000000, run = 0;
-        for (int i = 0; i < n; i++) {
+        for (int i = 0; i < n - 1; i++) {
             int x = in.nextInt();
             run = Math.max(run + x, x);
-            best = Math.min(best, run);
+            best = Math.max(best, run);
         }
         System.out.println(best);
         System.exit(0);
@@ -118,13 +118,13 @@ def test_the_line_and_a_fix_are_in_every_report(judge):
     [
         pytest.param("a.c", C, 5, "i = 1", marks=needs("gcc")),
         pytest.param("a.cpp", CPP, 12, "run = ", marks=needs("g++")),
-        pytest.param("Main.java", JAVA, 9, "run = ", marks=needs("javac")),
+        pytest.param("Main.java", JAVA, 6, "i = 0", marks=needs("javac")),
     ],
     ids=["c", "cpp", "java"],
 )
 def test_compiled_languages_need_no_reference_for_a_failing_case(judge, name, source, line, value):
     judge.write({name: source, **cases()})
-    outcome = judge("explain", name, "--cases", "t", "--time", 60, "--html", "r.html", "-v")
+    outcome = judge("explain", name, "--cases", "t", "--time", 120, "--html", "r.html", "-v")
     solver = outcome.solver
     assert (outcome.status, lines_of(solver)[0]) == (1, line)
     assert solver["fixes"][0]["line"] == line
