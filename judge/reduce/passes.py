@@ -1,6 +1,6 @@
 """The passes of a Reducer. Each proposes smaller inputs in its own way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -23,12 +23,15 @@ from judge.spec.model import Spec
 from judge.spec.reading import read_input
 
 
-def remove_tests(reducer: Reducer, runner: Runner) -> None:
-    """Keep only the tests that the failure needs: one, or more if state leaks between them."""
+def remove_tests(reducer: Reducer, runner: Runner, failing: bytes | None = None) -> None:
+    """Keep only the tests that the failure needs: one, or more if state leaks between them.
+
+    It starts from the best input, or else from another `failing` one.
+    """
     input_format = reducer.input_format
     if not input_format.has_tests:
         return
-    (tests,) = input_format.split([reducer.best.input], runner)
+    (tests,) = input_format.split([failing or reducer.best.input], runner)
     reducer.test_count = len(tests)
 
     def fails(kept: Sequence[bytes]) -> bool:
@@ -75,14 +78,23 @@ class ShrinkSample:
             return
         if sample.recipe.size:
             sample = self._at_smallest_size(sample, reducer, runner)
+        shrunk = sample.text
+
+        def fails(text: bytes) -> bool:
+            nonlocal shrunk
+            if still_fails := reducer.fails(text, runner, max_bytes=len(sample.text)):
+                shrunk = min(shrunk, text, key=lambda each: (len(each), each))
+            return still_fails
+
         if shrink := self.generator.shrink:
             reducer.method = Method.STRATEGY
-            fails = partial(reducer.fails, runner=runner, max_bytes=len(sample.text))
             shrink(sample, fails, partial(reducer.check_time, runner), runner)
-        elif not self._shrink_choices(sample, reducer, runner):
+        elif not self._shrink_choices(sample, fails, reducer, runner):
             self._shrink_otherwise(reducer, runner)
         if reducer.size and reducer.method is Method.SMALLEST_SEEN:
             reducer.method = Method.SIZE
+        if shrunk not in (sample.text, reducer.best.input):  # longer, for its other tests
+            remove_tests(reducer, runner, shrunk)
         remove_tests(reducer, runner)
 
     def _shrink_otherwise(self, reducer: Reducer, runner: Runner) -> None:
@@ -145,7 +157,9 @@ class ShrinkSample:
                 return sample if reducer.fails(sample.text, runner) else None
         return None
 
-    def _shrink_choices(self, sample: Sample, reducer: Reducer, runner: Runner) -> bool:
+    def _shrink_choices(
+        self, sample: Sample, fails: Callable[[bytes], bool], reducer: Reducer, runner: Runner
+    ) -> bool:
         """Returns whether this way works for the sample."""
         if reducer.input_format.spec and len(sample.choices) > MAX_CHOICES:
             return False  # the spec is quicker, as it needs no run of the generator
@@ -170,7 +184,6 @@ class ShrinkSample:
         if not sample.choices or replay(start := _choices_of(sample)) != (sample.text, start):
             return False
         reducer.method = Method.CHOICES
-        fails = partial(reducer.fails, runner=runner, max_bytes=len(sample.text))
         shrinker = ChoiceShrinker(start, replay, fails)
         with closing(RemoteShrinker(self.hypothesis, check_time, runner.folder)) as remote:
             shrinker.shrink(run_hypothesis)

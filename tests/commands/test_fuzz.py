@@ -67,8 +67,10 @@ def test_numbers_that_may_be_negative_shrink_towards_zero(judge):
 
 def test_hypothesis_steers_a_generator_to_what_chance_would_miss(judge):
     generator = GENERATOR.replace("1000", "10**9") + "print(' ' * 3000)"  # too long for the corpus
-    outcome = fuzz(judge, wrong_if("len(set(a)) < n"), generator, seconds=25)
-    assert outcome.solver["counterexample"]["input"].split() == ["2", "1", "1"]
+    judge.write({"valid.py": ""})  # which lets the search end at that failure
+    outcome = fuzz(judge, wrong_if("len(set(a)) < n"), generator, "--validator=valid.py")
+    example = outcome.solver["counterexample"]
+    assert (example["input"].split(), example["steered"]) == (["2", "1", "1"], True)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +84,7 @@ def test_every_verdict_counts_and_stays_fixed(judge, effect, verdict):
     limits = ("--time-limit", "0.5", "--memory-limit", "64", "-j", "1")
     # After a limit, the search goes on to its end. The pause keeps that from taking a whole core.
     generator = "import time\ntime.sleep(0.005)\n" + GENERATOR
-    outcome = fuzz(judge, solver, generator, *limits, seconds=40)
+    outcome = fuzz(judge, solver, generator, *limits, seconds=40 if verdict == "TLE" else 20)
     example = outcome.solver["counterexample"]
     assert (outcome.solver["verdict"], example["confirmation"]) == (verdict, "confirmed")
     assert sorted(map(int, example["input"].split())) == [1, 2, 501]
@@ -246,10 +248,12 @@ def test_with_no_reference_solvers_are_compared_with_each_other(judge):
     assert judge("fuzz", "s/a.py", "s/b.py", "--gen", "s/gen.py", "--time", "3").status == 0
 
 
-def test_split_and_join_describe_tests_of_any_shape(judge):
-    inputs = """
+@pytest.mark.parametrize(("most", "length"), [(99, 9), (9, 5)], ids=["long", "short"])
+def test_split_and_join_describe_tests_of_any_shape(judge, most, length):
+    """A short test is smaller as found than any failing file of three tests."""
+    inputs = f"""
         def generate(rng):
-            return join([" ".join(str(rng.randint(1, 99)) for _ in range(rng.randint(1, 9))) for _ in "abc"])
+            return join([" ".join(str(rng.randint(1, {most})) for _ in range(rng.randint(1, {length}))) for _ in "abc"])
         def split(text): return text.strip().split(";")
         def join(tests): return ";".join(tests)
     """
