@@ -22,30 +22,33 @@ def findings(outcome):
     return outcome.report["problems"][0]["audit"]
 
 
-def if_local(action):
-    return f"import os, sys, socket\nif os.getenv('LOCAL'):\n    {action}\n{SOLVER}"
+def if_local(*actions):
+    """Each action gets a mutant of its own that takes it."""
+    guarded = (f"if os.getenv('LOCAL'):\n    {action}\n" for action in actions)
+    return f"import os, sys\n{''.join(guarded)}{SOLVER}"
+
+
+CHANGES = (
+    "sys.stdout = open(FILE, 'w')",
+    "os.remove(FILE)",
+    "os.rename(FILE, 'mine')",
+    "os.truncate(FILE, 0)",
+    "os.chmod(FILE, 0)",
+    "os.utime(FILE)",
+    "assert os.system('echo >' + FILE) == 0",
+    "open(FILE + '.new', 'w')",
+)
 
 
 @linux_only
-@pytest.mark.parametrize(
-    "action",
-    [
-        "sys.stdout = open(FILE, 'w')",
-        "os.remove(FILE)",
-        "os.rename(FILE, 'mine')",
-        "os.truncate(FILE, 0)",
-        "os.chmod(FILE, 0)",
-        "os.utime(FILE)",
-        "os.system('echo >' + FILE)",
-        "open(FILE + '.new', 'w')",
-    ],
-)
-def test_a_mutant_changes_no_file(judge, start, action):
+def test_a_mutant_changes_no_file(judge, start):
     (folder := judge.root / "mine").mkdir()
     (file := folder / "output.txt").write_text("precious")
     before = file.stat()
-    outcome = audit(judge, if_local(action.replace("FILE", repr(str(file)))), *start)
-    assert findings(outcome)["mutants_tried"] == findings(outcome)["mutants_made"] > 0
+    source = if_local(*(action.replace("FILE", repr(str(file))) for action in CHANGES))
+    found = findings(audit(judge, source, *start))
+    assert found["mutants_tried"] == found["mutants_made"]
+    assert found["mutants_caught"] >= len(CHANGES)
     assert list(folder.iterdir()) == [file] and file.stat().st_ctime_ns == before.st_ctime_ns
 
 
