@@ -1,7 +1,7 @@
 """How well `explain` finds and mends real faults: `PROBLEMS=DIR make benchmark ARGS=explain`.
 
-DIR and COUNT are as for `inference`. The faulty lines of `wrong/NAME.EXT` are those that its fix
-changes. What was found goes to DIR/explained.jsonl.
+DIR, COUNT and ANY_WRONG are as for `inference`. The faulty lines of `wrong/NAME.EXT` are those that
+its fix changes. What was found goes to DIR/explained.jsonl.
 """
 
 import difflib

@@ -2,7 +2,8 @@
 
 DIR has a folder for each problem, with `statement.*`, `samples/`, `wrong/NAME.EXT` and, under the
 same name, its author's `fixed/NAME.EXT`. COUNT takes only so many problems, evenly spread. MODES
-may name just `statement` or `samples`. What was found goes to DIR/findings.jsonl, to be read.
+may name just `statement` or `samples`. ANY_WRONG=1 also takes submissions that fail a sample.
+What was found goes to DIR/findings.jsonl, to be read.
 """
 
 import json
@@ -68,7 +69,8 @@ def choose(folder, session):
         return session.run(path, cases=folder / "samples", time_limit=1).ok
 
     for wrong in sorted(folder.glob("wrong/*"))[:3]:
-        if passes(fixed := folder / "fixed" / wrong.name) and passes(wrong):
+        fixed = folder / "fixed" / wrong.name
+        if passes(fixed) and (os.environ.get("ANY_WRONG") or passes(wrong)):
             others = (path for path in sorted(folder.glob("fixed/*"))[:3] if path != fixed)
             return wrong, fixed, next(filter(passes, others), fixed)
     return None

@@ -51,6 +51,8 @@ def _print_lines(printer: ResultPrinter, suspects: Sequence[SuspectLine], digits
     width, codes = printer.console.width, _dedented([each.text for each in suspects])
     reasons = [f"  # {messages.REASONS[each.reason]}" for each in suspects]
     room = width - digits - 6
+    if max(map(cell_len, codes)) + max(map(len, reasons)) > room:
+        codes = [code.lstrip() for code in codes]
     column = min(max(map(cell_len, codes)), room - max(map(len, reasons)))
     for suspect, code, reason in zip(suspects, codes, reasons, strict=True):
         line = Text.assemble((f"   {suspect.line:>{digits}} | ", "dim"))

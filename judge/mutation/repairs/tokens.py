@@ -25,7 +25,17 @@ _OPERATIONS = *BINARY, *ASSIGNMENTS, "comparison_operator", "update_expression"
 _BOUNDARIES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "<= >=", "!=": "< >"}
 # Each of a row may have been meant in the place of another.
 _OPERATORS = (
-    *("< <= > >= == !=", "+ - *", "* / // % **", "& | ^", "<< >>", "& %", "and or", "&& ||"),
+    *(
+        "< <= > >= == !=",
+        "+ - *",
+        "* / // % **",
+        "& | ^",
+        "<< >>",
+        "& %",
+        "^ **",
+        "and or",
+        "&& ||",
+    ),
     *("= += -= *=", "+= |= ^=", "*= /= //= %=", "= ==", "++ --", "& &&", "| ||", "in not_in"),
 )
 _NOT_IN_PYTHON, _ONLY_IN_PYTHON = ("&&", "||"), ("//", "//=", "**")
@@ -53,8 +63,8 @@ def boundary(node: Node, vocabulary: Vocabulary) -> Edits:
 
 
 def operator(node: Node, vocabulary: Vocabulary) -> Edits:
-    if not _is_operator(node):
-        return
+    if not _is_operator(node) or (node.type == "**" and constant(node.parent) is not None):
+        return  # such a power is one number
     missing = _NOT_IN_PYTHON if vocabulary.dialect.is_python else _ONLY_IN_PYTHON
     for other in _others(node.type.replace(" ", "_"), _OPERATORS):
         is_misplaced = {other, node.type} == {"=", "=="} and _is_tested(node) == (other == "=")
