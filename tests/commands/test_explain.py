@@ -219,6 +219,14 @@ def test_another_language_gets_its_failure_and_says_why_no_more(judge):
     assert "It was not edited: only Python, C, C++ and Java are." in outcome.text
 
 
+@pytest.mark.parametrize("source", ["", "# to do\n"], ids=["empty", "comment"])
+def test_a_solver_with_no_code_gets_its_failure(judge, source):
+    judge.write({"a.py": source, **cases()})
+    outcome = judge("explain", "a.py", "--cases", "t")
+    assert (outcome.status, outcome.solver["verdict"], outcome.solver["fixes"]) == (1, "WA", [])
+    assert "No edit was tried." in outcome.text
+
+
 def test_right_solvers_and_broken_ones_have_no_suspects(judge):
     outcome = explain(judge, RIGHT, seconds=2)
     assert (outcome.status, outcome.solver["suspects"], outcome.solver["fixes"]) == (0, [], [])

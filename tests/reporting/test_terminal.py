@@ -3,6 +3,7 @@ import pty
 import re
 from contextlib import suppress
 
+import pytest
 from rich.cells import cell_len
 
 from tests.support.driver import ADD
@@ -22,9 +23,9 @@ def marked_text(report):
     ]
 
 
-def on_a_terminal(judge, **env):
+def on_a_terminal(judge, command="run", **env):
     reader, writer = pty.openpty()
-    process = judge.start("run", stdout=writer, stderr=writer, env={"TERM": "xterm", **env})
+    process = judge.start(command, stdout=writer, stderr=writer, env={"TERM": "xterm", **env})
     os.close(writer)
     screen = b""
     with suppress(OSError):
@@ -48,6 +49,13 @@ def test_the_table_has_every_figure_and_group_within_80_columns(judge):
         "wrong_answer/three.py: WA as expected, on a-long-group-0/1"
     ]
     assert "\x1b" not in report and " \n" not in report
+
+
+@pytest.mark.parametrize("command", ["audit", "explain"])
+def test_a_stage_that_lasts_for_a_time_shows_what_is_left(judge, command):
+    judge.workspace({"solutions/add/wrong_answer/a.py": "print(4)"})
+    screen = on_a_terminal(judge, command)
+    assert re.search(r"\d:\d\d left", screen) and not re.search(r"\.\d{6}", screen)
 
 
 def test_it_says_that_warm_times_leave_out_start_up(judge):

@@ -263,7 +263,8 @@ class _Auditing:
     def _progress(self, doing: str, ticks: Iterator[int]) -> Iterator[Progress]:
         for _ in ticks:
             done = min(time.monotonic() - self._started, self._seconds)
-            yield Progress(f"{self._judged.plan.problem.heading}: {doing}", done, self._seconds)
+            stage = f"{self._judged.plan.problem.heading}: {doing}"
+            yield Progress(stage, done, self._seconds, seconds_left=self._seconds - done)
 
 
 def _timed(step: Step, until: float, runner: Runner) -> None:

@@ -283,7 +283,8 @@ class Explainer:
 
     def _progress(self, doing: str) -> Progress:
         done = min(time.monotonic() - self._started, self._seconds)
-        return Progress(f"{self._failure.solver.solver.name}: {doing}", done, self._seconds)
+        stage = f"{self._failure.solver.solver.name}: {doing}"
+        return Progress(stage, done, self._seconds, seconds_left=self._seconds - done)
 
 
 def _repairs(
@@ -291,7 +292,7 @@ def _repairs(
 ) -> Iterator[Mutant]:
     """From the simplest. In a long program, the lines that coverage speaks against come later."""
     answers = [read_at(each.case.answer, 0, 200) for each in failing if each.case.answer]
-    least = min(heapq.nlargest(_LIKELY_LINES, lines.values()))
+    least = min(heapq.nlargest(_LIKELY_LINES, lines.values()), default=0)
 
     def kinds(is_likely: bool) -> Iterator[tuple[float, Mutant]]:
         some = {line for line, score in lines.items() if (score >= least) == is_likely}

@@ -52,8 +52,9 @@ def _figures(progress: Progress) -> str:
     if progress.rounds is not None:
         return f"round {progress.rounds + 1}"
     if progress.inputs is None:
-        return f"{progress.done:,}/{progress.total:,}" if progress.total else ""
-    if progress.rate is not None:
+        is_counted = progress.total and progress.seconds_left is None
+        parts = [f"{progress.done:,}/{progress.total:,}"] if is_counted else []
+    elif progress.rate is not None:
         parts = [pluralize(progress.inputs, "input"), f"{progress.rate:,.0f}/s"]
     else:
         parts = [f"{progress.inputs:,}/{progress.total:,}"]
