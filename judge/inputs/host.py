@@ -106,9 +106,11 @@ class RemoteShrinker:
 
         self._thread = threading.Thread(target=run_host)
         self._thread.start()
+        poller = select.poll()  # select() takes no descriptor above 1023
+        poller.register(self._questions, select.POLLIN)
         while self._thread.is_alive():
             self._check_time()
-            if select.select([self._questions], [], [], _POLL_SECONDS)[0]:
+            if poller.poll(1000 * _POLL_SECONDS):
                 os.read(self._questions, 1)
                 candidate = marshal.loads((folder / "candidate").read_bytes())
                 os.write(self._answers, _ANSWERS[fails(candidate)])

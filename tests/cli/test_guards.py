@@ -70,6 +70,17 @@ def test_the_jobs_fit_a_low_limit_on_open_files(judge, command):
     assert (outcome.status, outcome.stderr) == (0, "")
 
 
+@needs("bash")
+def test_a_failure_is_shrunk_with_over_a_thousand_files_open(judge):
+    """As in a search of many solvers, each of which has its workers."""
+    inputs = "def generate(rng): return f'{rng.randint(1, 999)} {rng.randint(1, 999)}'"
+    judge.workspace({"cases/add/reference.py": ADD, "cases/add/inputs.py": inputs})
+    judge.write({"solutions/add/good.py": ADD + "assert a < 700"})
+    opening = 'ulimit -n 4096; for n in {10..1100}; do eval "exec $n</dev/null"; done; exec "$@"'
+    outcome = judge("fuzz", "--time=60", before=["bash", "-c", opening, "bash"])
+    assert outcome.solver["counterexample"]["input"] == "700 1\n"
+
+
 @needs("bwrap")
 @pytest.mark.parametrize("other", ["alice", "_alice"])
 def test_in_the_sandbox_no_solver_sees_another(judge, other):
