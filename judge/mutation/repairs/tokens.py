@@ -25,17 +25,8 @@ _OPERATIONS = *BINARY, *ASSIGNMENTS, "comparison_operator", "update_expression"
 _BOUNDARIES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "<= >=", "!=": "< >"}
 # Each of a row may have been meant in the place of another.
 _OPERATORS = (
-    *(
-        "< <= > >= == !=",
-        "+ - *",
-        "* / // % **",
-        "& | ^",
-        "<< >>",
-        "& %",
-        "^ **",
-        "and or",
-        "&& ||",
-    ),
+    *("< <= > >= == !=", "+ - *", "* / // % **", "& | ^", "<< >>", "& %", "^ **"),
+    *("and or", "&& ||"),
     *("= += -= *=", "+= |= ^=", "*= /= //= %=", "= ==", "++ --", "& &&", "| ||", "in not_in"),
 )
 _NOT_IN_PYTHON, _ONLY_IN_PYTHON = ("&&", "||"), ("//", "//=", "**")
