@@ -62,6 +62,12 @@ public class Main {
     }
 }
 """
+# Its inputs cannot be mutated, so only a search gets to the larger ones.
+UNSTEERABLE = """import sys
+seed, n = map(int, sys.argv[1:])
+print(n)
+print(*(seed * 7919 * i % 2001 - 1000 for i in range(1, n + 1)))
+"""
 LISTS = [[-3], [-2, -1], [-5, -9, -4], [4], [1, 2], [3, -1, 4], [2, -9, 5], [0], [7, -8], [-1, 6]]
 
 
@@ -139,10 +145,12 @@ def test_a_fix_that_only_the_cases_support_is_broken_by_a_search(judge):
     assert (lines_of(few.solver)[0], few.solver["fixes"]) == (3, [])
     assert "they are too few to trust it; give --against" in few.text
 
-    rare = RIGHT.replace("print(best)", "print(best + 1 + (n > 100))")
-    outcome = explain(judge, rare, "-v")
+    rare = RIGHT.replace("print(best)", "print(best + 1 + (n > 15))")
+    judge.write({"a.py": rare, "right.py": RIGHT, "gen.py": UNSTEERABLE})
+    inputs = "--against", "right.py", "--gen", "gen.py {seed} {size}"
+    outcome = judge("explain", "a.py", *inputs, "--time", 12, "--seed", 1, "--no-save", "-v")
     assert "fails: line 1, token 1" in outcome.text
-    assert "print(best + (n > 100))" not in [fix["after"] for fix in outcome.solver["fixes"]]
+    assert "print(best + (n > 15))" not in [fix["after"] for fix in outcome.solver["fixes"]]
     assert lines_of(outcome.solver)[0] == 8
 
 

@@ -36,7 +36,7 @@ _log = logging.getLogger(__name__)
 
 _QUICK_SECONDS, _OVERRUN_SECONDS = 0.05, 1  # the quick cases may take that much longer
 _SECONDS_FOR_CRASHES = 1.5  # where a search can see nothing else
-_LEAST_NEW_INPUTS = 5
+_LEAST_NEW_INPUTS, _MEDIUM_SIZE = 5, 50
 _CASES_SHARE, _LARGE_SHARE, _SHRINKING_SHARE = 0.3, 0.3, 0.1  # of the time
 
 
@@ -81,8 +81,11 @@ class Verification:
             lambda candidate, runner: self._try_cases(candidate, until, runner), candidates
         )
         if self._setup and (rest := [each for each in candidates if not each.is_broken]):
-            large = partial(self._try_a_large_input, self._setup, rest, seconds * _LARGE_SHARE)
-            yield from self._context.local.map_unordered(operator.call, [large])
+            steps = [
+                partial(step, self._setup, rest, seconds * _LARGE_SHARE)
+                for step in (self._try_a_medium_input, self._try_a_large_input)
+            ]
+            yield from self._context.local.map_unordered(operator.call, steps)
         if self._setup and (rest := [each for each in candidates if not each.is_broken]):
             left = max(started + seconds - time.monotonic(), seconds / 2)
             left = left if self._oracle.checks_answers else min(left, _SECONDS_FOR_CRASHES)
@@ -110,6 +113,24 @@ class Verification:
             candidate.cases += 1
             if time.monotonic() > until + _OVERRUN_SECONDS * (has_passed or candidate.cases == 1):
                 return
+
+    def _try_a_medium_input(
+        self, setup: FuzzSetup, candidates: list[Candidate], seconds: float, runner: Runner
+    ) -> None:
+        """{size} grows in small steps, so on a busy machine a short search stays small."""
+        if not (setup.plan.generator_takes_size and self._oracle.checks_answers):
+            return
+        recipes = [Recipe(self._context.options.seed or 0, _MEDIUM_SIZE)]
+        until = time.monotonic() + seconds + _OVERRUN_SECONDS
+        with suppress(OutOfTime, BrokenProblem), runner.until(until):
+            for sample in list(setup.generators[-1].samples(recipes, setup.input_format, runner)):
+                case = self._oracle.case(sample.text, runner)
+                for each in candidates:
+                    assert each.built
+                    (trial,) = self._oracle.trials([each.built], case, runner)
+                    if trial.result.verdict is Verdict.WA:
+                        _log.debug("%s fails: %s", each.built.solver.name, trial.result.detail)
+                        each.is_broken, each.counterexample = True, case
 
     def _try_a_large_input(
         self, setup: FuzzSetup, candidates: list[Candidate], seconds: float, runner: Runner
