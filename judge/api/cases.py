@@ -1,58 +1,29 @@
-"""Cases that are held as strings: pairs, named pairs, or a data set's record."""
+"""Cases that are held in memory: pairs, named pairs, or a data set's record."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+import json
+from collections.abc import Iterable, Mapping
 
+from judge.formats.records import case_of, read_record
 from judge.model.errors import JudgeError
-from judge.model.problem import Case
-
-# As APPS and TACO name the two lists, and as CodeContests does.
-_RECORD_KEYS = ("inputs", "outputs"), ("input", "output")
+from judge.model.problem import Problem, grouped
 
 
-def inline_cases(cases: object) -> Iterator[Case]:
+def is_path(cases: object) -> bool:
+    """A data set gives its record as the text of a JSON object."""
+    return isinstance(cases, str) and not (cases.lstrip().startswith("{") and '"' in cases)
+
+
+def inline_problem(cases: object) -> Problem:
+    """A record also says how its answers are compared, and which function is called."""
+    if isinstance(cases, str):
+        try:
+            cases = json.loads(cases)
+        except ValueError as error:
+            raise JudgeError(f"'cases' is not JSON: {error}") from None
     if not isinstance(cases, Iterable):
         raise JudgeError(f"'cases' must be a folder or pairs of strings, not {cases!r:.80}")
-    for name, pair in _named_pairs(cases):
-        match pair:
-            case (str() | bytes() as given, str() | bytes() | None as answer):
-                yield Case(str(name), _encoded(given), None if answer is None else _encoded(answer))
-            case _:
-                raise JudgeError(
-                    f"case {name} must be a pair of strings (input, answer), not {pair!r:.80}"
-                )
-
-
-def _named_pairs(cases: Iterable[object]) -> Iterable[tuple[object, object]]:
-    if not isinstance(cases, Mapping):
-        return enumerate(cases, start=1)
-    for keys in _RECORD_KEYS:
-        if all(key in cases for key in keys):
-            return enumerate(_pairs_of_record(cases, *keys), start=1)
-    return cases.items()
-
-
-def _pairs_of_record(record: Mapping[str, Any], inputs: str, outputs: str) -> Iterator[object]:
-    if function := record.get("fn_name"):
-        raise JudgeError(
-            f"'cases' are calls of the function {function!r:.40}; only programs that read "
-            "standard input can be judged"
-        )
-    for key in (inputs, outputs):
-        if not isinstance(record[key], list | tuple):
-            raise JudgeError(f"'{key}' in 'cases' must be a list, not {record[key]!r:.80}")
-    if len(record[inputs]) != len(record[outputs]):
-        counts = f"{len(record[inputs]):,} inputs and {len(record[outputs]):,} outputs"
-        raise JudgeError(f"'cases' has {counts}; it needs an output for each input")
-    return zip(map(_joined, record[inputs]), map(_joined, record[outputs]), strict=True)
-
-
-def _joined(text: object) -> object:
-    """Some records give a text as the list of its lines."""
-    if isinstance(text, list) and all(isinstance(line, str) for line in text):
-        return "\n".join(text)
-    return text
-
-
-def _encoded(text: str | bytes) -> bytes:
-    return text.encode(errors="replace") if isinstance(text, str) else text
+    listed = cases if isinstance(cases, Mapping) else list(cases)
+    if problem := read_record(listed):
+        return problem
+    named = listed.items() if isinstance(listed, Mapping) else enumerate(listed, start=1)
+    return Problem("", groups=grouped(case_of(name, pair) for name, pair in named))

@@ -14,7 +14,7 @@ PathLike = str | os.PathLike[str]
 Program = PathLike | Source
 Targets = Program | Iterable[Program]
 Pair = tuple[str | bytes, str | bytes | None]  # an input and its answer
-Record = Mapping[str, Sequence[str | bytes] | None]  # a list of inputs, and a list of outputs
+Record = Mapping[str, object] | Iterable[Mapping[str, object]]  # of a data set
 Cases = PathLike | Iterable[Pair] | Mapping[str, Pair] | Record
 
 
@@ -39,6 +39,7 @@ class CommonKeywords(SessionKeywords, total=False):
     problem: str | None
     solver: str | Sequence[str] | None
     cases: Cases | None
+    function: str | None
     input_file: str | None
     output_file: str | None
     checker: Program | None

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from judge.api.cases import inline_cases
+from judge.api.cases import inline_problem, is_path
 from judge.api.sources import InlinePrograms, Source
 from judge.model.command import Command
 from judge.model.errors import JudgeError
@@ -37,8 +37,8 @@ def options_from(
     given = _targets(targets)
     fields: dict[str, Any] = {"command": command} if command else {}
     fields["targets"] = tuple(target for target in given if isinstance(target, str))
-    if not isinstance(values.get("cases", ""), str):
-        fields["inline_cases"] = tuple(inline_cases(values.pop("cases")))
+    if not is_path(values.get("cases", "")):
+        fields["inline_cases"] = inline_problem(values.pop("cases"))
     if not isinstance(values.get("gen", ""), str | Source):
         from judge.api.generator_module import generator_module  # it brings cloudpickle
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from judge.build.compiling import Compilation, CompileError
 from judge.build.drivers import SUPPORT
+from judge.build.functions.adapter import adapted, misfit_status, with_entry
 from judge.build.languages import Language, Languages
 from judge.build.persistence import FORK_SERVER, fork_server_mode
 from judge.build.precompiled import PrecompiledHeaders
@@ -115,7 +116,7 @@ class Builder:
         language = language._replace(flags=language.flags + checks + flags)
         sandbox = self.sandbox if build.program.sandbox else None
         compilation = Compilation(
-            build.sources,
+            adapted(build.sources, language),
             build.toolchain._replace(language=language),
             sandbox,
             PrecompiledHeaders(self.cache, creates=False),
@@ -126,6 +127,7 @@ class Builder:
             environment=program.environment
             + _SANITIZER_ENVIRONMENT * (sanitize or build.is_sanitized),
             launcher=build.program.launcher,
+            misfit_status=build.program.misfit_status,
             reads=None,
         )
         program = confined(program) if build.kind is Kind.MUTANT else program
@@ -156,8 +158,10 @@ class Builder:
         flags += sources.bundle.flags if sources.bundle and not sources.options.language else ()
         flags += checks + sources.options.flags_for(language.id)
         toolchain = toolchain._replace(language=language._replace(flags=flags))
-        compilation = Compilation(sources, toolchain, sandbox, self._headers)
+        sources = with_entry(sources, language)
+        compilation = Compilation(adapted(sources, language), toolchain, sandbox, self._headers)
         program, dependencies = compilation.program(self.cache, runner, cold=self.cold)
+        program = program._replace(misfit_status=misfit_status(sources))
         if kind is Kind.MUTANT:
             program = confined(program)
         elif program.reads and (earlier := self.builds.get(program.fingerprint)):

@@ -1,5 +1,6 @@
 """The steps of a build that a row of data cannot describe."""
 
+import importlib.util
 import marshal
 import os
 import re
@@ -9,6 +10,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from judge.build.flags import is_library, linked_files
 from judge.build.includes import include_candidates
@@ -132,6 +134,8 @@ class PythonDriver(Driver):
         if scan["stale_bytecode"]:
             elsewhere = "PYTHONPYCACHEPREFIX", str(depfile.parent)
             program = program._replace(environment=(*program.environment, elsewhere))
+        if scan["supplied"] is not None:
+            program = self._hosted(program, scan)
         if cold:
             return program
         # A neighbour called heapq.py would be imported, and run, in the standard module's place.
@@ -139,14 +143,32 @@ class PythonDriver(Driver):
         if is_apart := neighbours.isdisjoint(sys.stdlib_module_names):
             mode = python_mode(program, str(self.source), scan["modules"], scan["names"])
             program = program._replace(persistent=mode)
-        if not self.toolchain.can_be_warm or len(program.command) != 2:
+        if not self.toolchain.can_be_warm or len(self.toolchain.language.run) != 2:
             return program
-        preload = scan["preload"] if is_apart else ()
+        preload = [*program.preload, *(scan["preload"] if is_apart else ())]
         imports = None if scan["imports"] is None else tuple(scan["imports"])
-        compiled = (program.command[1], scan["code"]) if scan["code"] else ("", b"")
+        compiled = (str(self.source), scan["code"]) if scan["code"] else ("", b"")
         return program._replace(
             warm=True, preload=tuple(preload), imports=imports, compiled=compiled
         )
+
+    def _hosted(self, program: Program, scan: dict[str, Any]) -> Program:
+        """A function solver runs in support/function_host.py."""
+        names, policy = ",".join(scan["supplied"]), program.sandbox
+        if "sortedcontainers" in (scan["modules"] or names) and (home := _sorted_containers()):
+            names += f" {home.parent}"  # the site has it, and the solver's Python may not
+            policy = policy and policy._replace(readable=(*policy.readable, str(home)))
+        if scan["code"]:
+            Path(f"{self.source}.code").write_bytes(scan["code"])
+        at = program.command.index(str(self.source))
+        host = str(SUPPORT / "function_host.py"), names
+        command = *program.command[:at], *host, *program.command[at:]
+        return program._replace(command=command, preload=("_judge_function",), sandbox=policy)
+
+
+def _sorted_containers() -> Path | None:
+    found = importlib.util.find_spec("sortedcontainers")
+    return Path(found.origin).parent if found and found.origin else None
 
 
 class ExecutableDriver(Driver):

@@ -5,6 +5,7 @@ import re
 _COMMENT_OR_LITERAL = re.compile(
     r'//[^\n]*|/\*.*?\*/|"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'', re.DOTALL
 )
+_ADAPTER = "JudgeFunction_"  # see support/function.java
 _ANNOTATION = re.compile(r"@\s*(?!interface\b)[\w$.]+\s*(?P<arguments>\()?")
 # The launcher starts a main that takes an array of strings or, from Java 25 on, nothing.
 _STRING = r"(?:final\s+)?(?:java\s*\.\s*lang\s*\.\s*)?String"
@@ -51,7 +52,7 @@ def file_and_main_class(source: str) -> tuple[str, str]:
             declared, modifiers = "", set()
     main = max(
         mains,
-        key=lambda name: (mains[name], name == public_type, name == "Main"),
+        key=lambda name: (name == _ADAPTER, mains[name], name == public_type, name == "Main"),
         default=public_type or "Main",
     )
     if package := re.search(r"(?<![\w$.])package\s+([\w$.\s]+);", code):

@@ -44,8 +44,8 @@ def python_mode(
         return None
     return PersistentMode(
         position=program.command.index(script),
-        words=(str(_HOST), ",".join(modules), script),
-        preload=("_judge_persistent", *modules),
+        words=(str(_HOST), ",".join([*program.preload, *modules]), script),
+        preload=("_judge_persistent", *program.preload, *modules),
         is_exact=program.is_harmless and _INEXACT.isdisjoint([*names, *packages]),
     )
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from judge.build import java
 from judge.model.building import BuildOptions
 from judge.model.errors import JudgeError
-from judge.model.problem import Bundle
+from judge.model.problem import Blob, Bundle
 from judge.storage.blobs import digest, read_all, read_at
 from judge.storage.files import display_path, is_unpacked, list_folder, original_path, write_tree
 from judge.storage.text import encoding_fault, read_clean, without_broken_end
@@ -85,6 +85,7 @@ class Sources(NamedTuple):
         copies, own_dir = self.alias(folder)
         for seen, name in (
             (compiled, display_path(own)),
+            (str(self.path), display_path(own)),  # as a #line directive has it
             (copies, f"{display_path(Path(own_dir))}/"),
         ):
             # Go gives the path from its working folder.
@@ -126,10 +127,10 @@ def neighbouring_classes(source: Path) -> list[Path]:
     return files[1:]
 
 
-def text_of(source: Path) -> str:
+def text_of(source: Blob) -> str:
     """Enough of a source to search. It is empty if it cannot be read, which its build reports."""
     with suppress(OSError, JudgeError):
-        if source.is_file():
+        if isinstance(source, bytes) or source.is_file():
             return read_clean(read_at(source, 0, _MAX_SEARCHED_BYTES)).decode(errors="replace")
     return ""
 

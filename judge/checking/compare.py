@@ -18,7 +18,7 @@ from judge.storage.text import whole_characters, without_broken_end
 
 _QUOTED_BYTES = 40
 _LEAD_BYTES = 12  # of a long token, before its first difference
-_USUAL_TOLERANCES = ("1e-9", "1e-6", "1e-4", "1e-3")
+USUAL_TOLERANCES = ("1e-9", "1e-6", "1e-4", "1e-3")
 _PATTERNS = {
     Mode.LINES: tokens.WORDS_AND_NEWLINES,
     Mode.UNORDERED_LINES: tokens.WORDS_AND_NEWLINES,
@@ -216,7 +216,7 @@ def _hint(answer: Blob, output: Blob, own: _Reading) -> str:
     if not own.ignores_case and would_pass(_Reading(ignores_case=True, folds_unicode=True)):
         return " (only letter case differs); see --ignore-case"
     passing = ""
-    for tolerance in reversed(_USUAL_TOLERANCES):
+    for tolerance in reversed(USUAL_TOLERANCES):
         if not would_pass(own._replace(are_close=partial(are_close, tolerance=float(tolerance)))):
             break
         passing = tolerance

@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from judge.checking.answers import Answer, Line, Splitter, has_free_part, lines_of, test_count
 from judge.checking.compare import Rejection, compare, quoted
+from judge.checking.values import compare_values
 from judge.model.checking import Comparison, FixedPart, Mode
 from judge.model.problem import Blob, Case
 
@@ -12,6 +13,8 @@ _NOTHING = Answer((), ())
 
 
 def compare_answers(case: Case, answer: Blob, output: Blob, how: Comparison) -> Rejection | None:
+    if how.values and how.mode is not Mode.EXACT:
+        return compare_values(answer, output, how)
     flags, part = case.settings.check_flags, how.fixed_part
     if part is None:
         return compare(answer, output, how, flags)

@@ -13,6 +13,7 @@ from judge.formats.cph import prob_files
 from judge.formats.misnamed import PROBLEM_SETTINGS, misnamed_files
 from judge.model.building import NamedFiles
 from judge.model.checking import CHECK_FILE, Checking, Comparison, Mode, Protocol, Setting
+from judge.model.functions import Function
 from judge.model.limits import Allowance, Limits, Overrides
 from judge.model.plan import Diagnostics
 from judge.model.problem import Case, Generation, Group, Multitest, Problem, group_of, grouped
@@ -22,7 +23,7 @@ from judge.storage.schema import Table, read_toml
 _KEYS = (
     *("time_limit", "memory_limit", "output_limit", "helper_time_limit", "languages"),
     *("compare", "tolerance", "checker", "interactor", "protocol", "reference"),
-    *("ignore_case", "input_file", "output_file", "generated", "multitest", "url"),
+    *("ignore_case", "input_file", "output_file", "generated", "multitest", "url", "function"),
     *subtasks.KEYS,
 )
 _LARGEST = 10**9  # a size that no limit is above
@@ -66,6 +67,7 @@ def read_problem(
             given=frozenset(own for own in Setting if own in settings.values),
         ),
         named_files=_named_files(settings),
+        function=Function(name=settings.text("function") or ""),
         reference=settings.file("reference") or _default_reference(folder, languages),
         inputs=inputs if inputs.is_file() else None,
         spec=spec if spec.is_file() else None,

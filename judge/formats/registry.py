@@ -1,6 +1,7 @@
 """The problem formats. A new one is a module with `read_problem`, and a row here."""
 
 import os
+import re
 from collections.abc import Callable, Collection
 from importlib import import_module
 from pathlib import Path
@@ -9,8 +10,10 @@ from typing import NamedTuple
 from judge.build.languages import Languages
 from judge.formats import cph
 from judge.formats.case_files import holds_cases
+from judge.model.limits import MB
 from judge.model.plan import Diagnostics
 from judge.model.problem import Problem
+from judge.storage.blobs import read_at
 
 
 class ProblemFormat(NamedTuple):
@@ -19,6 +22,7 @@ class ProblemFormat(NamedTuple):
     submissions: str = ""  # the folder of those, in a package, which is never written to
 
 
+_RECORD_KEY = re.compile(rb'"(inputs|outputs|input_output|public_test_cases|testtype)"\s*:')
 SIGNS_OF_A_PACKAGE = {"problem.yaml", "domjudge-problem.ini", "problem.xml", "info.toml"}
 
 
@@ -45,6 +49,13 @@ def is_cph(path: Path) -> bool:
     return bool(cph.prob_files(path)) and not holds_cases(path)
 
 
+def is_record(path: Path) -> bool:
+    if not path.is_dir():
+        is_json = path.suffix == ".json" and path.is_file()
+        return is_json and bool(_RECORD_KEY.search(read_at(path, 0, 4 * MB)))
+    return os.path.isfile(path / "input_output.json") and not holds_cases(path)
+
+
 # The first that matches a folder, or a file of cases, reads it.
 FORMATS = (
     ProblemFormat("judge.formats.kattis.package", _is_kattis_package, "submissions"),
@@ -55,6 +66,7 @@ FORMATS = (
     ),
     ProblemFormat("judge.formats.library_checker", _has("info.toml", "gen", "sol"), "sol"),
     ProblemFormat("judge.formats.cph", is_cph),
+    ProblemFormat("judge.formats.records", is_record),
     ProblemFormat("judge.formats.plain", lambda path: True),
 )
 

@@ -8,6 +8,7 @@ from judge.model.problem import Case
 from judge.model.verdict import Verdict
 from judge.runtime.program import Program, Run, Stop
 from judge.storage.blobs import size_of
+from judge.storage.files import display_path
 
 FLOOD_BYTES = 128 * 1024
 # The line of a crash report that says the most, if it is not the last one.
@@ -21,7 +22,7 @@ Failure = tuple[Verdict, str]
 
 
 def failure_of(run: Run, program: Program, limits: Limits, case: Case) -> Failure | None:
-    return _limit_broken(run, program, limits, case) or _crash(run, program, limits)
+    return _limit_broken(run, program, limits, case) or _crash(run, program, limits, case)
 
 
 def _limit_broken(run: Run, program: Program, limits: Limits, case: Case) -> Failure | None:
@@ -60,10 +61,13 @@ def _flood(run: Run, case: Case) -> str | None:
     return f"still printing to {stream} at the time limit, {size / MB:.1f} MB by then"
 
 
-def _crash(run: Run, program: Program, limits: Limits) -> Failure | None:
+def _crash(run: Run, program: Program, limits: Limits, case: Case) -> Failure | None:
     if run.exit_code == 0:
         return None
     report = run.stderr.decode(errors="backslashreplace").strip()
+    if run.exit_code == program.misfit_status:
+        name, cause = case.origin and display_path(case.origin), report.rpartition("\n")[2]
+        return Verdict.JE, f"{name or case.name} does not fit the function: {cause[:300]}"
     found = _SUMMARY_LINE.search(report)
     said = " ".join(found[0].split()) if found else report.rpartition("\n")[2]
     return Verdict.RE, run.ending(limits) + (f": {said[:200]}" if said else "") + file_hint(

@@ -6,6 +6,7 @@ from judge.checking.checker import Check, Checker, CheckResult
 from judge.checking.compare import Rejection
 from judge.checking.excerpt import both_ends, excerpt
 from judge.checking.rules import compare_answers
+from judge.checking.values import is_value
 from judge.grading.failures import FLOOD_BYTES, failure_of
 from judge.grading.hints import file_hint, misdirected_output
 from judge.model.errors import BrokenProblem
@@ -160,6 +161,8 @@ def _judge_output(run: Run, task: Task, runner: Runner, is_later_pass: bool) -> 
     if case.answer is None:
         return _Finding(Verdict.SKIP, "no answer to check it against")
     if rejection := compare_answers(case, case.answer, run.stdout, check):
+        if check.values and not is_value(case.answer):
+            raise BrokenProblem(f"{case.name}: {rejection.reason}")
         if rejection.is_free:
             return _Finding(Verdict.DIFF, f"{ANOTHER_ANSWER}: {rejection.reason}", rejection)
         return _Finding(Verdict.WA, rejection.reason + file_hint(run, task.program), rejection)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from judge.model.functions import Function
+
 C_FAMILY = ("c", "cpp")
 
 
@@ -27,8 +29,9 @@ class BuildOptions(NamedTuple):
     flags: tuple[str, ...] = ()  # after the row's own
     flagged_languages: tuple[str, ...] = ()  # those that `flags` are for
     header_flags: tuple[str, ...] = ()  # more folders of headers, for C and C++
-    prefers_cpp23: bool = False  # as Kattis does
+    prefers_cpp23: bool = False  # as Kattis and LeetCode do
     named_files: NamedFiles = NamedFiles()
+    function: Function | None = None  # without this, it is never taken for a function solver
 
     def flags_for(self, language: str) -> tuple[str, ...]:
         own = self.flags if language in self.flagged_languages else ()

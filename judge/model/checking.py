@@ -28,6 +28,14 @@ class ErrorKind(StrEnum):
     RELATIVE = "relative"
 
 
+class Values(StrEnum):
+    """What an answer is, where answers are compared as JSON values."""
+
+    ONE = "one"
+    OF_CALLS = "of calls"  # a design problem's list of results
+    MAYBE_WRAPPED = "maybe wrapped"  # as in APPS, where [5] may stand for 5
+
+
 class Protocol(StrEnum):
     TESTLIB = "testlib"
     KATTIS = "kattis"
@@ -66,6 +74,7 @@ class Comparison(NamedTuple):
     fixed_part: FixedPart | None = None
     sorts_each_line: bool = False  # of unordered lines, the tokens are unordered too
     ignores_free_part: bool = False  # a difference there is then accepted, and not DIFF
+    values: Values | None = None  # then a line is an item of the answer, and a token is any item
 
     @property
     def allows_several(self) -> bool:

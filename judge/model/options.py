@@ -10,7 +10,7 @@ from judge.model.command import Command, Section
 from judge.model.limits import MAX_JOBS
 
 if TYPE_CHECKING:  # --help does not wait for it
-    from judge.model.problem import Bundle, Case, Solver
+    from judge.model.problem import Bundle, Problem, Solver
 
 
 class Kind(Enum):
@@ -115,6 +115,10 @@ class Options(NamedTuple):
         float | None, _setting(Kind.NUMBER, _LIMITS, "MB", "of each stream (default: 64)")
     ] = None
 
+    function: Annotated[
+        str | None,
+        _of_problem(Kind.TEXT, _RUNNING, "NAME", "solvers have this function, and no main program"),
+    ] = None
     input_file: Annotated[
         str | None,
         _of_problem(Kind.TEXT, _RUNNING, "NAME", "solvers read this file in place of stdin"),
@@ -253,7 +257,7 @@ class Options(NamedTuple):
 
     reports: Mapping[str, str] = {}  # the file for each report format
     inline_solvers: tuple["Solver", ...] = ()  # beside `targets`
-    inline_cases: tuple["Case", ...] | None = None  # in place of `cases`
+    inline_cases: "Problem | None" = None  # in place of `cases`
     pasted_statement: bytes | None = None  # in place of the file `statement`
     bundles: Mapping[Path, "Bundle"] = {}  # the programs whose paths are not real files
     gen_is_module: bool = False  # `gen` has the generators of an inputs.py

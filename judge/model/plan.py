@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from judge.model.building import NamedFiles
 from judge.model.checking import Checking
+from judge.model.functions import Function
 from judge.model.limits import Allowance, Limits, Overrides
 from judge.model.problem import Blob, Bundle, Groups, Problem, Solver, cases_in
 from judge.model.scoring import Scoring
@@ -30,6 +31,7 @@ class Plan(NamedTuple):
     bundles: Mapping[Path, Bundle] = {}
     programs: Mapping[Path, Bundle] = {}  # the solvers of several files, even if built in place
     named_files: NamedFiles = NamedFiles()
+    function: Function = Function()
     flags: tuple[str, ...] = ()  # for compilers
     flagged_languages: tuple[str, ...] = ()
     languages: Mapping[Path, str] = {}  # of the solvers for which one was asked

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from judge.model.building import NamedFiles
 from judge.model.checking import Checking
+from judge.model.functions import Function
 from judge.model.limits import Allowance, Limits, Overrides
 from judge.model.scoring import PointsRule, Scoring
 from judge.model.verdict import Expectation, ScoreRange
@@ -178,6 +179,7 @@ class Problem(NamedTuple):
     scoring: Scoring | None = None
     expected_scores: Mapping[str, ScoreRange] = {}  # by patterns for solvers' names
     named_files: NamedFiles = NamedFiles()
+    function: Function = Function()
     reference: Path | None = None
     inputs: Path | None = None  # its inputs.py
     spec: Path | None = None  # its spec of the input

@@ -132,7 +132,8 @@ def _run_words(
         options = options._replace(cases=as_word(plan.cases_path))  # it was given as a target
     words = [*map(as_word, paths), *(_option("case", case) if case else ())]
     is_elsewhere = options.cases_path != plan.cases_path and not problem.folder
-    is_needed = plan.checking.stated or plan.checking.checkers  # for its rules, or for its names
+    # For its rules, or for its names:
+    is_needed = plan.checking.stated or plan.checking.checkers or plan.function.parameter_names
     if options.statement and (is_needed or case in plan.statement_cases):
         words += statement_option(options)
     elif plan.checking.stated and is_elsewhere and isinstance(plan.statement, Path):

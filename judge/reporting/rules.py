@@ -43,7 +43,10 @@ def _rules(comparison: Comparison) -> Iterator[tuple[Setting, str]]:
     if comparison.tolerance is not None:
         kind = f"{comparison.error_kind} " * (comparison.error_kind is not ErrorKind.EITHER)
         yield Setting.TOLERANCE, f"{kind}tolerance {comparison.tolerance:g}"
-    if comparison.mode.is_unordered:
+    if comparison.mode.is_unordered and comparison.values:
+        is_deep = comparison.mode is Mode.UNORDERED_TOKENS or comparison.sorts_each_line
+        yield Setting.COMPARE, "items in any order" + ", at every depth" * is_deep
+    elif comparison.mode.is_unordered:
         yield Setting.COMPARE, f"{comparison.mode.removeprefix('unordered-')} in any order"
     elif comparison.fixed_part:
         yield Setting.COMPARE, f"several answers are right, so {_compared(comparison.fixed_part)}"

@@ -56,6 +56,7 @@ class Program(NamedTuple):
     is_confined: bool = False  # it cannot write outside its working folder, signal or connect
     unavailable_reason: str = ""  # why it cannot run on this machine
     named_files: NamedFiles = NamedFiles()
+    misfit_status: int = 0  # with which a function solver's adapter blames the case
 
     @property
     def is_traced(self) -> bool:

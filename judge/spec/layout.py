@@ -19,7 +19,7 @@ from judge.spec.expressions.nodes import (
     Numeric,
     Position,
 )
-from judge.spec.syntax.tree import End, Until
+from judge.spec.syntax.tree import End, Notation, Until
 
 NEWLINE = "\n"
 
@@ -30,7 +30,8 @@ class Role(Enum):
     VALUE = auto()
     LENGTH = auto()  # of a string
     KIND = auto()  # of a query
-    COUNT = auto()  # of a list that runs until something ends it
+    COUNT = auto()  # of a list that runs until something ends it, or of one in JSON
+    DEPTH = auto()  # of a node in a binary tree
 
 
 class Bound(NamedTuple):
@@ -102,10 +103,15 @@ class Scope:
     is_kind: bool = False
     until: Until | None = None
     order: int = 0
+    notation: Notation = Notation.TEXT  # of the root
 
     @cached_property
     def path(self) -> list["Scope"]:
         return [*self.parent.path, self] if self.parent else [self]
+
+    @property
+    def is_json(self) -> bool:
+        return self.path[0].notation is not Notation.TEXT
 
     @property
     def outer(self) -> "Scope":

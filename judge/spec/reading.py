@@ -13,6 +13,7 @@ from judge.spec.errors import IllegalInput
 from judge.spec.expressions.evaluation import UNDEFINED, evaluate
 from judge.spec.expressions.nodes import Expr, Position
 from judge.spec.instance import Instance
+from judge.spec.json_notation import Bare, is_quoted, read_json
 from judge.spec.layout import NEWLINE, Field, Role, Scope
 from judge.spec.model import Spec
 from judge.spec.syntax.tree import End
@@ -30,11 +31,36 @@ def read_input(spec: Spec, text: bytes) -> Instance:
 
 def read_tokens(spec: Spec, text: bytes) -> Instance:
     """Only the format is checked, and only counts become numbers."""
-    instance = _Reader(spec, decoded := text.decode(errors="replace")).read()
+    decoded = text.decode(errors="replace")
+    if spec.root.is_json:
+        return _with_counts_checked(read_json(spec.root, decoded), spec)
+    instance = _Reader(spec, decoded).read()
     own = _line_lengths(decoded)
     if own[1:] or not spec.is_one_line:
         _require_lines(own, _line_lengths(write_tokens(instance, spec.root)[0].decode()))
     return instance
+
+
+def _with_counts_checked(instance: Instance, spec: Spec) -> Instance:
+    for scope in spec.scopes:
+        for field in (field for field in scope.count.fields if not field.is_hidden):
+            if column := [own for own in instance.columns[field] if isinstance(own, str)]:
+                instance.columns[field] = _values(field, column)
+        if (
+            not scope.is_kind
+            and instance.column(scope.count, scope.outer) != instance.counts[scope]
+        ):
+            raise IllegalInput(f"a list has another length than in {spec.quote(scope.line)}")
+    return instance
+
+
+def _require_json_type(field: Field, column: list[Any]) -> None:
+    wanted = str if is_quoted(field) else Bare
+    for token in (token for token in column if type(token) not in (wanted, int)):
+        found = f'"{shortened(token)}"' if wanted is Bare else shortened(token)
+        raise IllegalInput(
+            f"{field.name} is {found}, which must {'not ' * (wanted is Bare)}be a string"
+        )
 
 
 def _require_lines(own: list[int], wanted: list[int]) -> None:
@@ -51,6 +77,8 @@ def typed(tokens: Instance, spec: Spec) -> Instance:
             instance.counts[item] = tokens.counts[read]
         elif isinstance(item, Field) and isinstance(read, Field):
             column = tokens.columns[read]
+            if spec.root.is_json:
+                _require_json_type(item, column)
             is_typed = column and isinstance(column[0], int) and item.is_number
             instance.columns[item] = column if is_typed else _values(item, list(map(str, column)))
             if item.length:

@@ -1,22 +1,22 @@
 """Turn an input's columns into its text."""
 
 import re
-from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from judge.spec.instance import Instance
+from judge.spec.json_notation import Formatter, write_json
 from judge.spec.layout import Field, Scope
 
 LONG_DIGITS = 4000  # beyond this, str() and int() refuse, but Decimal does not
 _LONG = 10**LONG_DIGITS
 _KEPT_SPACE = "\0"  # stands for a space within a string, while the others are tidied
 
-Formatter = Callable[[list[Any], Field], list[str]]
-
 
 def write_input(instance: Instance) -> bytes:
+    if instance.root.is_json:
+        return write_json(instance, _formatted)
     return write_rows(instance, instance.root, _formatted)[0]
 
 

@@ -36,6 +36,11 @@ class Draft:
             str(value) for each in self.tokens for field in fields for value in each.columns[field]
         ]
 
+    def names_without_domain(self) -> list[str]:
+        """Of the fields that the format does not tell to be true or false."""
+        told = {field.name for field in self.format.fields if field.words}
+        return [name for name in self.layout.names if name not in told]
+
     def fields(self, name: str) -> list[Field]:
         return [field for field in self.spec.fields if field.name == name]
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
+from judge.model.functions import Function
 from judge.spec.errors import IllegalInput, SpecError
 from judge.spec.generation import generate
 from judge.spec.model import Spec, parse_spec
@@ -22,6 +23,7 @@ from judge.statements.format.prose import prose_outlines
 from judge.statements.format.queries import query_kinds
 from judge.statements.format.samples import sample_layouts
 from judge.statements.format.table import table_outlines
+from judge.statements.functions.drafts import function_drafts
 from judge.statements.sentences import Sentence, sentences_of
 from judge.statements.statement import Statement
 
@@ -35,6 +37,16 @@ m lines: u v   # m lines
 1 <= n, m <= 2*10^5
 1 <= a <= 10^9
 1 <= u, v <= n
+"""
+FUNCTION_SKELETON = """\
+arguments:     # one on each line
+nums[n]        # a list of n values
+m lists: u v   # a list of m pairs
+k
+
+1 <= n, m, k <= 10^5
+1 <= nums <= 10^9
+0 <= u, v < n
 """
 
 Plausibility = Callable[[Spec], bool]
@@ -50,18 +62,24 @@ def infer_spec(
     is_plausible: Plausibility = lambda spec: True,
     *,
     with_sources: bool = False,
+    function: Function | None = None,
 ) -> Spec:
     """The result accepts every sample. Raises NotInferred.
 
     Few samples fit many formats, so `is_plausible` may help to choose among those that are guessed.
     """
-    sentences = sentences_of(statement)
+    function = function or statement.function
+    sentences = [] if function else sentences_of(statement)
     chosen, size = list[bytes](), 0
     for sample in sorted(dict.fromkeys(samples), key=len):
         size += len(sample)
         chosen += [sample] if size <= _MAX_SAMPLE_BYTES or not chosen else []
     for attempt in range(4):
-        draft = _infer(sentences, samples if attempt == 3 else chosen, is_plausible)
+        tried = samples if attempt == 3 else chosen
+        if function:
+            draft = _infer_arguments(statement, tried, function)
+        else:
+            draft = _infer(sentences, tried, is_plausible)
         if statement.is_cut:
             draft.quote("the end of the statement, which is too long")
         spec = parse_spec(draft.text(with_sources=with_sources))
@@ -70,6 +88,14 @@ def infer_spec(
             break
         chosen.append(refused)
     return spec
+
+
+def _infer_arguments(statement: Statement, samples: Sequence[bytes], function: Function) -> Draft:
+    if draft := next(filter(_finish, function_drafts(statement, samples, function)), None):
+        return draft
+    if samples:
+        raise NotInferred("no lists of numbers or of strings fit the arguments in all the samples")
+    raise NotInferred("there are no samples, and no solver has the types of its parameters")
 
 
 def _infer(

@@ -27,7 +27,8 @@ def alphabet_rule(name: str, letters: Iterable[str]) -> str:
         if rest >= set(members):
             rest, spans = rest - set(members), spans + span
     # A bracket may end the alphabet, a dash may make a range, and a comma may seem to separate.
-    return f"{name} in [{spans}{''.join(sorted(rest, key=lambda sign: (sign in ',-]', sign)))}]"
+    signs = sorted(rest, key=lambda sign: (sign == " ", sign in ",-]", sign))
+    return f"{name} in [{spans}{''.join(signs)}]"
 
 
 def observed_domain(name: str, tokens: Sequence[str], *, is_string: bool = False) -> list[str]:
@@ -52,14 +53,14 @@ def observed_domain(name: str, tokens: Sequence[str], *, is_string: bool = False
 def add_domains(draft: Draft) -> None:
     """For a draft with no statement."""
     rules = []
-    for name in draft.layout.names:
+    for name in draft.names_without_domain():
         tokens = draft.seen(name)
         is_binary = len(max(tokens, key=len, default="")) > 3 and set("".join(tokens)) == {"0", "1"}
         is_size = any(field.is_size for field in draft.fields(name))
         are_powers = all(re.fullmatch("10*1?|[01]{1,3}", token) for token in tokens)
-        rules += observed_domain(
-            name, tokens, is_string=is_binary and not is_size and not are_powers
-        )
+        is_string = is_binary and not is_size and not are_powers
+        is_string = name in draft.layout.strings if draft.spec.root.is_json else is_string
+        rules += observed_domain(name, tokens, is_string=is_string)
     draft.guess(*rules)
 
 

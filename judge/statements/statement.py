@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
+from judge.model.functions import Function
+from judge.statements.functions.examples import read_examples
 from judge.statements.lexicon.lexicon import any_word, lexicons
 from judge.statements.markup.copied import has_copied_formulas, with_single_formulas
 from judge.statements.markup.document import Block, BlockKind, line_of
@@ -26,6 +28,7 @@ class Statement(NamedTuple):
     seconds: float | None = None
     memory_mb: float | None = None
     is_cut: bool = False  # it was too long to be read whole
+    function: Function | None = None  # if its examples are calls
 
 
 NO_STATEMENT = Statement([], [])
@@ -33,6 +36,10 @@ NO_STATEMENT = Statement([], [])
 
 def read_statement(page: str) -> Statement:
     document = read_document(page)
+    if examples := read_examples(document.blocks):
+        kept = list(_within_budget(examples.sections))
+        is_cut = kept != examples.sections or (document.is_cut and not kept[-1].blocks)
+        return Statement(kept, examples.samples, is_cut=is_cut, function=examples.function)
     sections = split_sections(document.blocks)
     is_copied = has_copied_formulas("\n".join(block.text for block in _lines(document.blocks)))
     samples = samples_in(sections, is_copied=is_copied)

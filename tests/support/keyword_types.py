@@ -28,7 +28,7 @@ PathLike = str | os.PathLike[str]
 Program = PathLike | Source
 Targets = Program | Iterable[Program]
 Pair = tuple[str | bytes, str | bytes | None]  # an input and its answer
-Record = Mapping[str, Sequence[str | bytes] | None]  # a list of inputs, and a list of outputs
+Record = Mapping[str, object] | Iterable[Mapping[str, object]]  # of a data set
 Cases = PathLike | Iterable[Pair] | Mapping[str, Pair] | Record
 """
 _TYPES = {

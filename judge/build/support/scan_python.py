@@ -146,6 +146,14 @@ def scan(source: str) -> "dict[str, bool | bytes | list[str] | None]":
         preload = leading_imports(tree)
     except RecursionError:  # a tree of objects is refused sooner than the compiler refuses code
         tree, preload = ast.parse(""), []
+    supplied = None
+    if text.rstrip().rpartition(b"\n")[2].startswith(b"judge_call("):  # a function solver
+        from _judge_names import supplied_names
+
+        supplied = supplied_names(code)
+        sources = (word.replace("=", ":").partition(":")[0] for word in supplied)
+        tree.body[:0] = [ast.Import([ast.alias(module)]) for module in sources]
+        preload = leading_imports(tree)
     files = local_files(source, tree, roots)
     modules = [path for path in files if os.path.isfile(path)]
     reads_more = any(sign in read(path) for path in [source, *modules] for sign in READS_MORE)
@@ -155,6 +163,7 @@ def scan(source: str) -> "dict[str, bool | bytes | list[str] | None]":
         "bytecode": [bytecode.cache_from_source(path) for path in modules],
         "stale_bytecode": any(map(has_stale_bytecode, modules)),
         "preload": preload,
+        "supplied": supplied,
         "reads_more": reads_more,
         "imports": None if has_more else imported_packages(tree),
         "modules": None if modules or not tree.body else imported_modules(tree),

@@ -22,7 +22,9 @@ _UBSAN = re.compile(r"^(?P<place>.+?:\d{1,9})(?::\d+)?: runtime error: (?P<what>
 _ASAN = re.compile(r"ERROR: AddressSanitizer: (?:attempting )?(?P<what>[\w-]+)")
 _ASSERTION = re.compile(r"/c\+\+/.*?(?P<type>std::\w+).*Assertion '(?P<test>.*)' failed")
 _FRAME = re.compile(r"^ +#\d+ 0x\w+ in .* (?P<file>/[^:]+):(?P<line>\d{1,9})", re.MULTILINE)
-_SYSTEM_FILE = re.compile(r"/(usr|Library|Applications)/|.*/(c\+\+|libsanitizer|compiler-rt)/")
+_SYSTEM_FILE = re.compile(
+    r"/(usr|Library|Applications)/|.*/(c\+\+|libsanitizer|compiler-rt)/|.*/judge_function\.h"
+)
 _ASAN_WORDS = {
     "heap-buffer-overflow": "an index is out of range, on the heap",
     "stack-buffer-overflow": "an index is out of range, in a local array",

@@ -28,10 +28,19 @@ from judge.spec.expressions.nodes import (
 from judge.spec.layout import Field, Role, Scope, scope_of
 from judge.spec.rules import domain
 from judge.spec.rules.base import Rule
+from judge.spec.rules.binary_tree import set_binary_tree
 from judge.spec.rules.condition import Condition, Origin
 from judge.spec.rules.phrase import Phrase
 from judge.spec.rules.registry import condition_for, rules_in
-from judge.spec.syntax.tree import AlphabetDomain, Constraint, Decimals, Line, Property, SetDomain
+from judge.spec.syntax.tree import (
+    AlphabetDomain,
+    BinaryTrees,
+    Constraint,
+    Decimals,
+    Line,
+    Property,
+    SetDomain,
+)
 
 _NEVER = less(1, 0)
 
@@ -89,6 +98,9 @@ class _Analyser:
                     case AlphabetDomain(names, letters):
                         for field in self._fields_named(names):
                             self.rules.append(domain.set_alphabet(field, letters, line.number))
+                    case BinaryTrees(names):
+                        for field in self._fields_named(names):
+                            self.rules.append(set_binary_tree(field, line.number))
                     case SetDomain(names, words):
                         self._refuse_names_among_numbers(words)
                         for field in self._fields_named(names):
@@ -212,7 +224,7 @@ class _Analyser:
             if limit.condition.origin is Origin.STATED and not limit.bound.value.fields
             if limit.always_applies
         }
-        for field in self.fields:
+        for field in () if self.root.is_json else self.fields:
             if field.role is Role.COUNT and (field, False) not in stated:
                 yield condition_for(at_most(1, field.expr), field.scope, field.line, Origin.RULE)
         for condition, assumes in self._conditionals:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from judge.spec.analysis.json_format import counts_in, in_order_of_making, notation_of
 from judge.spec.analysis.names import POSITIONS, Names
 from judge.spec.errors import SpecError, on_line
 from judge.spec.expressions.nodes import Chain, Expr, Name, Number, Or, Sign, Text, equal
@@ -14,7 +15,8 @@ _MAX_DEPTH = 8
 
 def lay_out(lines: Sequence[Line], names: Names) -> Scope:
     """Returns the root. Its counts still have names in place of fields."""
-    root, builder = Scope(), _Builder(names)
+    root, builder = Scope(notation=notation_of(lines)), _Builder(names)
+    lines = in_order_of_making(lines, root.notation) if root.is_json else lines
     blocks = [(-1, root)]  # each with the indentation of the line that opened it
     before: Line | None = None
     for line in lines:
@@ -96,6 +98,9 @@ class _Builder:
             return None
         if statement.until is End.LINE:
             raise ValueError("only a list on one line can run until EOL, as in 'a[k] until EOL'")
+        if statement.unit.startswith("list") and not scope.is_json:
+            raise ValueError("'lists' is for the arguments of a function; for text, write 'lines'")
+        self._declare_count(statement.count, scope)
         inner = self._add_scope(scope, statement.count, statement.until)
         inner.is_tests = statement.unit.startswith("test")
         scope.items += [NEWLINE] * bool(inner.sentinel)
@@ -119,7 +124,8 @@ class _Builder:
                 self._add_parts(parts, option)
         scope.items.append(NEWLINE)
 
-    def _add_parts(self, parts: Sequence[Part], scope: Scope) -> None:
+    def _add_parts(self, parts: Sequence[Part], scope: Scope, row: Scope | None = None) -> None:
+        """`row` is the scope of their line, if they lie in a list within it."""
         for part in parts:
             match part:
                 case Value(name):
@@ -130,12 +136,26 @@ class _Builder:
                     raise ValueError(
                         "a list on one line runs until EOL; for lines, see 'm lines until EOF:'"
                     )
+                case Array(is_grid=True) if not scope.is_json:
+                    raise ValueError("write a grid as 'h lines: a[w]'")
                 case Array(inner, count, until):
-                    self._add_parts(inner, self._add_scope(scope, count, until))
+                    for each in () if row else counts_in(part):
+                        self._declare_count(each, scope)
+                    self._add_parts(inner, self._add_scope(scope, count, until), row or scope)
+
+    def _declare_count(self, count: Expr, scope: Scope) -> None:
+        """JSON has no counts, so a new name there stands for the length of its list."""
+        if scope.is_json and isinstance(count, Name) and not count.places:
+            is_known = count.name in self._names
+            if not (is_known and any(own.scope in scope.path for own in self._names[count.name])):
+                field = Field(count.name, scope, self._line, Role.COUNT, low=0)
+                scope.items.append(self._names.declare(field))
 
     def _add_scope(self, parent: Scope, count: Expr, until: Until | None) -> Scope:
         if len(parent.path) > _MAX_DEPTH:
             raise ValueError(f"it is nested more than {_MAX_DEPTH} deep")
+        if until is not None and parent.is_json:
+            raise ValueError("a list in JSON needs no 'until'")
         if until is not None:
             if not isinstance(count, Name) or count.places or count.name in self._names:
                 raise ValueError(

@@ -22,11 +22,11 @@ _MISTAKES = {
 
 
 class Alphabet(Rule):
-    """A string that may have spaces takes the rest of its line, and has none at its ends."""
+    """In text, a string with spaces takes the rest of its line, and has none at its ends."""
 
     def holds(self, instance: Instance) -> bool:
         (field,), texts = self.fields, instance.columns[self.fields[0]]
-        if " " in field.alphabet and any(text != text.strip(" ") for text in texts):
+        if _is_trimmed(field) and any(text != text.strip(" ") for text in texts):
             return False
         return set("".join(texts)) <= set(field.alphabet)
 
@@ -38,7 +38,7 @@ class Alphabet(Rule):
     def repair(self, column: Column) -> None:
         alphabet = column.field.alphabet
         letters = alphabet.replace(" ", "")
-        wrong = re.compile(rf"^ | $|[^{re.escape(alphabet)}]")
+        wrong = re.compile("^ | $|" * _is_trimmed(column.field) + f"[^{re.escape(alphabet)}]")
         column.values[:] = [
             wrong.sub(lambda found: column.rng.choice(letters), text) for text in column.values
         ]
@@ -68,9 +68,10 @@ def set_alphabet(field: Field, written: str, line: int) -> Rule:
         raise ValueError(f"an alphabet has 1 to {_MAX_LETTERS:,} characters, as in [a-z]")
     items = field.scope.items
     after = items[items.index(field) + 1 :][:1]
-    if " " in field.alphabet and after != [NEWLINE] and not (field.scope.is_kind and not after):
+    if _is_trimmed(field) and after != [NEWLINE] and not (field.scope.is_kind and not after):
         raise ValueError(f"{field.name} may have spaces, so it must be the last value on its line")
-    field.length = Field(f"|{field.name}|", field.scope, field.line, Role.LENGTH, low=1)
+    field.length = Field(f"|{field.name}|", field.scope, field.line, Role.LENGTH)
+    field.length.low = 0 if field.scope.is_json else 1
     items.insert(items.index(field), field.length)
     return Alphabet(line, (field,))
 
@@ -89,6 +90,10 @@ def set_words(field: Field, words: tuple[str, ...], line: int) -> Rule:
 
 def is_integer(word: str) -> bool:
     return bool(re.fullmatch(r"-?[1-9][0-9]{0,99}|0", word))
+
+
+def _is_trimmed(field: Field) -> bool:
+    return " " in field.alphabet and not field.scope.is_json
 
 
 def _require_no_domain(field: Field) -> None:

@@ -16,7 +16,9 @@ KEYWORDS = ("if", "then", "or", "and", "not", "in", "is", "are", "has", "lines",
 FUNCTIONS = ("min", "max", "sum", "abs", "len", "gcd", "count", "distinct")
 
 _GRAMMAR = Path(__file__).with_name("grammar.lark")
-_STARTS = ["constraint_line", "domain_line", "property_line", "repetition_line", "row_line"]
+_STARTS = [
+    f"{kind}_line" for kind in ("constraint", "domain", "property", "repetition", "row", "header")
+]
 _AS_TYPED = str.maketrans(
     {"≤": "<=", "≥": ">=", "≠": "!=", "\xd7": "*", "·": "*", "⋅": "*", "\u2212": "-", "\u2013": "-"}
     | {"\xa0": " ", "\u2009": " ", "\u3000": " ", "\u200b": "", "\t": "    "}

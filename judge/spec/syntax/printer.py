@@ -31,10 +31,12 @@ from judge.spec.expressions.nodes import (
 from judge.spec.syntax.tree import (
     AlphabetDomain,
     Array,
+    BinaryTrees,
     Clause,
     Constraint,
     Decimals,
     End,
+    Header,
     Line,
     Literal,
     Part,
@@ -61,6 +63,10 @@ def print_lines(lines: Iterable[Line]) -> str:
 
 def print_statement(statement: Statement) -> str:
     match statement:
+        case Header(notation):
+            return f"{notation.value}:"
+        case BinaryTrees(names):
+            return f"{', '.join(names)} is a binary tree"
         case Row(kinds):
             return " | ".join(map(_parts, kinds))
         case Repetition(count, unit, until, row):
@@ -166,6 +172,8 @@ def _part(part: Part) -> str:
             return name
         case Literal(text):
             return text if re.fullmatch(r"-?[0-9]+", text) else _quoted(text)
+        case Array((inner,), count, is_grid=True):
+            return _part(inner).replace("[", f"[{print_expr(count)}][", 1)
         case Array((Value(name),), count, until):
             return f"{name}[{print_expr(count)}]{_until(until)}"
     return f"({_parts(part.parts)})[{print_expr(part.count)}]{_until(part.until)}"

@@ -28,11 +28,14 @@ from judge.spec.expressions.nodes import (
 from judge.spec.syntax.tree import (
     AlphabetDomain,
     Array,
+    BinaryTrees,
     Clause,
     Constraint,
     Decimals,
     End,
+    Header,
     Literal,
+    Notation,
     Part,
     Property,
     Repetition,
@@ -58,7 +61,10 @@ class ToTree(Transformer[Token, Any]):
     def row_line(self, statement: Statement, comment: str = "") -> tuple[Statement, str]:
         return statement, str(comment)
 
-    constraint_line = domain_line = property_line = repetition_line = row_line
+    constraint_line = domain_line = property_line = repetition_line = header_line = row_line
+
+    def header(self, notation: str) -> Header:
+        return Header(Notation(str(notation)))
 
     def repetition(
         self, count: Expr | None, unit: str, until: Until | None, row: Row | None
@@ -84,6 +90,12 @@ class ToTree(Transformer[Token, Any]):
 
     def array(self, name: str, count: Expr, until: Until | None) -> Array:
         return Array((Value(str(name)),), count, until)
+
+    def grid(self, name: str, *counts: Expr) -> Array:
+        array = Array((Value(str(name)),), counts[-1])
+        for count in reversed(counts[:-1]):
+            array = Array((array,), count, is_grid=True)
+        return array
 
     def group(self, *children: Any) -> Array | tuple[Part, ...]:
         *parts, count, until = children
@@ -119,6 +131,9 @@ class ToTree(Transformer[Token, Any]):
 
     def decimals(self, subjects: Subjects, verb: str, at_most: str | None, count: str) -> Decimals:
         return Decimals(subjects[0], int(count), is_padded=not at_most)
+
+    def binary_tree(self, subjects: Subjects, verb: str) -> BinaryTrees:
+        return BinaryTrees(subjects[0])
 
     def property(self, subjects: Subjects, *rest: Token | Clause) -> Property:
         words = tuple(word.lower() for word in rest if isinstance(word, str))

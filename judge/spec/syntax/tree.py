@@ -11,7 +11,20 @@ class End(Enum):
     LINE = "EOL"
 
 
+class Notation(Enum):
+    """How an input is written. The last two are JSON."""
+
+    TEXT = ""
+    ARGUMENTS = "arguments"  # of a function
+    CALLS = "calls"  # of a design problem
+
+
 Until = End | tuple[str, ...]  # or the words of a sentinel
+
+
+@dataclass(frozen=True)
+class Header:
+    notation: Notation
 
 
 @dataclass(frozen=True)
@@ -31,6 +44,7 @@ class Array:
     parts: tuple["Part", ...]
     count: Expr
     until: Until | None = None
+    is_grid: bool = False  # it was written as a[h][w]
 
 
 Part = Value | Literal | Array
@@ -73,6 +87,11 @@ class Decimals:
 
 
 @dataclass(frozen=True)
+class BinaryTrees:
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Constraint:
     test: Expr
 
@@ -96,7 +115,8 @@ class Property:
     clauses: tuple[Clause, ...]
 
 
-Statement = Row | Repetition | AlphabetDomain | SetDomain | Decimals | Constraint | Property
+Domain = AlphabetDomain | SetDomain | Decimals | BinaryTrees
+Statement = Header | Row | Repetition | Domain | Constraint | Property
 
 
 @dataclass(frozen=True)

@@ -193,6 +193,10 @@ def _special_claim(link: Chain, context: Context) -> Claim | None:
             return members_claim(
                 [n for own in symbols_in(left) for n in context.names_of(own)], members
             )
+        case Symbol(), "∈", Symbol() if context.names_of(left) and context.names_of(right):
+            return claim(
+                *(f"{own} in {context.names_of(right)[0]}" for own in context.names_of(left))
+            )
         case _, "≡", Operation("%", (rest, modulus)):
             return _plain_claim(compared(Operation("%", (left, modulus)), "=", rest), context)
         case Group("(", lefts), "!=", Group("(", rights) if len(lefts) == len(rights):

@@ -83,7 +83,7 @@ class Context:
     def may_be_a_string(self, name: str) -> bool:
         """A count is none, and nor is what the statement compares with a number."""
         is_a_number = self.draft.fields(name)[0].is_size or name in self.numbers
-        return self.is_settling and not is_a_number
+        return self.is_settling and not is_a_number and not self.draft.spec.root.is_json
 
     @property
     def are_lengths(self) -> bool:

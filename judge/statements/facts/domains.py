@@ -34,6 +34,7 @@ _CLASSES = {
     "digits": string.digits,
     "binary": "01",
     "balanced": "()",
+    "spaces": " ",
 }
 _LISTING = {"made_of", "either", "choices", *DOMAIN_KINDS}
 _MAX_DIGITS = 18  # a number with more, or with n of them, is a string
@@ -92,7 +93,7 @@ class Domains:
     def settle(self) -> None:
         draft, context = self._draft, self._context
         rules: dict[str, Sentence | None] = {}
-        for name in (name for name in draft.layout.names if name not in self._counts):
+        for name in (name for name in draft.names_without_domain() if name not in self._counts):
             seen = draft.seen(name)
             if name in context.strings:
                 stated = next(self._stated_domains(name, seen), None)
@@ -108,7 +109,7 @@ class Domains:
         context.strings.intersection_update(
             own.name for own in draft.spec.fields if not own.is_number
         )
-        for name, length in draft.layout.strings.items():
+        for name, length in (pair for pair in draft.layout.strings.items() if pair[1]):
             draft.add(f"|{name}| = {length}")
         is_told = any(own.has_phrase("no_leading_zeros") for own in self._mentioned)
         for field in draft.spec.fields:
@@ -266,7 +267,7 @@ def _is_of_letters(phrase: Phrase, context: Context) -> bool:
 
 def _domain(name: str, texts: list[str], seen: list[str]) -> str | None:
     """If the samples have no other."""
-    words = [text for text in dict.fromkeys(texts) if text.strip()]
+    words = [text for text in dict.fromkeys(texts) if text.strip() or " " in "".join(seen)]
     # A lone word such as "ACGT" lists letters.
     is_spelt = len(words) == 1 and not set(seen) <= set(words)
     letters = set(words[0]) if is_spelt else {word for word in words if len(word) == 1}

@@ -131,6 +131,10 @@ def lex(spans: Iterable[Span]) -> list[Lexeme]:
     lexemes: list[Lexeme] = []
     is_spaced = False
     for kind, text in _pieces(spans):
+        if kind is SpanKind.NAME:
+            lexemes.append(Lexeme(Kind.NAME, text, is_spaced))
+            is_spaced = False
+            continue
         for found in _LEXEME.finditer(text):
             if _SPACE.fullmatch(found[0]):
                 is_spaced = True
@@ -158,7 +162,9 @@ def _pieces(spans: Iterable[Span]) -> Iterator[Span]:
             written = written[:-1] if at + 1 < len(own) and written[-1:] in _QUOTES else written
         text = _SUPERSCRIPTS.sub(r"^{\g<0>}", _SUBSCRIPTS.sub(r"_{\g<0>}", written))
         text = re.sub(r"[\x02\x03]", "", unicodedata.normalize("NFKC", text))
-        if kind is SpanKind.CODE:
+        if kind is SpanKind.NAME:
+            yield Span(kind, written)
+        elif kind is SpanKind.CODE:
             yield from _code(text)
         elif kind is SpanKind.TEXT:
             for place, part in enumerate(_QUOTED.split(text)):

@@ -27,13 +27,19 @@ from judge.statements.formulas.tree import (
 from judge.storage.grammars import load_parser
 
 _MAX_LEXEMES = 150
+_SPELT_OUT = re.compile(r"[\d._]")  # as nums1.length
 
 
 def parse_formula(lexemes: Sequence[Lexeme]) -> Node:
     if len(lexemes) > _MAX_LEXEMES:
         return Unparsed()
-    words = (f"`{quote(own.text)}`" if own.kind is Kind.LITERAL else own.text for own in lexemes)
-    return _parsed(" ".join(words))
+    return _parsed(" ".join(map(_word, lexemes)))
+
+
+def _word(lexeme: Lexeme) -> str:
+    if lexeme.kind is Kind.NAME and _SPELT_OUT.search(lexeme.text):
+        return f"@{quote(lexeme.text)}"
+    return f"`{quote(lexeme.text)}`" if lexeme.kind is Kind.LITERAL else lexeme.text
 
 
 @lru_cache(maxsize=4096)
@@ -65,7 +71,7 @@ class _ToTree(lark.Transformer[Any, Node]):
         return scale if digits == "1" else Operation("*", (Number(digits), scale))
 
     def symbol(self, token: str) -> Node:
-        return Symbol(str(token))
+        return Symbol(unquote(token.removeprefix("@")))
 
     def literal(self, token: str) -> Node:
         return Literal(unquote(token[1:-1]))

@@ -9,7 +9,12 @@ from typing import Any
 
 _FOLDER = Path(__file__).parent
 _COMMON = "common"
-_UNBOUNDED = ("article", "time_limit", "memory_limit")  # more letters may follow these
+_UNBOUNDED = (
+    "article",
+    "time_limit",
+    "memory_limit",
+    "before_a_name",
+)  # more letters may follow these
 _REFERENCE = re.compile(r"<(?:(\w+):)?(\w+)>")
 
 Patterns = dict[str, list[re.Pattern[str]]]

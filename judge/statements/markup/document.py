@@ -13,6 +13,7 @@ class SpanKind(Enum):
     TEXT = auto()
     MATH = auto()  # in TeX
     CODE = auto()
+    NAME = auto()  # of a formula, whatever signs it has, as nums.length
 
 
 class Span(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from judge.checking.answers import Answer
 from judge.model.checking import Checking, Comparison, FixedPart, Mode, Setting
+from judge.statements.functions.output import read_answer_rules
 from judge.statements.output.fixed_part import Samples, fixed_part_of, optimum_of, sample_answers
 from judge.statements.output.tolerance import tolerance_of
 from judge.statements.sections import Role
@@ -16,6 +17,8 @@ _LETTER = re.compile(rb"[A-Za-z\x80-\xff]")
 
 def read_output_rules(statement: Statement, cases: Samples) -> Checking:
     """`cases` stand in for the samples, if the statement has none."""
+    if statement.function:
+        return read_answer_rules(statement)
     sentences = [sentence for sentence in sentences_of(statement) if not sentence.is_drawn]
     samples = [(given, answer) for given, answer in statement.samples if answer] or cases
     rules = [sentence for sentence in sentences if sentence.role is not Role.INPUT]

@@ -34,13 +34,14 @@ _log = logging.getLogger(__name__)
 
 def sources_of(role: str, path: Path, plan: Plan) -> Sources:
     """A reference is often a solver's twin, so it gets its flags. Others get only its headers."""
-    options = BuildOptions(prefers_cpp23=plan.problem.package is not None)
+    options = BuildOptions(prefers_cpp23=bool(plan.problem.package or plan.function.is_expected))
     if role in ("solver", "reference"):
         options = options._replace(
             language=plan.languages.get(path, "") if role == "solver" else "",
             flags=plan.flags,
             flagged_languages=plan.flagged_languages,
             named_files=plan.named_files._replace(allows_streams=role == "reference"),
+            function=None if plan.problem.package else plan.function,
         )
     else:
         options = options._replace(

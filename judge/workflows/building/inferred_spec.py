@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
+from judge.build.compiling import CompileError
+from judge.build.functions.adapter import with_entry
+from judge.build.toolchain import MissingToolchain
 from judge.model.errors import NotApplicable
+from judge.model.functions import Function
 from judge.model.limits import MB
 from judge.model.options import options_of
 from judge.model.plan import Plan
@@ -16,8 +20,9 @@ from judge.spec.loading import read_spec
 from judge.spec.model import Spec
 from judge.storage.blobs import size_of
 from judge.storage.text import read_clean
-from judge.workflows.building.helpers import build_helper
+from judge.workflows.building.helpers import build_helper, sources_of
 from judge.workflows.context import Context
+from judge.workflows.planning.compilers import language_of
 from judge.workflows.planning.statement import statement_of
 
 _MAX_SAMPLES, _MAX_SAMPLE_BYTES = 200, 4 * MB
@@ -39,7 +44,10 @@ def inferred_spec(plan: Plan, context: Context, more_samples: Sequence[bytes] = 
     try:
         is_plausible = partial(_suits_reference, plan, context)
         with_sources = context.options.sources
-        return inference.infer_spec(statement, samples, is_plausible, with_sources=with_sources)
+        function = _with_signature(plan, context) if plan.function.is_expected else None
+        return inference.infer_spec(
+            statement, samples, is_plausible, with_sources=with_sources, function=function
+        )
     except inference.NotInferred as error:
         takes_generator = "gen" in options_of(context.options.command)
         own = (
@@ -47,7 +55,25 @@ def inferred_spec(plan: Plan, context: Context, more_samples: Sequence[bytes] = 
         )
         remedy = f"{own} in inputs.py, or fill in this skeleton and give it as --spec FILE:"
         cause = f"no generator, and the input cannot be inferred: {error}."
-        raise NotApplicable(f"{cause}\n{remedy}\n{inference.SKELETON}") from None
+        skeleton = inference.FUNCTION_SKELETON if plan.function.is_expected else inference.SKELETON
+        raise NotApplicable(f"{cause}\n{remedy}\n{skeleton}") from None
+
+
+def _with_signature(plan: Plan, context: Context) -> Function:
+    """That of the reference or of a solver, whichever has more types."""
+    functions = []
+    for path in filter(None, [plan.reference, *(solver.path for solver in plan.solvers[:5])]):
+        with suppress(CompileError, MissingToolchain):
+            if language := language_of(path, plan, context.builder.languages):
+                functions.append(
+                    with_entry(sources_of("solver", path, plan), language).options.function
+                )
+
+    def count_types(function: Function) -> int:
+        signatures = function.entry.functions if function.entry else ()
+        return sum(1 + 2 * bool(each.type.base) for own in signatures for each in own.parameters)
+
+    return max(filter(None, functions), key=count_types, default=plan.function)
 
 
 def _suits_reference(plan: Plan, context: Context, spec: Spec) -> bool:

@@ -19,7 +19,7 @@ def with_language(plans: Sequence[Plan], name: str, languages: Languages) -> lis
     except JudgeError as error:
         raise JudgeError(f"--language: {error}") from None
     own = {
-        solver.path: _language_of(solver.path, plan, languages)
+        solver.path: language_of(solver.path, plan, languages)
         for plan in plans
         for solver in plan.solvers
         if not solver.defect
@@ -43,7 +43,7 @@ def with_flags(plans: Sequence[Plan], options: Options, languages: Languages) ->
     except ValueError as error:
         raise JudgeError(f"--flags: {str(error).lower()}") from None
     rows = {
-        _language_of(path, plan, languages)
+        language_of(path, plan, languages)
         for plan in plans
         for path in (*(solver.path for solver in plan.solvers), *plan.helpers)
     }
@@ -61,7 +61,7 @@ def _taking_flags(rows: set[Language] | set[Language | None]) -> tuple[str, ...]
     return tuple(sorted(row.id for row in rows if row and "{flags}" in (*row.compile, *row.run)))
 
 
-def _language_of(path: Path, plan: Plan, languages: Languages) -> Language | None:
+def language_of(path: Path, plan: Plan, languages: Languages) -> Language | None:
     bundle = plan.bundles.get(path)
     name = plan.languages.get(path) or (bundle and bundle.language)
     return languages[name] if name and name in languages.ids else languages.of(path)

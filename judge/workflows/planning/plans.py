@@ -10,18 +10,19 @@ from judge.build.sources import text_of
 from judge.checking.function import is_function
 from judge.formats.case_files import find_cases
 from judge.formats.misnamed import PROBLEM_SETTINGS, misnamed_files
-from judge.formats.registry import is_cph, is_package, read_problem
+from judge.formats.registry import is_cph, is_package, is_record, read_problem
 from judge.formats.solver_files import FoundSolvers, find_solvers, isolated_bundles
 from judge.formats.subtasks import with_objective
 from judge.formats.workspace import CONFIG_NAME, ProblemSource, find_config, package_of
-from judge.model.checking import CHECK_FILE
+from judge.model.checking import CHECK_FILE, Comparison
 from judge.model.errors import JudgeError
 from judge.model.options import Options
 from judge.model.plan import Diagnostics, Plan
-from judge.model.problem import Bundle, Groups, Problem, Solver, cases_in, grouped
+from judge.model.problem import Bundle, Problem, Solver, cases_in, grouped
 from judge.model.scoring import Objective
 from judge.storage.files import FileError, display_path, is_unpacked
 from judge.workflows.planning.compilers import with_flags, with_language
+from judge.workflows.planning.functions import with_function
 from judge.workflows.planning.overrides import apply_options
 from judge.workflows.planning.selection import select_cases, select_solvers, with_expected_score
 from judge.workflows.planning.statement import with_statement
@@ -61,6 +62,7 @@ def make_plans(options: Options, languages: Languages) -> Planned:
     ready = [plan._replace(seconds=seconds) for plan, _ in planned]
     if options.language:
         ready = with_language(ready, options.language, languages)
+    ready = [with_function(plan, options, languages) for plan in ready]
     if options.flags:
         ready = with_flags(ready, options, languages)
         if ready[0].flags and not ready[0].flagged_languages:
@@ -96,9 +98,13 @@ def _plan(
         problem = _read(source, languages, Diagnostics() if is_unused else diagnostics, stems)
     if options.objective:
         problem = with_objective(problem, Objective(options.objective))
-    groups, scoring = problem.groups, problem.scoring
+    groups, scoring, checking = problem.groups, problem.scoring, problem.checking
+    function = problem.function
     if has_other_cases:
-        groups = _other_cases(problem, options, languages, stems, diagnostics)
+        other = _other_cases(problem, options, languages, stems, diagnostics)
+        groups, function = other.groups, other.function if other.function.is_expected else function
+        if checking.comparison == Comparison():
+            checking = checking._replace(comparison=other.checking.comparison)
         objective = scoring and scoring.is_heuristic and scoring.objective
         scoring = (
             with_objective(problem._replace(groups=groups), objective).scoring
@@ -128,7 +134,8 @@ def _plan(
         programs=found.bundles,
         has_all_cases=not (has_other_cases and source),
         limits=problem.limits,
-        checking=problem.checking,
+        checking=checking,
+        function=function,
         scoring=scoring,
         reference=problem.reference,
         bundles={**bundles, **problem.bundles, **options.bundles},
@@ -185,18 +192,20 @@ def _other_cases(
     languages: Languages,
     stems: list[str],
     diagnostics: Diagnostics,
-) -> Groups:
-    cases, prefix = options.inline_cases or (), ""
-    if (folder := options.cases_path) and is_cph(folder):
-        cases = tuple(cases_in(read_problem(folder, languages, diagnostics, stems).groups))
+) -> Problem:
+    """With the rules that a record has for them."""
+    other, prefix = options.inline_cases or Problem(""), ""
+    if (folder := options.cases_path) and (is_cph(folder) or is_record(folder)):
+        other = read_problem(folder, languages, diagnostics, stems)
     elif folder:
         found = find_cases(folder, stems)
         diagnostics.warn(*found.warnings)
-        cases = tuple(found.cases)
+        other = other._replace(groups=grouped(found.cases))
         if problem.package:  # apart from the package's own
             prefix = f"{(folder if folder.is_dir() else folder.parent).name}/"
-    settings = problem.settings
-    return grouped(case._replace(name=prefix + case.name, settings=settings) for case in cases)
+    settings, cases = problem.settings, cases_in(other.groups)
+    renamed = (case._replace(name=prefix + case.name, settings=settings) for case in cases)
+    return other._replace(groups=grouped(renamed))
 
 
 def _solvers(

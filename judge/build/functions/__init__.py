@@ -1,0 +1,1 @@
+"""The adapter that turns a function solver into a program that reads stdin and writes stdout."""

@@ -1,0 +1,1 @@
+"""Statements of function problems, as LeetCode writes them."""
