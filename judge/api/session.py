@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
 from judge.api import keyword_types as kw
+from judge.api.cancellation import Cancellation
 from judge.api.context import JobSlots, open_context
 from judge.api.dispatch import execute_plans
 from judge.api.keywords import options_from
 from judge.commands.registry import COMMANDS
-from judge.executors.threads import ThreadExecutor, available_cores
+from judge.executors.threads import available_cores
 from judge.model.errors import JudgeError, describe_error
 from judge.model.events import Event, Finished, Started
 from judge.model.options import Options
@@ -25,11 +26,13 @@ from judge.workflows.last_failures import remember_failures
 from judge.workflows.planning.archives import with_archives_unpacked
 from judge.workflows.planning.plans import load_languages, make_plans
 
-if TYPE_CHECKING:  # the command line has no use for it
+if TYPE_CHECKING:  # the command line has no use for these
+    from concurrent.futures import ThreadPoolExecutor
+
     from judge.api.results import Report
 
 _TRIM_EVERY_SECONDS = 60
-_IDLE_WORKERS_PER_JOB = 8
+_IDLE_WORKERS_PER_JOB, _AWAITED_CALLS_PER_JOB = 8, 4
 
 
 class Session:
@@ -45,7 +48,8 @@ class Session:
         self._slots = JobSlots(jobs or available_cores())
         self._memo = Memo()
         self._pool = WorkerPool(_IDLE_WORKERS_PER_JOB * self._slots.count)
-        self._running: set[ThreadExecutor] = set()
+        self._running: set[Cancellation] = set()
+        self._threads: ThreadPoolExecutor | None = None  # for the calls that are awaited
         self._is_closed = False
         self._untrimmed: Cache | None = None
         self._trimmed_at = time.monotonic()
@@ -92,10 +96,26 @@ class Session:
         """One legal input, as `judge gen` prints it."""
         return self._text("gen", target, keywords)
 
+    async def run_async(self, *targets: kw.Targets, **keywords: Unpack[kw.RunKeywords]) -> "Report":
+        """As `run`. Cancelling it stops its programs at once, and no others."""
+        return await self._awaited("run", targets, keywords)
+
+    async def fuzz_async(
+        self, *targets: kw.Targets, **keywords: Unpack[kw.FuzzKeywords]
+    ) -> "Report":
+        """As `fuzz`. Cancelling it stops its programs at once, and no others."""
+        return await self._awaited("fuzz", targets, keywords)
+
+    async def explain_async(
+        self, *targets: kw.Targets, **keywords: Unpack[kw.ExplainKeywords]
+    ) -> "Report":
+        """As `explain`. Cancelling it stops its programs at once, and no others."""
+        return await self._awaited("explain", targets, keywords)
+
     def interrupt(self) -> None:
         """Make the calls that are under way return what they have. Safe in a signal handler."""
-        for executor in self._running.copy():
-            executor.interrupt()
+        for call in self._running.copy():
+            call.cancel()
 
     def close(self) -> None:
         """Interrupt the calls that are under way, and refuse further ones."""
@@ -105,7 +125,9 @@ class Session:
             self._pool.close()
         self._trim_cache()
 
-    def events(self, options: Options) -> Generator[Event, None, None]:
+    def events(
+        self, options: Options, call: Cancellation | None = None
+    ) -> Generator[Event, None, None]:
         """Serve one request. This is internal: the command line and the plugin use it."""
         if self._is_closed:
             raise JudgeError("this session is closed")
@@ -113,12 +135,14 @@ class Session:
             options = options._replace(seed=random.SystemRandom().randrange(10_000))
         with with_archives_unpacked(options) as unpacked:
             try:
-                yield from self._serve(options, unpacked)
+                yield from self._serve(options, unpacked, call or Cancellation())
             finally:
                 if self._is_closed and not self._running:
                     self._pool.close()
 
-    def _serve(self, options: Options, unpacked: Options) -> Generator[Event, None, None]:
+    def _serve(
+        self, options: Options, unpacked: Options, call: Cancellation
+    ) -> Generator[Event, None, None]:
         languages = load_languages(options)
         planned = make_plans(unpacked, languages)
         if options.cluster is not None and not options.command.takes_cluster:
@@ -127,10 +151,11 @@ class Session:
             raise JudgeError(f"--cluster is for {names}; {options.command.name} needs one machine")
         files = report_files(options.reports)
         with open_context(unpacked, languages, self._slots, self._memo, self._pool) as context:
-            self._running.add(context.local)
+            call.attach(context.local)
+            self._running.add(call)
             try:
                 if self._is_closed:  # since the check above
-                    context.local.interrupt()
+                    call.cancel()
                 yield Started(tuple(plan for plan, _ in planned))
                 results = []
                 for event in execute_plans(planned, context):
@@ -145,7 +170,7 @@ class Session:
                 for file in files:
                     file.write(finished)
             finally:
-                self._running.discard(context.local)
+                self._running.discard(call)
                 if context.cache.has_grown:
                     self._untrimmed = context.cache
                 if time.monotonic() > self._trimmed_at + _TRIM_EVERY_SECONDS:
@@ -170,14 +195,33 @@ class Session:
             raise JudgeError(describe_error(error)) from error
         return text.decode(errors="replace")
 
-    def _report(
+    async def _awaited(
         self, command: str, targets: tuple[kw.Targets, ...], keywords: Mapping[str, object]
+    ) -> "Report":
+        import asyncio
+        from concurrent.futures import ThreadPoolExecutor
+
+        call, count = Cancellation(), _AWAITED_CALLS_PER_JOB * self._slots.count
+        self._threads = self._threads or ThreadPoolExecutor(count)
+        report = self._threads.submit(self._report, command, targets, keywords, call)
+        try:
+            return await asyncio.wrap_future(report)
+        except asyncio.CancelledError:
+            call.cancel()
+            raise
+
+    def _report(
+        self,
+        command: str,
+        targets: tuple[kw.Targets, ...],
+        keywords: Mapping[str, object],
+        call: Cancellation | None = None,
     ) -> "Report":
         from judge.api.results import Report
 
         try:
             options = options_from(COMMANDS[command], targets, keywords, self._defaults)
-            with closing(self.events(options)) as events:
+            with closing(self.events(options, call)) as events:
                 (finished,) = [event for event in events if isinstance(event, Finished)]
         except OSError as error:
             raise JudgeError(describe_error(error)) from error

@@ -115,7 +115,8 @@ def _line_lengths(text: str) -> list[int]:
 @lru_cache(maxsize=8)
 def _read_items(root: Scope) -> list[Field | Scope]:
     """Those that a spec has whatever its rules are."""
-    return [item for item in root.walk() if isinstance(item, Scope) or item.role is not Role.LENGTH]
+    items = (own for own in root.walk() if isinstance(own, Scope) or own.role is not Role.LENGTH)
+    return sorted(items, key=lambda item: item.line)  # rules decide which argument is made first
 
 
 class _RowFormat(NamedTuple):

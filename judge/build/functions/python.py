@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tree_sitter import Node
 
+from judge.build.drivers import SUPPORT
 from judge.build.functions.entry import Class, Method, Outline
 from judge.build.functions.syntax import (
     code_of,
@@ -19,12 +20,19 @@ from judge.build.functions.syntax import (
 )
 from judge.model.functions import Base, Entry, Function, Parameter, Signature, Type
 from judge.model.problem import Blob
+from judge.runtime.program import Program
 
 _DEFINITIONS = "class_definition", "function_definition"
 _READS = re.compile(r"(?<![.\w])input \(|\bstdin\b|\bopen \( 0|\bos\.read\b")
 _MAIN = re.compile(r"\bSolution( \(|\.)|\b(print|input|open) \(|\bstd(in|out)\b")
 _GUARD = re.compile(rb"""(?m)^(if\s*\(?\s*)__name__(?=\s*==\s*['"]__main__['"])""")
 _PLAIN_TYPES = {*dir(typing), "dict", "set", "tuple", "object", "any"}
+_IN_PLACE = """\
+__import__("sys").path.insert(0, {support!r})
+__import__("_judge_function").supply({names!r})
+__name__ = "solver"
+exec(compile(open({source!r}, "rb").read(), {source!r}, "exec"))
+{call}"""
 # How the site names a node, for a source that has no types.
 _NODE_NAMES = {
     Base.TREE: (r"\.(left|right)\b", r"(sub)?root\d?|tree\d?|t\d|p|q"),
@@ -53,10 +61,18 @@ def adapted(
     source: bytes, name: str, path: Path, entry: Entry, function: Function
 ) -> dict[str, Blob]:
     """As on the site, a block under `if __name__ == "__main__"` does not run."""
-    return {name: _GUARD.sub(rb'\1"solver"', source) + call_line(entry, function).encode()}
+    return {name: _GUARD.sub(rb'\1"solver"', source) + _call_line(entry, function).encode()}
 
 
-def call_line(entry: Entry, function: Function) -> str:
+def script_in_place(source: Path, program: Program, entry: Entry, function: Function) -> bytes:
+    """A script that runs the user's own file and no copy, so that a debugger's breakpoints hold."""
+    names = program.command[-2]
+    return _IN_PLACE.format(
+        support=str(SUPPORT), names=names, source=str(source), call=_call_line(entry, function)
+    ).encode()
+
+
+def _call_line(entry: Entry, function: Function) -> str:
     signatures = {each.name: _described(each) for each in entry.functions}
     if entry.constructor:
         signatures["__init__"] = _described(entry.constructor)

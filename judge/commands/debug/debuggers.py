@@ -15,6 +15,7 @@ class Target(NamedTuple):
     command: tuple[str, ...]  # a binary alone, or a Python with a script last
     input: Path
     arguments: tuple[str, ...]
+    start: str = ""  # FILE:LINE of a function solver, where there is no main program to stop in
 
     @property
     def shell_arguments(self) -> str:
@@ -23,11 +24,15 @@ class Target(NamedTuple):
 
 def native_debugger(target: Target) -> tuple[str, ...]:
     if gdb := shutil.which("gdb"):
-        return gdb, "-q", "-ex", f"start {target.shell_arguments}", *target.command
+        steps = [f"start {target.shell_arguments}"]
+        if target.start:
+            file, _, line = target.start.rpartition(":")
+            steps = [f"tbreak '{file}':{line}", f"run {target.shell_arguments}"]
+        return gdb, "-q", *(word for step in steps for word in ("-ex", step)), *target.command
     if lldb := shutil.which("lldb"):
         launch = shlex.join(["process", "launch", "-i", str(target.input), "--", *target.arguments])
-        steps = "-o", "breakpoint set -n main", "-o", launch.removesuffix(" --")
-        return lldb, *steps, *target.command
+        stop = f"b {shlex.quote(target.start)}" if target.start else "breakpoint set -n main"
+        return lldb, "-o", stop, "-o", launch.removesuffix(" --"), *target.command
     raise NotApplicable(
         "no debugger was found; install gdb (apt install gdb) or lldb (xcode-select --install)"
     )
@@ -35,7 +40,8 @@ def native_debugger(target: Target) -> tuple[str, ...]:
 
 def pdb(target: Target) -> tuple[str, ...]:
     *python, script = target.command
-    return *python, str(SUPPORT / "pdb_host.py"), str(target.input), script, *target.arguments
+    host = str(SUPPORT / "pdb_host.py"), str(target.input), target.start
+    return *python, *host, script, *target.arguments
 
 
 def launch_entry(target: Target) -> bytes:

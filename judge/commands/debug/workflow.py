@@ -2,9 +2,11 @@
 
 import shutil
 from collections.abc import Generator
+from pathlib import Path
 
 from judge.build.builder import Build, is_c_family
 from judge.build.compiling import CompileError
+from judge.build.functions.python import script_in_place
 from judge.commands.debug.debuggers import Target, launch_entry, native_debugger, pdb
 from judge.commands.debug.result import Debugger
 from judge.grading.oracle import BuiltSolver
@@ -35,8 +37,18 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     build = context.builder.builds[outcome.program.fingerprint]
     program = _for_a_debugger(build, outcome, context)
     case, origin = yield from _case(plan, outcome, context)
+    function, start = build.sources.options.function, ""
+    script = outcome.solver.path
+    if function and function.entry:
+        start = f"{script}:{(function.entry.constructor or function.entry.functions[0]).line}"
+        if not program.binary:
+            text = script_in_place(script, program, function.entry, function)
+            script = context.cache.export(text, ".py") or write_chunks(
+                context.scratch / "main.py", [text]
+            )
+            program = program._replace(command=(program.command[0], str(script)))
     if context.options.vscode:
-        target = _lasting_target(outcome, program, case, context)
+        target = _lasting_target(outcome, program, script, case, context)._replace(start=start)
         return ProblemResult(plan, (), outcome=launch_entry(target))
     given, folder = (
         write_chunks(context.scratch / "input", chunks(case.input)),
@@ -46,7 +58,7 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         shutil.copytree(files, folder, dirs_exist_ok=True)
     if name := plan.named_files.input:
         shutil.copy(given, folder / name)
-    target = Target(outcome.solver.name, program.command, given, case.settings.arguments)
+    target = Target(outcome.solver.name, program.command, given, case.settings.arguments, start)
     command = native_debugger(target) if program.binary else pdb(target)
     introduction = f"{outcome.solver.name} reads {origin}.\n{_USAGE}"
     stack_bytes = outcome.setup.limits.memory_kib * 1024
@@ -93,7 +105,9 @@ def _case(
     raise NotApplicable(f"no input is known that {solver.solver.name} fails; {remedy}")
 
 
-def _lasting_target(solver: BuiltSolver, program: Program, case: Case, context: Context) -> Target:
+def _lasting_target(
+    solver: BuiltSolver, program: Program, script: Path, case: Case, context: Context
+) -> Target:
     """With files that outlast this command."""
     given = context.cache.export(case.input, ".in")
     binary = program.binary and context.cache.export(program.binary, ".bin")
@@ -101,5 +115,5 @@ def _lasting_target(solver: BuiltSolver, program: Program, case: Case, context: 
         raise NotApplicable(f"the cache cannot be written: {context.cache.folder}")
     if binary:
         binary.chmod(0o755)
-    command = (str(binary),) if binary else (program.command[0], str(solver.solver.path))
+    command = (str(binary),) if binary else (program.command[0], str(script))
     return Target(solver.solver.name, command, given, case.settings.arguments)

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from judge.spec.errors import SpecError
-from judge.spec.expressions.nodes import Expr, Name
+from judge.spec.expressions.nodes import Chain, Expr, Name, Sign
 from judge.spec.syntax.tree import (
     Array,
+    Constraint,
     Header,
     Line,
     Literal,
@@ -29,7 +30,7 @@ def notation_of(lines: Sequence[Line]) -> Notation:
 
 
 def in_order_of_making(lines: Sequence[Line], notation: Notation) -> list[Line]:
-    """The format lines, with the arguments that count a list first. Raises SpecError."""
+    """The format lines, with the arguments that count or bound a list first. Raises SpecError."""
     own = [
         replace(line, indent=0) for line in lines if isinstance(line.statement, Row | Repetition)
     ]
@@ -48,8 +49,35 @@ def in_order_of_making(lines: Sequence[Line], notation: Notation) -> list[Line]:
         return own
     counts = (count for line in own for count in _counts_of(line))
     counters = {part.name for count in counts for part in count.walk() if isinstance(part, Name)}
-    counting = [Row(((Value(name),),)) for name in counters]
+    counting = [Row(((Value(name),),)) for name in counters | set(_limits_of_items(lines))]
     return sorted(own, key=lambda line: line.statement not in counting)
+
+
+def _limits_of_items(lines: Sequence[Line]) -> Iterator[str]:
+    """As n is, in `0 <= u < n`."""
+    rows = [line.statement for line in lines if isinstance(line.statement, Row | Repetition)]
+    items = {name for row in rows for name in _items_of(row)}
+    for line in lines:
+        match line.statement:
+            case Constraint(Chain(terms, (Sign.LESS | Sign.AT_MOST, *_))):
+                names = [
+                    {own.name for each in term for own in each.walk() if isinstance(own, Name)}
+                    for term in terms
+                ]
+                yield from names[-1] if any(own & items for own in names[:-1]) else ()
+
+
+def _items_of(row: Row | Repetition | Part, is_listed: bool = False) -> Iterator[str]:
+    match row:
+        case Value(name) if is_listed:
+            yield name
+        case Repetition(row=Row(kinds)) | Row(kinds):
+            parts = (part for own in kinds for part in own)
+            yield from (
+                name for part in parts for name in _items_of(part, isinstance(row, Repetition))
+            )
+        case Array(inner):
+            yield from (name for part in inner for name in _items_of(part, True))
 
 
 def counts_in(part: Part) -> Iterator[Expr]:

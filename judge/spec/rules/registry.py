@@ -16,6 +16,7 @@ from judge.spec.rules import (
     permutation,
     points,
     prime,
+    spacing,
     subset,
 )
 from judge.spec.rules.alternatives import Alternatives
@@ -39,6 +40,7 @@ _PHRASES = (
     order,
     prime,
     brackets,
+    spacing,
     parents,
     graph,
     degree,

@@ -1,7 +1,7 @@
 """What words say of strings: how often a letter comes, and where it stands."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 from judge.spec.layout import Field
 from judge.statements.facts.context import UNREADABLE, Claim, Context, claim
@@ -27,6 +27,12 @@ def _strings(context: Context) -> list[Field]:
 
 
 def _counts(letters: list[str], limit: str | None, context: Context) -> Iterator[Claim]:
+    lists = [own for own in context.fields if own.is_number and own.name in context.lists]
+    if limit and lists and all(letter.lstrip("-").isdigit() for letter in letters):
+        for field, letter in product(lists, letters):
+            each = f"count({field.name} = {letter})"
+            yield claim(f"sum({each}) {limit}" if field.scope.lists[1:] else f"{each} {limit}")
+        return
     if not limit or not _strings(context) or any(len(letter) > 1 for letter in letters):
         yield UNREADABLE
         return

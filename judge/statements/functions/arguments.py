@@ -96,6 +96,8 @@ def _arguments(
 def _argument(name: str, declared: Type, values: list[Any], text: str) -> Argument:
     depth = 0
     while any(isinstance(value, list) for value in _at(values, depth)):
+        if not all(isinstance(value, list) for value in _at(values, depth)):
+            raise Unreadable
         depth += 1
     leaves = _at(values, depth)
     is_node = declared.base in (Base.TREE, Base.LINKED_LIST)

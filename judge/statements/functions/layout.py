@@ -8,7 +8,7 @@ from judge.model.functions import Base
 from judge.statements.format.layout import Declaration, Layout
 from judge.statements.formulas.tree import Number, Symbol
 from judge.statements.functions.arguments import Argument, Call
-from judge.statements.functions.lengths import Lengths
+from judge.statements.functions.lengths import Lengths, pattern_of
 from judge.statements.functions.text import CALL_COUNT, NAME
 from judge.statements.lexicon.lexicon import any_word
 
@@ -64,11 +64,11 @@ class ArgumentLayout:
 
     def _part(self, argument: Argument, depth: int) -> str:
         """`depth` is that of its line."""
-        if argument.depth == 2 and self._is_design:
-            count = self._count(argument, 0, depth)
-            if columns := self._columns(argument, count, depth):
-                return f"({' '.join(columns)})[{count}]"
-        counts = [self._count(argument, level, depth) for level in range(argument.depth)]
+        counts = [self._count(argument, 0, depth)] if argument.depth else []
+        is_a_table = argument.depth == 2 and self._is_design
+        if is_a_table and (columns := self._columns(argument, counts[0], depth)):
+            return f"({' '.join(columns)})[{counts[0]}]"
+        counts += [self._count(argument, level, depth) for level in range(1, argument.depth)]
         return self._field(argument, depth) + "".join(f"[{count}]" for count in counts)
 
     def _field(self, argument: Argument, depth: int) -> str:
@@ -137,7 +137,7 @@ class ArgumentLayout:
         return bool(argument and length.endswith(".length") and length.count("[") < argument.depth)
 
     def _is_mentioned(self, length: str) -> bool:
-        return bool(re.search(re.escape(length).replace(r"\[i\]", r"\[\w\]"), self._text))
+        return bool(re.search(pattern_of(length), self._text))
 
     def _is_rectangular(self, argument: Argument) -> bool:
         length = _length_of(argument, 1)
@@ -191,13 +191,16 @@ class ArgumentLayout:
     def _column_names(self, name: str) -> list[str]:
         """As in `edges[i] = [u_i, v_i]`."""
         row = rf"\b{re.escape(name)}\[\w\]`? ?==? ?`?[\[(]({_COLUMN}(?:, ?{_COLUMN})+)[\])]"
-        if not (found := re.search(row, self._text.replace(",}", "},"))):
+        if not (found := re.search(row, re.sub(r"(, ?)\}", r"}\1", self._text))):
             return []
         names = [re.sub(r"_\{?[a-z]\}?$", "", own) for own in re.findall(_COLUMN, found[1])]
         if "_" not in found[1] and all(own[1:] and own[-1] in "ij" for own in names):
             names = [own[:-1] for own in names]
             self.has_flat_subscripts.update(names)
-        is_clash = len(set(names)) < len(names) or any(own in self.arguments for own in names)
+        known = {own for columns in self.columns.values() for own in columns}
+        is_clash = len(set(names)) < len(names) or any(
+            own in self.arguments and own not in known for own in names
+        )
         return [] if is_clash else names
 
 

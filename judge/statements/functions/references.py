@@ -16,6 +16,8 @@ _PIECE = re.compile(
     rf"|(?<![\w.])(?P<name>{NAME})(?P<indexes>(?:{INDEX})*)(?P<length>\.length\b)?"
 )
 _FUNCTIONS = {"min": "min", "max": "max", "gcd": "gcd", "sum": "∑", "abs": "abs", "len": "len"}
+_ROW = re.compile(r"(?<![\w\]])\[((?:[^\[\],]|\[\w\])+(?:,(?:[^\[\],]|\[\w\])+)+)\]")
+_ROUNDED = re.compile(r"(?:floor\(|\((?=[^()]*//))([^()/]+?) ?//? ?(\d+)\)")
 _FLAT_SUBSCRIPT = re.compile(r"[-+]1\b")
 
 
@@ -39,11 +41,20 @@ class References:
             and chain[0].partition("[")[0] in self._layout.columns
         ):
             return ""
+        if len(chain) == 3 and self._defines_a_name(chain):
+            return ""
         kept = chain[:1]
         for sign, term in zip(chain[1::2], chain[2::2], strict=True):
             if sign not in ("==", "=") or self._meaning(kept[-1]) != self._meaning(term):
                 kept += sign, term
         return line if kept == chain else f"`{' '.join(kept)}`" * bool(kept[1:])
+
+    def _defines_a_name(self, chain: list[str]) -> bool:
+        """As `edges.length == n - 1` does, if n is no argument."""
+        shift = re.fullmatch(rf"({NAME}) ?[-+] ?\d", chain[2])
+        return bool(
+            shift and chain[1] == "==" and self._unaliased(shift[1]).startswith(f"({chain[0]} ")
+        )
 
     def _meaning(self, term: str) -> str:
         layout, term = self._layout, self._unaliased(term)
@@ -60,13 +71,19 @@ class References:
         if not term.isidentifier() or term in self._layout.arguments or term in self._layout.counts:
             return term
         equal = self._lengths.equal_to(term)
-        return next((own for own in equal if own.endswith(".length")), term)
+        lengths = (own for own in equal if own.endswith(".length"))
+        return next(lengths, self._lengths.inverses.get(term, term))
 
     def _spans(self, text: str, *, is_code: bool) -> Iterator[Span]:
         kind, at = SpanKind.MATH if is_code else SpanKind.TEXT, 0
 
         def plain(part: str) -> Span:
             return Span(kind, part.replace("%", r"\bmod ") if is_code else part)
+
+        if (row := _ROW.search(text)) and self._are_items(row[1]):  # and no interval
+            text = f"{text[: row.start()]}({row[1]}){text[row.end() :]}"
+        if is_code and (half := _ROUNDED.search(text)):
+            text = f"{text[: half.start()]}⌊{half[1]} / {half[2]}⌋{text[half.end() :]}"
 
         if is_code and not re.search(r"[\w'\"\[]", text):  # a sign that a string may have
             yield Span(SpanKind.CODE, text)
@@ -94,6 +111,13 @@ class References:
             else:
                 yield plain(found[0])
         yield plain(text[at:])
+
+    def _are_items(self, listed: str) -> bool:
+        names = re.findall(rf"(?:^|,)\s*({NAME})", listed)
+        known = [
+            self._layout.arguments.get(own) or self._layout.arguments.get(own[:-1]) for own in names
+        ]
+        return len(known) > listed.count(",") and all(own and own.depth for own in known)
 
     def _is_a_reference(self, found: re.Match[str]) -> bool:
         """In text that marks no code, a parameter's name may be an ordinary word too."""

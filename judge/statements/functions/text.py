@@ -45,6 +45,8 @@ def with_references(line: str, arguments: Sequence[Argument], text: str) -> str:
             members = re.findall(r"\w+", line[slice(*found.span("members"))])
             members = [own.name for own in arguments if own.name in members and not own.depth]
             line = "; ".join(f"`{name} ∈ {nodes[0].name}`" for name in members) or line
+        if nodes and lexicon.word("distinct_nodes").fullmatch(line.lower()):
+            return "; ".join(f"`{own.name}[i] != {own.name}[j]`" for own in nodes)
         for word, references in (("node_count", counts), ("node_values", values)):
             if nodes and (found := lexicon.word(word).search(line.lower())):
                 line = f"{line[: found.start()]}`{references}`{line[found.end() :]}"
