@@ -117,7 +117,9 @@ class PythonDriver(Driver):
         """What `compile_command` starts. It prints what others write to the depfile."""
         python, _, script, _ = self.compile_command()
         if self.toolchain.can_be_warm:
-            modules = "ast", "functools", "importlib._bootstrap_external"
+            modules: tuple[str, ...] = "ast", "functools", "importlib._bootstrap_external"
+            if b"\njudge_call(" in self.source.read_bytes():
+                modules += "_judge_names", "typing", "heapq", "bisect", "math"
             return Program((python, script), warm=True, preload=modules, imports=())
         return Program((python, "-S", script))
 
@@ -147,7 +149,7 @@ class PythonDriver(Driver):
             return program
         preload = [*program.preload, *(scan["preload"] if is_apart else ())]
         imports = None if scan["imports"] is None else tuple(scan["imports"])
-        compiled = (str(self.source), scan["code"]) if scan["code"] else ("", b"")
+        compiled = (program.command[1], scan["code"]) if scan["code"] else ("", b"")
         return program._replace(
             warm=True, preload=tuple(preload), imports=imports, compiled=compiled
         )
@@ -158,8 +160,6 @@ class PythonDriver(Driver):
         if "sortedcontainers" in (scan["modules"] or names) and (home := _sorted_containers()):
             names += f" {home.parent}"  # the site has it, and the solver's Python may not
             policy = policy and policy._replace(readable=(*policy.readable, str(home)))
-        if scan["code"]:
-            Path(f"{self.source}.code").write_bytes(scan["code"])
         at = program.command.index(str(self.source))
         host = str(SUPPORT / "function_host.py"), names
         command = *program.command[:at], *host, *program.command[at:]

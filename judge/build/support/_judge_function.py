@@ -7,7 +7,6 @@ This may run on an old Python, so annotations are strings.
 
 import _imp
 import builtins
-import marshal
 import os
 import sys
 
@@ -25,26 +24,30 @@ _MISFIT_STATUS, _RECURSION_LIMIT = 87, 550_000
 _FOLDER = os.path.dirname(__file__)
 
 
+class Optional:
+    """This and `list` stand in for those of `typing`, with which a run takes a third longer."""
+
+    def __class_getitem__(cls, item: object) -> object:
+        return item
+
+
 def supply(names: str) -> None:
     """A name is `MODULE:NAME`, or `MODULE=NAME` for the module itself. A folder that has
     sortedcontainers may follow a space."""
     listed, _, folder = names.partition(" ")
     supplied = vars(builtins)
-    supplied.update(ListNode=ListNode, TreeNode=TreeNode, judge_call=judge_call)
     sys.path += [folder] * bool(folder)
     for word in filter(None, listed.split(",")):
         module, name = word.replace("=", ":").split(":")
         found = sys.modules.get(module) or __import__(module)
         supplied[name] = getattr(found, name) if ":" in word else found
     del sys.path[len(sys.path) - bool(folder) :]
-    sys.setrecursionlimit(_RECURSION_LIMIT)
 
 
 def judge_call(
     target: "Any", signatures: "dict[str, Signature]", returns_length: bool, is_record: bool
 ) -> None:
     values, printed = Values(sys._getframe(1).f_globals, is_record), sys.stdout
-    sys.setrecursionlimit(_RECURSION_LIMIT)
     sys.stdout = sys.stderr
     try:
         given = loads(sys.stdin.buffer.read())
@@ -121,19 +124,6 @@ def _design(
     return b"[%b]" % b",".join(results)
 
 
-def _code_of(script: str) -> "CodeType":
-    """A build leaves a short solver's code beside it, as compiling takes a third of a run."""
-    try:
-        file = os.open(script + ".code", os.O_RDONLY)
-    except OSError:
-        with open(script, "rb") as stream:
-            return compile(stream.read(), script, "exec", dont_inherit=True)
-    code: CodeType = marshal.loads(os.read(file, os.fstat(file).st_size))
-    os.close(file)
-    _imp._fix_co_filename(code, script)  # type: ignore[attr-defined]
-    return code
-
-
 def _solvers_frames(trace: "TracebackType | None") -> "TracebackType | None":
     """Those after the adapter's last one."""
     kept = trace
@@ -144,19 +134,44 @@ def _solvers_frames(trace: "TracebackType | None") -> "TracebackType | None":
     return kept
 
 
-def main() -> None:
+def main(compiled: "CodeType | None" = None) -> None:
+    """A warm worker holds the solver's `compiled` code, as compiling takes a third of a run."""
     _, names, *sys.argv[:] = sys.argv
     script, stdout = sys.argv[0], sys.stdout
-    supply(names)
-    sys.path[0] = os.path.dirname(script)
+    if names:
+        supply(names)
+    sys.path[0] = script.rpartition("/")[0]
     host, module = sys.modules["__main__"], type(sys)("__main__")
     sys.modules["__main__"], module.__file__ = module, script
-    sys.stdout = stdout if script.startswith(_FOLDER) else sys.stderr
+    is_solver = sys.path[0] != _FOLDER
+    sys.stdout = sys.stderr if is_solver else stdout
     try:
-        exec(_code_of(script), vars(module))
+        if compiled is None or not is_solver:
+            with open(script, "rb") as stream:
+                compiled = compile(stream.read(), script, "exec", dont_inherit=True)
+        _imp._fix_co_filename(compiled, script)  # type: ignore[attr-defined]
+        exec(compiled, vars(module))
+        if is_solver:  # the interpreter's shutdown cannot change the answer
+            stdout.flush()
+            sys.stderr.flush()
+            os._exit(0)
     except Exception as error:
         trace = _solvers_frames(error.__traceback__)
         sys.excepthook(type(error), error.with_traceback(trace), trace)
         sys.exit(1)
     finally:
         sys.stdout, sys.modules["__main__"] = stdout, host
+
+
+def _warm_up() -> None:
+    """Python rewrites code on its first runs, which would cost each fork a copy of those pages."""
+    signature: Signature = [("a", "int", 1), ("b", "int", 0)], 2, False, ("int", 1)
+    for _ in range(10):
+        _call(max, "max", signature, loads(b"[1]\n[2]\n"), Values({}, False), False)
+
+
+vars(builtins).update(ListNode=ListNode, TreeNode=TreeNode, judge_call=judge_call)
+if sys.version_info >= (3, 9):  # noqa: UP036
+    vars(builtins).update(List=list, Optional=Optional)
+sys.setrecursionlimit(_RECURSION_LIMIT)
+_warm_up()

@@ -5,6 +5,7 @@ This may run on an old Python, so annotations are strings.
 
 import builtins
 import dis
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,13 +21,16 @@ _MODULES = {name: name for name in (*_OPENED, "time", "fractions", "decimal", "s
 _MODULES["np"] = "numpy"  # as the runners of APPS and TACO have it
 _SORTED = "SortedList", "SortedKeyList", "SortedDict", "SortedSet"
 _ALWAYS_THERE = "ListNode", "TreeNode", "judge_call", "__file__", "__annotations__"
+_STAND_INS = ("List", "Optional") * (sys.version_info >= (3, 9))  # see _judge_function.py
 
 
 def supplied_names(code: "CodeType") -> "list[str]":
     """In the form that `_judge_function.supply` takes."""
     defined = {own.argval for own in dis.get_instructions(code) if own.opname == "STORE_NAME"}
     uses = set(_global_uses(code))
-    missing = {name for name, _ in uses} - defined - set(dir(builtins)) - set(_ALWAYS_THERE)
+    missing = (
+        {name for name, _ in uses} - defined - set(dir(builtins)) - {*_ALWAYS_THERE, *_STAND_INS}
+    )
     found = (_source_of(name, (name, True) in uses) for name in sorted(missing))
     return [word for word in found if word]
 

@@ -3,15 +3,21 @@
 This may run on an old Python, so annotations are strings.
 """
 
-import json
 import sys
+
+# With `json`, which brings `re`, a run would take a fifth longer. This is its part in C.
+if sys.implementation.name == "cpython":
+    _json = __import__("_json")
+else:
+    import json
+
+    _json = None
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 _MAX_NODES = 3_000_000
-_decode = json.JSONDecoder().raw_decode
 if hasattr(sys, "set_int_max_str_digits"):
     sys.set_int_max_str_digits(0)
 
@@ -30,15 +36,33 @@ class TreeNode:
         self.val, self.left, self.right = val, left, right
 
 
+class _Settings:
+    """Those of a JSONDecoder."""
+
+    strict, object_hook, object_pairs_hook = True, None, None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+_scan = _json.make_scanner(_Settings) if _json else json.JSONDecoder().raw_decode
+
+
+def _dumps(value: object, default: "Any" = None) -> str:
+    if _json is None:
+        return json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=default)
+    settings = _json.encode_basestring, None, ":", ",", False, False, True
+    return "".join(_json.make_encoder({}, default, *settings)(value, 0))
+
+
 def loads(text: bytes) -> "list[Any]":
     try:
         values, rest = [], text.decode().lstrip()
         while rest:
-            value, end = _decode(rest)
+            value, end = _scan(rest, 0)
             values.append(value)
             rest = rest[end:].lstrip()
         return values
-    except ValueError:
+    except (ValueError, StopIteration, SystemError):  # the last is for want of json's own error
         raise Misfit("it is not one JSON value a line") from None
 
 
@@ -59,7 +83,7 @@ class Values:
             self._names_nodes = True
             return self._node_of.get(value) or self._tree([value])
         if not isinstance(value, list):
-            raise Misfit(f"it has {json.dumps(value)[:30]} where the function takes a {base}")
+            raise Misfit(f"it has {_dumps(value)[:30]} where the function takes a {base}")
         if depth or base == "float":
             return [self.read(item, base, max(0, depth - 1)) for item in value]
         return self._tree(value) if base == "TreeNode" else self._linked_list(value)
@@ -75,8 +99,7 @@ class Values:
             return b"%d" % value
         if base == "ListNode" or (base == "TreeNode" and not self._names_nodes):
             value = _with_empty_nodes(value, depth)
-        text = json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=self._plain)
-        return text.encode(errors="backslashreplace")
+        return _dumps(value, self._plain).encode(errors="backslashreplace")
 
     def _linked_list(self, values: "list[Any]") -> "Any":
         head, create = None, self._names.get("ListNode", ListNode)

@@ -154,6 +154,8 @@ def scan(source: str) -> "dict[str, bool | bytes | list[str] | None]":
         sources = (word.replace("=", ":").partition(":")[0] for word in supplied)
         tree.body[:0] = [ast.Import([ast.alias(module)]) for module in sources]
         preload = leading_imports(tree)
+        host = compile("from _judge_function import main; main(...)", "host", "exec")
+        code = host.replace(co_consts=tuple(code if own is ... else own for own in host.co_consts))
     files = local_files(source, tree, roots)
     modules = [path for path in files if os.path.isfile(path)]
     reads_more = any(sign in read(path) for path in [source, *modules] for sign in READS_MORE)

@@ -181,7 +181,8 @@ def _test_count(phrase: Phrase, context: Context) -> None:
 def _noun(phrase: Phrase, context: Context) -> None:
     """As in "all the heights": the one list whose line has that word, or the only one."""
     if phrase.nodes() and not context.lines:  # as in "all the pairs (a_i, b_i)"
-        return context.set_subjects(phrase.nodes())
+        context.set_subjects(phrase.nodes())
+        return
     words = (token.text.lower() for token in phrase.tokens("noun_word"))
     stem = "".join(words).removesuffix("s").removesuffix("ie")
     layout = context.draft.layout
