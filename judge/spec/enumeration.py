@@ -105,7 +105,7 @@ def _choices(instance: Instance, field: Field, size: int) -> Callable[[int], Ite
     if field.length:
         lengths, places = instance.columns[field.length], range(min(size, len(field.alphabet)))
         return lambda row: (
-            ("".join(field.alphabet[at] for at in own), max(own) + 1)
+            ("".join(field.alphabet[at] for at in own), max(own, default=0) + 1)
             for own in product(places, repeat=lengths[row])
         )
     ranges, origin = instance.ranges(field, with_estimates=False), int(field.simplest * field.scale)

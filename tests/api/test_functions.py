@@ -244,7 +244,8 @@ def test_a_record_of_inputs_and_outputs(api, record):
     [
         ({"inputs": ["1", "2"], "outputs": ["3"]}, "2 inputs and 1 outputs"),
         ({"inputs": "12", "outputs": "34"}, "must be a list"),
-        ({"inputs": [["a"]], "outputs": ["b"], "fn_name": "solve"}, "calls of the function"),
+        ({"inputs": [1], "outputs": [2], "fn_name": "solve"}, "must be a list of arguments"),
+        ({"inputs": [[1]], "outputs": [2], "fn_name": "a b"}, "which is no name"),
     ],
 )
 def test_a_record_that_cannot_be_judged_is_refused(api, record, cause):

@@ -1,3 +1,4 @@
+import asyncio
 import logging
 import os
 import signal
@@ -64,6 +65,21 @@ def test_an_interrupted_call_returns_and_the_session_goes_on(tmp_path):
         assert (report.interrupted, report.ok, report.solvers[0].verdict) == (True, False, "SKIP")
         assert not is_running(pid)
         assert session.run(Source(ADD, "python"), cases=CASES).ok
+
+
+def test_cancelling_an_awaited_call_stops_its_program_and_no_other(tmp_path):
+    async def scenario(session):
+        calls = [session.run_async(sleeper(tmp_path / name), cases=CASES) for name in "ab"]
+        first, second = map(asyncio.create_task, calls)
+        pids = [await asyncio.to_thread(pid_written_to, tmp_path / name) for name in "ab"]
+        first.cancel()
+        assert (await session.run_async(Source(ADD, "python"), cases=CASES)).ok  # it got the job
+        assert first.cancelled() and list(map(is_running, pids)) == [False, True]
+        session.interrupt()
+        assert (await second).interrupted
+
+    with Session(jobs=2, time_limit=60) as session:
+        asyncio.run(scenario(session))
 
 
 def test_ctrl_c_reaches_the_caller_and_leaves_nothing_running(judge, tmp_path):
