@@ -85,7 +85,9 @@ def test_a_pickle_is_never_loaded(api, tmp_path):
 
 
 def test_a_record_in_a_file_or_in_a_folder_of_apps(api, judge):
-    judge.write({"a.py": PLAIN, "0042/input_output.json": json.dumps(APPS), "cut.json": '{"inputs": [[1'})
+    judge.write(
+        {"a.py": PLAIN, "0042/input_output.json": json.dumps(APPS), "cut.json": '{"inputs": [[1'}
+    )
     assert api("run", "a.py", cases="0042").status == 0
     assert api("run", "a.py", cases="0042/input_output.json").status == 0
     outcome = judge.run("a.py", "--cases", "cut.json")

@@ -60,6 +60,13 @@ def test_the_examples_are_cases_and_the_constraints_a_spec(text):
             ['"A"', '"a b"', '"aaaaa"'],
         ),
         (
+            "You are given an array of strings `w`, all of the same length. Count them.",
+            'w = ["ab","cd"]',
+            ["`1 <= w.length, w[i].length <= 4`", "`w[i]` consists of lowercase English letters."],
+            ['["a","b"]'],
+            ['["a","bb"]'],
+        ),
+        (
             "There are `n` towns, and `roads[i] = [a_i, b_i]` joins two. Count the roads.",
             "n = 3, roads = [[0,1],[1,2]]",
             [
@@ -87,13 +94,30 @@ def test_the_examples_are_cases_and_the_constraints_a_spec(text):
             ['["Tally","add"]\n[[],[6]]', '["Tally","get","get","get","get"]\n[[],[],[],[],[]]'],
         ),
     ],
-    ids=["grid", "string", "rows", "tree", "design"],
+    ids=["grid", "string", "one length", "rows", "tree", "design"],
 )
 def test_what_the_constraints_mean(story, example, constraints, legal, illegal):
     spec = spec_of(page(story, [(example, "1")], constraints))
     assert "# " not in spec.text, spec.text
     assert [text for text in legal if why_illegal(spec, text.encode())] == [], spec.text
     assert [text for text in illegal if not why_illegal(spec, text.encode())] == [], spec.text
+
+
+@pytest.mark.parametrize(
+    ("story", "example", "constraint"),
+    [
+        ("You are given a matrix `a` with the following properties:", "[[1,2],[3,4]]", ""),
+        ("Given an array of distinct lists `a`, count them.", "[[1,2],[3,4]]", ""),
+        ("There is a tree of nodes, and `a` has their children.", "[[1,2],[3,4]]", ""),
+        ("Given a matrix `a`, sum it.", "[[1,2],[3,4]]", "All integers in `a` are unique."),
+    ],
+)
+def test_a_promise_that_no_rule_states_is_not_dropped(story, example, constraint):
+    bounds = ["`1 <= a.length, a[i].length <= 9`", "`0 <= a[i][j] <= 99`", constraint]
+    assert (
+        "# " not in spec_of(page("Given `a`, sum it.", [(f"a = {example}", "1")], bounds[:2])).text
+    )
+    assert "# " in spec_of(page(story, [(f"a = {example}", "1")], bounds)).text
 
 
 def test_a_promise_that_is_not_understood_is_quoted():
