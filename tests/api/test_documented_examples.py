@@ -8,7 +8,12 @@ import pytest
 
 from tests.support.driver import REPOSITORY
 
-EXAMPLES = re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs/api.md").read_text(), re.DOTALL)
+
+def examples_in(page):
+    return re.findall(r"```python\n(.*?)```", (REPOSITORY / page).read_text(), re.DOTALL)
+
+
+EXAMPLES = examples_in("docs/api.md")
 INSTALLED = os.environ.get("JUDGE_TEST_INSTALLED")
 PYTHONS = {"checkout": sys.executable}
 PYTHONS |= {"wheel": str(Path(INSTALLED).with_name("python"))} if INSTALLED else {}
@@ -25,6 +30,13 @@ def run_example(judge, example, python=sys.executable):
 def test_example_runs(judge, number, python):
     assert len(EXAMPLES) == 4
     outcome = run_example(judge, EXAMPLES[number], PYTHONS[python])
+    assert outcome.returncode == 0, outcome.stdout + outcome.stderr
+
+
+@pytest.mark.parametrize("python", PYTHONS)
+def test_the_example_of_a_record_runs(judge, python):
+    (example,) = examples_in("docs/functions.md")
+    outcome = run_example(judge, example, PYTHONS[python])
     assert outcome.returncode == 0, outcome.stdout + outcome.stderr
 
 

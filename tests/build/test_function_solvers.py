@@ -33,7 +33,10 @@ class Echo {
     long long total;
 public:
     Echo(long long total) : total(total) {}
-    void add(int x) { total += x; cout << "noise"; }
+    void add(int x) {
+        auto count = [&](this auto&& self, int left) { if (!left) return; total++, self(left - 1); };
+        count(x), cout << "noise";
+    }
     long long get() { return total; }
     double half(double x) { return x / 2; }
     bool flip(bool x) { return !x; }

@@ -76,15 +76,26 @@ def _with_recursive_lambdas(source: bytes) -> bytes:
     """The site has `[&](this auto&& dfs, int i)`, which GCC has only since version 14."""
     places = [found.start() for found in _DEDUCED_THIS.finditer(source)]
     nodes = descendants(parse(_DEDUCED_THIS.sub(b"    ", source), "cpp")) if places else ()
-    edits = []
+    edits: list[tuple[int, int, bytes]] = []
     for node in (node for node in nodes if node.type == "lambda_expression"):
         head = field(node, "declarator") or node
         for at in (at for at in places if head.start_byte <= at < head.end_byte):
             edits += (node.start_byte, 0, b"judge::recursive("), (node.end_byte, 0, b")")
             edits.append((at, len("this"), b"JUDGE_THIS"))
+            edits += [(head.end_byte, 0, b" -> void")] * _is_implicitly_void(node)
     for at, size, new in sorted(edits, reverse=True):
         source = source[:at] + new + source[at + size :]
     return source
+
+
+def _is_implicitly_void(lambda_: Node) -> bool:
+    """A call through `judge::recursive` cannot deduce that."""
+    inner = descendants(lambda_, without=("lambda_expression",))
+    return not any(
+        node.type == "trailing_return_type"
+        or (node.type == "return_statement" and node.named_children)
+        for node in inner
+    )
 
 
 def _call(entry: Entry, function: Function) -> str:

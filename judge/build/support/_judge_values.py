@@ -6,12 +6,9 @@ This may run on an old Python, so annotations are strings.
 import sys
 
 # With `json`, which brings `re`, a run would take a fifth longer. This is its part in C.
-if sys.implementation.name == "cpython":
-    _json = __import__("_json")
-else:
+_json = __import__("_json") if sys.implementation.name == "cpython" else None
+if _json is None:
     import json
-
-    _json = None
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

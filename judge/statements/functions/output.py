@@ -31,8 +31,8 @@ def read_answer_rules(statement: Statement) -> Checking:
         in_any_order = _first_with(story, "returns_all") if has_lists else None
     if in_any_order and not _has_other_items(statement):
         notes = []
-    is_design = statement.function and statement.function.is_design
-    notes += filter(None, [is_design and _first_with(story, "returns_random")])
+    if statement.function and statement.function.is_design:
+        notes += filter(None, [_first_with(story, "returns_random")])
     if sentence := _first_with(story, "returns_any") or next(iter(notes), None):
         comparison = comparison._replace(fixed_part=FixedPart())
     elif sentence := in_any_order:
