@@ -77,6 +77,8 @@ class Checker(NamedTuple):
     ) -> CheckResult:
         if self.function:
             return self._call_function(self.function, case, output, runner)
+        if (rule := case.settings.points) and rule.is_measured_by_answer:
+            return self._check_beside_answer(case, rule, output, solver, runner)
         call = self._call(case, output, solver, self._folder(runner), is_later_pass)
         stdin = output if self._reads_stdin else b""
         run = runner.run(call.program, self.limits, stdin, call.arguments, call.files)
@@ -142,6 +144,18 @@ class Checker(NamedTuple):
     def written_output(self, runner: Runner) -> Blob:
         """What an interactor left for a checker, in its latest run."""
         return self._folder(runner) / "output"
+
+    def _check_beside_answer(
+        self, case: Case, rule: PointsRule, output: Blob, solver: Program, runner: Runner
+    ) -> CheckResult:
+        lenient = rule._replace(is_measured_by_answer=False, accepts_partial=True)
+        case = case._replace(settings=case.settings._replace(points=lenient))
+        result = self.check(case, output, solver, runner)
+        if not (result.accepts and result.points):
+            return result
+        full = self.check(case, case.answer, solver, runner).points if case.answer else None
+        accepts = points.reaches(result.points, full or Points(0))
+        return result._replace(accepts=accepts, points=None if rule.is_worthless else result.points)
 
     def _call_function(
         self, function: CheckFunction, case: Case, output: Blob, runner: Runner

@@ -63,4 +63,8 @@ def is_accepted(points: Points | None, rule: PointsRule) -> bool:
     if not (math.isfinite(points.value) and low <= points.value <= high + _ROUNDING):
         what = f"a share of {given}" if points.is_share else f"{given} points"
         raise ValueError(f"it gave {what}, outside {format_score(low)} to {format_score(high)}")
-    return rule.accepts_partial or points.value >= high - _ROUNDING
+    return rule.accepts_partial or rule.is_measured_by_answer or reaches(points, Points(high))
+
+
+def reaches(points: Points, full: Points) -> bool:
+    return points.value >= full.value - _ROUNDING

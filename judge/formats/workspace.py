@@ -47,7 +47,8 @@ def package_of(path: Path) -> ProblemSource | None:
 
 
 def packages_in(folder: Path) -> list[ProblemSource]:
-    """Those of a contest's folder."""
+    """Those of a contest's folder. Polygon's has them in problems/."""
+    folder = folder / "problems" if (folder / "contest.xml").is_file() else folder
     return [ProblemSource(path) for path in list_folder(folder) if is_package(path)]
 
 

@@ -25,8 +25,10 @@ def unmet_rule(rule: Rule, cases: Sequence[CaseResult]) -> str:
     return ""
 
 
-def unmet_scores(expectation: Expectation, results: Mapping[str, SubtaskResult]) -> Iterator[str]:
-    """Scores that are not known are not checked."""
+def unmet_scores(
+    expectation: Expectation, results: Mapping[str, SubtaskResult], is_rejected: bool
+) -> Iterator[str]:
+    """Scores that are not known are not checked. `is_rejected` is by a grader."""
     for name, low, high in expectation.scores:
         score = results[name].score
         if score is not None and not low - _ROUNDING <= score <= high + _ROUNDING:
@@ -34,11 +36,11 @@ def unmet_scores(expectation: Expectation, results: Mapping[str, SubtaskResult])
             where = f" on {name}" if name else ""
             yield f"it should score {wanted}{where}, not {format_score(score)}"
     _, verdict, score, best, _ = results[""]
-    if score is None:
+    if score is None and not is_rejected:
         return
     if expectation.graded and verdict not in expectation.graded:
         yield f"its grader should give {any_of(expectation.graded)}, not {verdict}"
-    elif expectation.is_partial and score == best:
+    elif expectation.is_partial and score is not None and score == best:
         yield f"it should score only a part, but gets all {format_score(score)} points"
     elif expectation.is_partial and score == 0 and verdict is not Verdict.AC:
         yield "it should score a part, but gets no points"

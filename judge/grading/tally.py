@@ -8,8 +8,8 @@ from judge.grading.scores import Grader, score_subtasks
 from judge.model.errors import BrokenProblem
 from judge.model.problem import Solver
 from judge.model.results import CaseResult, Setup, SolverResult
-from judge.model.scoring import Score, Scoring
-from judge.model.verdict import Verdict
+from judge.model.scoring import Objective, Score, Scoring
+from judge.model.verdict import Verdict, any_of
 
 MAX_TIMEOUTS = 3
 _MAX_WITH_EVIDENCE = 10  # of each verdict
@@ -100,11 +100,20 @@ class Tally:
                 results = score_subtasks(scoring.root, {case.name: case for case in cases}, grader)
             except BrokenProblem as error:
                 return SolverResult(self.solver, Verdict.JE, False, cases, str(error), self._setup)
-            unmet += unmet_scores(expectation, results)
-            if scoring.decides_verdict and results[""].score is not None:
-                verdict = results[""].verdict
+            is_graded = scoring.decides_verdict and results[""].score is not None
+            verdict = results[""].verdict if is_graded else verdict
+            if is_rejected := is_graded and verdict is not Verdict.AC:  # Kattis ignores its score
+                nothing = None if scoring.objective is Objective.MIN else 0.0
+                results[""] = results[""]._replace(score=nothing)
+            unmet += unmet_scores(expectation, results, is_rejected)
             if scoring.objective:
                 score = Score(results[""].score, tuple(results[own.name] for own in scoring.listed))
+        if (
+            expectation.overall
+            and has_all_cases
+            and verdict not in (*expectation.overall, Verdict.SKIP)
+        ):
+            unmet.append(f"it should get {any_of(expectation.overall)}, not {verdict}")
         as_expected = not unmet and all(
             expectation.permits(case.verdict, case.name) and not case.disputed for case in cases
         )

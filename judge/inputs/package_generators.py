@@ -21,8 +21,11 @@ _BATCH_SECONDS = 0.1
 
 def run_generator(call: GeneratorCall, program: Program, limits: Limits, runner: Runner) -> Blob:
     """Raises BrokenProblem."""
-    program = program._replace(named_files=NamedFiles(output=call.file))
-    run = runner.run(program, limits, arguments=call.arguments)
+    # Polygon takes 07 or 007 for the test 7.
+    for name in (call.file, *(zeros + call.file for zeros in ("0", "00") if call.file.isdigit())):
+        named = program._replace(named_files=NamedFiles(output=name))
+        if (run := runner.run(named, limits, arguments=call.arguments)).stdout_bytes:
+            break
     if not run.succeeded or run.stdout_bytes > limits.output_bytes:
         cause = run.failure_message(limits)
     elif call.file and not run.stdout_bytes:

@@ -11,7 +11,7 @@ from judge.model.building import NamedFiles
 from judge.model.checking import Checking
 from judge.model.functions import Function
 from judge.model.limits import Allowance, Limits, Overrides
-from judge.model.scoring import PointsRule, Scoring
+from judge.model.scoring import PointsRule, Scoring, Subtask
 from judge.model.verdict import Expectation, ScoreRange
 
 Blob = bytes | Path  # content in memory, or a file of any size that holds it
@@ -25,6 +25,7 @@ class CaseSettings(NamedTuple):
     arguments: tuple[str, ...] = ()  # for the solver
     files: Path | None = None  # a folder whose content the solver finds in its working folder
     is_verbatim: bool = False  # its whitespace counts, so its files are not cleaned
+    keeps_answer: bool = False  # that file alone is not cleaned, as it may be in any format
     testlib_flags: tuple[str, ...] = ()  # for a checker of that protocol
     points: PointsRule | None = None  # if the problem has scores
 
@@ -67,6 +68,7 @@ class Generation(NamedTuple):
     function: str | None = None  # of inputs.py; else its `generate`, or without that, input.spec
     seed: int = 0
     size: int | None = None  # of the lists, with which input.spec is used in any case
+    subtasks: tuple[Subtask, ...] = ()  # that hold its cases and have rules, without their members
 
 
 class Group(NamedTuple):
@@ -139,6 +141,7 @@ class Solver(NamedTuple):
     expectation: Expectation = Expectation()
     student_folder: Path | None = None  # if it was handed in as one of several folders
     defect: str = ""  # why there is no program to build, as when nothing was handed in
+    caveat: str = ""  # how its own judge differs from this one, which may explain a surprise
 
 
 class Bundle(NamedTuple):
@@ -150,6 +153,7 @@ class Bundle(NamedTuple):
     constants: tuple[tuple[str, str], ...] = ()  # the value of each {{name}} in them
     is_complete: bool = False  # a package's program, which by its format reads no other file
     flags: tuple[str, ...] = ()  # for its compiler
+    standards: tuple[str, ...] = ()  # flags, of which it gets the first that it compiles with
 
 
 class TimeRule(NamedTuple):

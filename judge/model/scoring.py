@@ -54,6 +54,8 @@ class PointsRule(NamedTuple):
     is_required: bool = False
     refusal: str = ""  # why it may give none at all
     accepts_partial: bool = False  # else less than the maximum is a wrong answer
+    is_measured_by_answer: bool = False  # full points are what the checker gives the jury's answer
+    is_worthless: bool = False  # they decide only the verdict
 
 
 ANY_POINTS = PointsRule(minimum=-math.inf, accepts_partial=True)
@@ -78,6 +80,7 @@ class Subtask(NamedTuple):
     accepts_if_any: bool = False
     takes_last_only: bool = False
     grader_flags: tuple[str, ...] | None = None  # for the package's own grader, if that decides
+    rules: tuple[str, ...] = ()  # lines that it adds to the problem's spec
 
     def subtasks(self) -> Iterator["Subtask"]:
         """Itself, and all below it."""

@@ -64,6 +64,7 @@ class Expectation(NamedTuple):
     scores: tuple[ScoreRange, ...] = ()
     is_partial: bool = False  # it gets some points, but not all
     graded: tuple[Verdict, ...] = ()  # its grader gives one of these, in place of what is required
+    overall: tuple[Verdict, ...] = ()  # the solver's verdict is one of these, which may be CE
 
     @staticmethod
     def to_fail(*verdicts: Verdict) -> "Expectation":

@@ -32,6 +32,10 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     if plan.scoring and plan.scoring.objective:
         solvers = with_standings(solvers, plan.scoring)
         context.diagnostics.warn(*_short_of_full_marks(solvers, plan.scoring))
+    for solver in (each.solver for each in solvers if each.solver.caveat and not each.as_expected):
+        context.diagnostics.warn(
+            f"{solver.name} may do otherwise on its own judge: {solver.caveat}"
+        )
     is_whole = plan.has_all_cases and set(plan.problem.submissions) <= set(plan.solvers)
     if is_whole and plan.problem.validator_tests:
         from judge.commands.run.validator_tests import check_validators
@@ -48,6 +52,6 @@ def _short_of_full_marks(solvers: Sequence[SolverResult], scoring: Scoring) -> I
         is_meant_to = not (expectation.may_fail or expectation.scores or scoring.is_heuristic)
         if is_meant_to and result.passes_every_case and scoring.root.points is not None:
             scores = format_score(total), format_score(scoring.root.points)
-            if scores[0] != scores[1]:
+            if total is not None and scores[0] != scores[1]:
                 name = result.solver.name
                 yield f"{name} is accepted on every case, but scores {' of '.join(scores)}"

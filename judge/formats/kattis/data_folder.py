@@ -148,6 +148,7 @@ class DataFolder:
             validator_flags=tuple(_validator_flags(layers, path) for path in self._validators),
             arguments=arguments[0].words("args") if arguments else (),
             is_verbatim=is_verbatim,
+            keeps_answer=bool(self._checkers),
         )
 
 

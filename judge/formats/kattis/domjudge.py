@@ -1,9 +1,39 @@
-"""What DOMjudge adds to a package: .timelimit and domjudge-problem.ini."""
+"""What DOMjudge adds to a package: .timelimit, domjudge-problem.ini and @EXPECTED_RESULTS@."""
 
+import re
 from pathlib import Path
 
-from judge.storage.files import display_path
-from judge.storage.schema import Table, read_settings
+from judge.build.sources import text_of
+from judge.model.problem import Bundle
+from judge.model.verdict import RUN_VERDICTS, Expectation, Rule, Verdict
+from judge.storage.files import FileError, display_path
+from judge.storage.schema import Table, did_you_mean, read_settings
+
+_STANDARD_FOLDERS = "accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"
+_ANNOTATION = re.compile(r"@EXPECTED_RESULTS@: *([\w, -]*\w)", re.IGNORECASE)
+_RESULTS = {
+    **dict.fromkeys(("CORRECT", "ACCEPTED"), (Verdict.AC,)),
+    **dict.fromkeys(("WRONG-ANSWER", "NO-OUTPUT"), (Verdict.WA,)),
+    **dict.fromkeys(("TIMELIMIT", "TIME-LIMIT-EXCEEDED"), (Verdict.TLE,)),
+    **dict.fromkeys(("RUN-ERROR", "RUN-TIME-ERROR"), (Verdict.RE, Verdict.MLE)),
+    "OUTPUT-LIMIT": (Verdict.OLE,),
+    "COMPILER-ERROR": (Verdict.CE,),
+}
+
+
+def annotated_expectation(path: Path, bundle: Bundle) -> Expectation | None:
+    """It lists the verdicts that the submission may get. The standard folders ignore it."""
+    texts = () if path.parent.name in _STANDARD_FOLDERS else dict(bundle.files).values()
+    if not (found := next(filter(None, map(_ANNOTATION.search, map(text_of, texts))), None)):
+        return None
+    names = [name.strip().replace("_", "-") for name in found[1].upper().split(",")]
+    for name in (name for name in names if name not in _RESULTS):
+        raise FileError(path, f"@EXPECTED_RESULTS@ has '{name}'; {did_you_mean(name, _RESULTS)}")
+    listed = tuple(dict.fromkeys(verdict for name in names for verdict in _RESULTS[name]))
+    if listed == (Verdict.AC,):
+        return Expectation()
+    # Its verdict is that of its first failure, after which anything may happen.
+    return Expectation((Rule(RUN_VERDICTS),), overall=listed)
 
 
 def read_ini(package: Path) -> Table:

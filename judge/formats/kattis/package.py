@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge.build.languages import Languages
 from judge.formats.kattis.data_folder import DataFolder
-from judge.formats.kattis.domjudge import unsupported_programs
+from judge.formats.kattis.domjudge import annotated_expectation, unsupported_programs
 from judge.formats.kattis.expectations import Expectations, matches
 from judge.formats.kattis.generators import seeded_calls
 from judge.formats.kattis.metadata import read_metadata
@@ -148,11 +148,13 @@ class _Reader:
             own_kind = EXPECTATION_BY_FOLDER.get(path.parent.name)
             own_kind = None if own_kind and own_kind.is_partial else own_kind  # as 2025-09 has it
             is_known = expectations.knows(name)
-            may_be_judged = is_known or own_kind or not self._metadata.is_legacy
-            is_placed = path.parent != root and may_be_judged
             code, entry = (expectations.setting(name, key) for key in ("language", "entrypoint"))
-            if is_placed and self._add(path, self._programs.submission(path, code, entry)):
+            bundle = self._programs.submission(path, code, entry)
+            annotated = bundle and annotated_expectation(path, bundle)
+            may_be_judged = is_known or own_kind or not self._metadata.is_legacy
+            if (annotated or (path.parent != root and may_be_judged)) and self._add(path, bundle):
                 expectation = expectations.of(name) if is_known or not own_kind else own_kind
+                expectation = annotated or expectation
                 self._warn(*self._programs.broken_rules(name, path, self._bundles[path].language))
                 yield Solver(name, path, expectation)
             else:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.build.languages import Languages
-from judge.build.sources import HEADER_SUFFIXES, with_local_includes
+from judge.build.sources import HEADER_SUFFIXES, text_of, with_local_includes
 from judge.formats.kattis.metadata import Metadata
 from judge.formats.solver_files import OTHER_LANGUAGES
 from judge.inputs.host import HOSTS
@@ -26,6 +26,8 @@ _CODE_KIB = 128
 _PYTHON_2_NAMES = {"raw_input", "xrange"}
 _WARNINGS_LOCK = threading.Lock()  # two threads in catch_warnings could leave the filters changed
 _STARTS_FROM_ANY_FILE = ("c", "cpp", "go", "kotlin", "csharp", "haskell")
+_RELATIVE_IMPORT = re.compile(r"^[ \t]*from +\.", re.MULTILINE)
+_PACKAGE_HOST = Path(__file__).with_name("hosts") / "package_host.py"
 _SIGN_OF_MAIN = re.compile(rb"\b(void|fn) +main *\(|__name__ *== *.__main__.")
 
 
@@ -69,7 +71,13 @@ class Programs(NamedTuple):
 
     def _bundle(self, files: dict[str, Path], language: str, sources: list[str]) -> Bundle:
         constants = tuple(self.metadata.constants.items())
-        return Bundle(tuple(files.items()), language, tuple(sources), constants, is_complete=True)
+        bundle = Bundle(tuple(files.items()), language, tuple(sources), constants, is_complete=True)
+        scripts = (files[name] for name in sources if language == "python" and name in files)
+        if not any(_RELATIVE_IMPORT.search(text_of(script)) for script in scripts):
+            return bundle
+        module = sources[0].rpartition(".")[0].replace("/", ".")
+        host = _PACKAGE_HOST.name, _PACKAGE_HOST.read_bytes().replace(b'"@ENTRY@"', b"%a" % module)
+        return bundle._replace(files=(host, *bundle.files), sources=(host[0], *sources))
 
     def _language(self, files: dict[str, Path]) -> str:
         """That of most files. An executable beside sources is more likely left from a build."""

@@ -11,11 +11,14 @@ _POLICIES = {"complete-group": Aggregation.PASS_FAIL, "each-test": Aggregation.S
 _UNGROUPED = "tests"
 
 
-def read_scoring(testset: Node, tests: Mapping[str, Node]) -> Scoring | None:
-    """`tests` are by their cases' names. With no points anywhere, it passes or fails."""
+def read_scoring(testset: Node, tests: Mapping[str, Node], gives_points: bool) -> Scoring | None:
+    """`tests` are by their cases' names. If nothing has points, those of the checker are added."""
     declared = {group.get("name"): group for group in testset.all("groups/group")}
     if not any(node.number("points") for node in (*tests.values(), *declared.values())):
-        return None
+        is_open = gives_points and any(test.get("points") for test in tests.values())
+        return (
+            Scoring(Subtask("", tuple(ScoredCase(name, 0) for name in tests))) if is_open else None
+        )
     members: dict[str, list[ScoredCase]] = {}
     for name, test in tests.items():
         scored = ScoredCase(name, test.number("points") or 0)
@@ -40,10 +43,10 @@ def read_scoring(testset: Node, tests: Mapping[str, Node]) -> Scoring | None:
     return Scoring(total_of(subtasks, display_path(testset.file)))
 
 
-def points_rule(judging: Node, test: Node | None) -> PointsRule:
+def points_rule(judging: Node, test: Node | None, scoring: Scoring) -> PointsRule:
     """With no test, for an input that is none."""
     if judging.get("treat-points-from-checker-as-percent") == "true":
         return PointsRule(Scale.PERCENT)
     if points := test and test.number("points"):
         return PointsRule(maximum=points)
-    return PointsRule(accepts_partial=True, maximum=0) if test else PointsRule(accepts_partial=True)
+    return PointsRule(is_measured_by_answer=True, is_worthless=bool(scoring.root.points))

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from judge.build.sources import text_of
 from judge.formats.bundles import bundle_with_headers, file_within, language_of
 from judge.formats.case_files import check_case_count, checked
 from judge.formats.polygon.groups import points_rule, read_scoring
+from judge.formats.polygon.source_types import PYTHONS, as_declared, caveat_of, differences_in
 from judge.formats.polygon.xml_file import Node, read_xml
 from judge.model.building import NamedFiles
 from judge.model.checking import Checking
@@ -39,7 +41,7 @@ _EXPECTATIONS = {
     "time-limit-exceeded-or-memory-limit-exceeded": Expectation.to_fail(Verdict.TLE, Verdict.MLE),
     "rejected": Expectation.to_fail(*RUN_VERDICTS[1:]),
 }
-_PYTHONS = {"python.2": "python2", "python.pypy2": "python2", "python.pypy3": "pypy"}
+_GIVES_POINTS = re.compile(r"\b(quitp|_points|_pc)\b")
 _OUTPUT_MB = 256  # a package states no limit
 
 
@@ -49,12 +51,17 @@ def read_problem(
     return _Reader(folder, languages, diagnostics).problem()
 
 
+def _is_pypy(kind: str) -> bool:
+    return kind.startswith("python.pypy3")
+
+
 class _Reader:
     def __init__(self, folder: Path, languages: Languages, diagnostics: Diagnostics) -> None:
         self._folder, self._languages, self._warn = folder, languages, diagnostics.warn
         self._root = read_xml(folder / "problem.xml")
         self._judging = self._root.one("judging")
         self._bundles: dict[Path, Bundle] = {}
+        self._types: dict[Path, str] = {}
         # Polygon builds each program in one folder with all the resources.
         resources = [
             self._path(node.get("path")) for node in self._root.all("files/resources/file")
@@ -74,7 +81,8 @@ class _Reader:
         checking = self._checking()
         validators = tuple(map(self._program, self._root.all("assets/validators/*/source")))
         tests = list(self._tests(testset))
-        scoring = read_scoring(testset, {case.name: test for case, test in tests})
+        gives_points = any(_GIVES_POINTS.search(text_of(path)) for path in checking.programs)
+        scoring = read_scoring(testset, {case.name: test for case, test in tests}, gives_points)
         asks_group = any(
             re.search(r"\bchecker\.(group|testset)\(", text_of(path)) for path in checking.checkers
         )
@@ -84,13 +92,17 @@ class _Reader:
             return CaseSettings(
                 validator_flags=(flags,) * len(validators),
                 testlib_flags=flags * asks_group,  # older versions of testlib refuse them
-                points=points_rule(self._judging, test) if scoring else None,
+                points=points_rule(self._judging, test, scoring) if scoring else None,
             )
 
         cases = [case._replace(settings=settings(test, test.get("group"))) for case, test in tests]
         solvers, main = self._solutions()
         if main is None and not checking.interactor and not all(case.answer for case in cases):
             self._root.refuse("lacks some answers, and has no main solution to make them")
+        makers = {case.generator.program for case in cases if case.generator}
+        self._warn(
+            *self._differences(makers | {main for case in cases if main and not case.answer})
+        )
         milliseconds = testset.one("time-limit").number(maximum=10**9)
         memory_bytes = testset.one("memory-limit").number(maximum=10**12)
         if not (milliseconds and memory_bytes):
@@ -205,12 +217,21 @@ class _Reader:
                 continue
             if solution.all("extra-tags/*"):
                 self._warn(f"{source.get('path')}: its tags for single groups are not checked")
-            path = self._program(source)
-            solvers.append(Solver(path.name, path, _EXPECTATIONS[tag]))
+            path, kind = self._program(source, is_needed=tag == "main"), source.get("type")
+            is_slower = _is_pypy(kind) and self._bundles[path].language == "python"
+            expectation = _EXPECTATIONS["time-limit-exceeded-or-accepted" if is_slower else tag]
+            solvers.append(Solver(path.name, path, expectation, caveat=caveat_of(path, kind)))
             main = path if tag == "main" else main
         return solvers, main
 
-    def _program(self, source: Node) -> Path:
+    def _differences(self, makers: set[Path]) -> Iterator[str]:
+        """No tag would show that a test or an answer has come out otherwise."""
+        for path in sorted(makers):
+            if found := differences_in(path, self._types[path]):
+                where = f"Polygon builds it for Windows, where {'; '.join(found)}"
+                yield f"{display_path(path)} may make other files here: {where}"
+
+    def _program(self, source: Node, *, is_needed: bool = True) -> Path:
         path, kind = self._path(source.get("path")), source.get("type")
         if path in self._bundles:
             return path
@@ -218,7 +239,10 @@ class _Reader:
             raise FileError(path, "is named in problem.xml, but is missing")
         language = language_of(path, self._languages)
         if language == "python":
-            language = _PYTHONS.get(kind.partition("-")[0], language)
+            language = PYTHONS.get(kind.partition("-")[0], language)
+        if language == "pypy" and is_needed and not shutil.which(self._languages["pypy"].run[0]):
+            language = "python"
+            self._warn(f"{display_path(path)} is run by CPython, as PyPy is not installed")
         bundle = bundle_with_headers({path.name: path}, language, self._resources, ".")
         if language in ("python", "pypy", "python2"):
             text = text_of(path)
@@ -229,9 +253,7 @@ class _Reader:
                 if re.search(rf"\b(import|from) +{re.escape(file.stem)}\b", text)
             }
             bundle = bundle._replace(files=(*bundle.files, *modules.items()))
-        standard = re.search(r"(?:\+\+|ms20)(11|14|17|20)\b", kind) if language == "cpp" else None
-        flags = (f"-std=gnu++{standard[1]}",) if standard else ()
-        self._bundles[path] = bundle._replace(flags=bundle.flags + flags)
+        self._bundles[path], self._types[path] = as_declared(bundle, kind), kind
         return path
 
     def _statement(self) -> Path | None:

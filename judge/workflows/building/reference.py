@@ -118,4 +118,5 @@ def cleaned(case: Case) -> Case:
     given, answer = case.input, case.answer or b""
     if case.settings.is_verbatim or (is_clean(given) and is_clean(answer)):
         return case
-    return case._replace(input=read_clean(given), answer=read_clean(answer))
+    answer = answer if case.settings.keeps_answer else read_clean(answer)
+    return case._replace(input=read_clean(given), answer=answer)

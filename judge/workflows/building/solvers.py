@@ -65,7 +65,8 @@ def build_solvers(plan: Plan, context: Context) -> Generator[Progress, None, Bui
             sources = sources_of("solver", solver.path, plan)
             built = context.builder.build(Kind.SOLVER, sources, runner)
         except CompileError as error:
-            return SolverResult(solver, Verdict.CE, as_expected=False, detail=str(error))
+            is_expected = Verdict.CE in solver.expectation.overall
+            return SolverResult(solver, Verdict.CE, is_expected, detail=str(error))
         except MissingToolchain as error:
             return SolverResult(solver, Verdict.SKIP, as_expected=True, detail=str(error))
         except WorkerLost as error:

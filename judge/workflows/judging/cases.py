@@ -13,6 +13,7 @@ from judge.grading.result_cache import digest_of_case
 from judge.inputs.host import Host
 from judge.inputs.package_generators import run_generator
 from judge.inputs.validators import FunctionValidator, Validator
+from judge.model.checking import Protocol
 from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.events import Progress
 from judge.model.plan import Plan
@@ -73,7 +74,8 @@ class CasePreparer:
         groups = list(map(self._cleaned, made))
         validator = self._validator
         yield from self._validate(groups, validator)
-        if validator and self._plan.problem.package:
+        problem = self._plan.problem
+        if validator and problem.package and problem.checking.protocol is Protocol.KATTIS:
             yield from self._validate_as_stored(asked, validator)
         if generated := [self._generated(group) for group in asked if group.generation]:
             yield from self._run_jobs("generating")
@@ -129,13 +131,13 @@ class CasePreparer:
             )
 
     def _cleaned(self, group: Group) -> Group:
-        def cleaned(content: Blob, case: Case) -> Blob:
+        def cleaned(content: Blob, case: Case, is_kept: bool = False) -> Blob:
             if self._context.local.is_interrupted:
                 raise Interrupted
             loaded = in_memory_if_small(content, _MAX_IN_MEMORY)
             if isinstance(loaded, Path):
                 files.append(loaded)
-            if case.settings.is_verbatim or is_clean(loaded):
+            if is_kept or case.settings.is_verbatim or is_clean(loaded):
                 return loaded
             parts = clean(content, f"the case {case.name}")
             if isinstance(loaded, bytes):
@@ -150,13 +152,13 @@ class CasePreparer:
                 if case.settings.files
                 else []
             )
-            answer = case.answer and cleaned(case.answer, case)
+            answer = case.answer and cleaned(case.answer, case, case.settings.keeps_answer)
             cases.append(case._replace(input=cleaned(case.input, case), answer=answer))
         self._context.cache.inputs.add(files)  # before anything hashes them
         return group._replace(cases=tuple(cases))
 
     def _validate_as_stored(self, groups: Groups, validator: Validator) -> Iterator[Progress]:
-        """A real judge does not clean a package's files, so its validators may refuse them."""
+        """Kattis does not clean a package's files, so its validators may refuse them."""
 
         def validate(case: Case, runner: Runner) -> None:
             if case.origin and (error := next(validator.errors([case], runner))):
