@@ -4,10 +4,11 @@ import logging
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from importlib import import_module
+from typing import TypeVar
 
 from judge.model.errors import BrokenProblem, Interrupted, NotApplicable
 from judge.model.events import Event, InterruptedEarly
-from judge.model.plan import Plan
+from judge.model.plan import Diagnostics, Plan
 from judge.model.results import ProblemResult, SolverResult
 from judge.model.verdict import Verdict
 from judge.workflows.context import Context
@@ -16,6 +17,7 @@ from judge.workflows.planning.plans import Planned
 
 _log = logging.getLogger(__name__)
 
+Outcome = TypeVar("Outcome")
 Execute = Callable[[Plan, Context], Generator[Event, None, ProblemResult]]
 
 
@@ -29,22 +31,42 @@ def execute_plans(planned: Planned, context: Context) -> Iterator[Event]:
         ):
             if context.local.is_interrupted:
                 return
-            result = yield from _result(execute, plan, context._replace(diagnostics=diagnostics))
-            warnings, notes = tuple(diagnostics.warnings), tuple(diagnostics.notes)
-            yield result._replace(warnings=warnings, notes=notes)
+            context = context._replace(diagnostics=diagnostics)
+            parts = yield from _guarded(_parts, plan, context)
+            if isinstance(parts, ProblemResult):
+                yield _with_diagnostics(parts, context)
+                continue
+            for part in (part for part in parts if not context.local.is_interrupted):
+                yield _with_diagnostics((yield from _guarded(execute, part, context)), context)
+                context = context._replace(diagnostics=Diagnostics())
 
 
-def _result(
-    execute: Execute, plan: Plan, context: Context
-) -> Generator[Event, None, ProblemResult]:
-    problem = plan.problem
+def _parts(plan: Plan, context: Context) -> Generator[Event, None, list[Plan]]:
+    """Each has a result of its own."""
+    problem, options = plan.problem, context.options
     groups = {group.name: len(group.cases) for group in plan.groups}
     _log.debug("%s: %d solvers; cases by group: %s", problem.name, len(plan.solvers), groups)
+    if problem.unsupported_reason:
+        raise NotApplicable(problem.unsupported_reason)
+    plan = with_output_rules(plan, context)
+    if "subtask" not in options.command.takes or not (plan.scoring or options.subtask is not None):
+        return [plan]
+    from judge.workflows.searching.subtasks import plans_by_subtask
+
+    return (yield from plans_by_subtask(plan, context))
+
+
+def _with_diagnostics(result: ProblemResult, context: Context) -> ProblemResult:
+    diagnostics = context.diagnostics
+    return result._replace(warnings=tuple(diagnostics.warnings), notes=tuple(diagnostics.notes))
+
+
+def _guarded(
+    step: Callable[[Plan, Context], Generator[Event, None, Outcome]], plan: Plan, context: Context
+) -> Generator[Event, None, Outcome | ProblemResult]:
+    """What stops a problem becomes its result."""
     try:
-        if problem.unsupported_reason:
-            raise NotApplicable(problem.unsupported_reason)
-        plan = with_output_rules(plan, context)
-        return (yield from execute(plan, context))
+        return (yield from step(plan, context))
     except InterruptedEarly as interruption:
         return interruption.result
     except NotApplicable as reason:

@@ -7,8 +7,10 @@ from judge.api.keyword_types import (
     BenchKeywords,
     ExhaustKeywords,
     ExplainKeywords,
+    ExportKeywords,
     FuzzKeywords,
     GenKeywords,
+    PathLike,
     RunKeywords,
     SlowestKeywords,
     SpecKeywords,
@@ -58,6 +60,12 @@ def audit(*targets: Targets, **keywords: Unpack[AuditKeywords]) -> Report:
     """Find what a problem's cases would let through, as `judge audit` does."""
     with Session(jobs=keywords.get("jobs")) as session:
         return session.audit(*targets, **keywords)
+
+
+def export(target: Targets, destination: PathLike, **keywords: Unpack[ExportKeywords]) -> Report:
+    """Write a Kattis package, as `judge export` does."""
+    with Session(jobs=keywords.get("jobs")) as session:
+        return session.export(target, destination, **keywords)
 
 
 def spec(*target: Targets, **keywords: Unpack[SpecKeywords]) -> str:

@@ -53,6 +53,8 @@ class CommonKeywords(SessionKeywords, total=False):
 
 
 class RunKeywords(CommonKeywords, total=False):
+    feedback: PathLike | None
+    show_cases: bool
     statement: PathLike | None
     case: str | Sequence[str] | None
     all_cases: bool
@@ -60,10 +62,13 @@ class RunKeywords(CommonKeywords, total=False):
 
 
 class FuzzKeywords(CommonKeywords, total=False):
+    feedback: PathLike | None
+    show_cases: bool
     statement: PathLike | None
     spec: PathLike | None
     gen: "Program | Callable[[Random], str] | SearchStrategy[str] | None"
     validator: Program | None
+    subtask: str | None
     against: Program | None
     time: float | None
     no_save: bool
@@ -71,10 +76,13 @@ class FuzzKeywords(CommonKeywords, total=False):
 
 
 class ExplainKeywords(CommonKeywords, total=False):
+    feedback: PathLike | None
+    show_cases: bool
     statement: PathLike | None
     spec: PathLike | None
     gen: "Program | Callable[[Random], str] | SearchStrategy[str] | None"
     validator: Program | None
+    subtask: str | None
     against: Program | None
     time: float | None
     no_save: bool
@@ -83,11 +91,15 @@ class ExplainKeywords(CommonKeywords, total=False):
 
 
 class BenchKeywords(CommonKeywords, total=False):
+    feedback: PathLike | None
+    show_cases: bool
     case: str | Sequence[str] | None
     time: float | None
 
 
 class ExhaustKeywords(CommonKeywords, total=False):
+    feedback: PathLike | None
+    show_cases: bool
     statement: PathLike | None
     spec: PathLike | None
     validator: Program | None
@@ -97,23 +109,33 @@ class ExhaustKeywords(CommonKeywords, total=False):
 
 
 class SlowestKeywords(CommonKeywords, total=False):
+    feedback: PathLike | None
+    show_cases: bool
     statement: PathLike | None
     spec: PathLike | None
     gen: "Program | Callable[[Random], str] | SearchStrategy[str] | None"
     validator: Program | None
+    subtask: str | None
     time: float | None
     no_save: bool
     seed: int | None
 
 
 class AuditKeywords(CommonKeywords, total=False):
+    feedback: PathLike | None
+    show_cases: bool
     statement: PathLike | None
     spec: PathLike | None
     gen: "Program | Callable[[Random], str] | SearchStrategy[str] | None"
     validator: Program | None
+    subtask: str | None
     time: float | None
     add: bool
     seed: int | None
+
+
+class ExportKeywords(CommonKeywords, total=False):
+    spec: PathLike | None
 
 
 class SpecKeywords(TypedDict, total=False):
@@ -135,5 +157,6 @@ class GenKeywords(TypedDict, total=False):
     gen: "Program | Callable[[Random], str] | SearchStrategy[str] | None"
     validator: Program | None
     flags: str | Sequence[str] | None
+    subtask: str | None
     seed: int | None
     size: int | Literal["max"] | None

@@ -1,6 +1,17 @@
 """The names that `import judge` offers."""
 
-from judge.api.functions import audit, bench, exhaust, explain, fuzz, gen, run, slowest, spec
+from judge.api.functions import (
+    audit,
+    bench,
+    exhaust,
+    explain,
+    export,
+    fuzz,
+    gen,
+    run,
+    slowest,
+    spec,
+)
 from judge.api.results import (
     AuditReport,
     CaseReport,
@@ -46,6 +57,7 @@ __all__ = [
     "bench",
     "exhaust",
     "explain",
+    "export",
     "fuzz",
     "gen",
     "run",

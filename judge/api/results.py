@@ -242,6 +242,7 @@ class ProblemReport:
     notes: tuple[str, ...] = ()
     objective: str | None = None
     max_score: float | None = None
+    subtask: str | None = None  # if the search kept to one
     # Of fuzz and exhaust, with a spec:
     spec: str | None = None
     spec_inferred: bool | None = None

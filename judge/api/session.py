@@ -24,6 +24,7 @@ from judge.storage.cache import Cache
 from judge.storage.memo import Memo
 from judge.workflows.last_failures import remember_failures
 from judge.workflows.planning.archives import with_archives_unpacked
+from judge.workflows.planning.destination import with_destination
 from judge.workflows.planning.plans import load_languages, make_plans
 
 if TYPE_CHECKING:  # the command line has no use for these
@@ -88,6 +89,12 @@ class Session:
         """Find what a problem's cases would let through, as `judge audit` does."""
         return self._report("audit", targets, keywords)
 
+    def export(
+        self, target: kw.Targets, destination: kw.PathLike, **keywords: Unpack[kw.ExportKeywords]
+    ) -> "Report":
+        """Write a Kattis package, as `judge export` does."""
+        return self._report("export", (target, destination), keywords)
+
     def spec(self, *target: kw.Targets, **keywords: Unpack[kw.SpecKeywords]) -> str:
         """The spec of a problem's input, as `judge spec` prints it."""
         return self._text("spec", target, keywords)
@@ -131,6 +138,8 @@ class Session:
         """Serve one request. This is internal: the command line and the plugin use it."""
         if self._is_closed:
             raise JudgeError("this session is closed")
+        if options.command.has_destination:
+            options = with_destination(options)
         if options.seed is None:
             options = options._replace(seed=random.SystemRandom().randrange(10_000))
         with with_archives_unpacked(options) as unpacked:
@@ -149,14 +158,18 @@ class Session:
             *others, last = (name for name, command in COMMANDS.items() if command.takes_cluster)
             names = f"{', '.join(others)} and {last}"
             raise JudgeError(f"--cluster is for {names}; {options.command.name} needs one machine")
-        files = report_files(options.reports)
+        files, feedback = report_files(options.reports), None
+        if options.feedback is not None:
+            from judge.reporting.html.feedback import FeedbackFolder  # it brings Jinja
+
+            feedback = FeedbackFolder(options.feedback, [plan for plan, _ in planned])
         with open_context(unpacked, languages, self._slots, self._memo, self._pool) as context:
             call.attach(context.local)
             self._running.add(call)
             try:
                 if self._is_closed:  # since the check above
                     call.cancel()
-                yield Started(tuple(plan for plan, _ in planned))
+                yield Started(tuple(plan for plan, _ in planned), options)
                 results = []
                 for event in execute_plans(planned, context):
                     if isinstance(event, ProblemResult):
@@ -169,6 +182,8 @@ class Session:
                 yield finished
                 for file in files:
                     file.write(finished)
+                if feedback and not finished.interrupted:
+                    feedback.write(finished)
             finally:
                 self._running.discard(call)
                 if context.cache.has_grown:

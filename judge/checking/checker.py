@@ -1,12 +1,13 @@
 """Run a problem's own checker or interactor, by the rules of its protocol."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.checking import points
 from judge.checking.function import CheckFunction
+from judge.checking.protocols import PROTOCOLS, TESTLIB_PARTIAL, TESTLIB_POINTS
 from judge.model.checking import Comparison, Protocol
 from judge.model.errors import BrokenProblem
 from judge.model.limits import MB, Limits
@@ -21,23 +22,6 @@ from judge.storage.text import without_broken_end
 
 _MESSAGE_BYTES = 4096
 _MAX_SEARCHED_BYTES = 64 * MB
-
-
-class _ProtocolRules(NamedTuple):
-    arguments: tuple[str, ...]
-    accepts: int
-    rejects: Container[int]
-    pipe_bytes: int = 65536  # how far a solver may write ahead of an interactor, or it of a solver
-
-
-_PROTOCOLS = {
-    # Wrong answer, and three kinds of presentation error.
-    Protocol.TESTLIB: _ProtocolRules(("input", "output", "answer"), 0, (1, 2, 4, 8)),
-    Protocol.KATTIS: _ProtocolRules(("input", "answer", "feedback"), 42, (43,), pipe_bytes=MB),
-    Protocol.OJ: _ProtocolRules(("input", "output", "answer"), 0, range(-255, 256)),  # signals too
-}
-_TESTLIB_POINTS = 7
-_TESTLIB_PARTIAL = b"partially correct"  # its exit code is then the score, which may be 0
 _NOT_STARTED = re.compile(rb"^sh: .*(not found|denied|format error)|error while loading shared")
 _WANTS_ARGUMENTS = re.compile(rb"\bargv\b|^usage:", re.IGNORECASE)
 
@@ -70,7 +54,7 @@ class Checker(NamedTuple):
 
     @property
     def _reads_stdin(self) -> bool:
-        return "output" not in _PROTOCOLS[self.protocol].arguments
+        return "output" not in PROTOCOLS[self.protocol].arguments
 
     def check(
         self, case: Case, output: Blob, solver: Program, runner: Runner, is_later_pass: bool = False
@@ -101,7 +85,7 @@ class Checker(NamedTuple):
             for pair, folder in zip(outputs, folders, strict=True)
         ]
         inputs = [output * self._reads_stdin for _, output in outputs]
-        code = _PROTOCOLS[self.protocol].accepts
+        code = PROTOCOLS[self.protocol].accepts
         return [
             run is not None and run.exit_code == code and not self._is_partial(run)
             for run in PersistentRuns(self.program, self.limits, inputs, runner, arguments)
@@ -110,13 +94,13 @@ class Checker(NamedTuple):
     def run_interactive(
         self, case: Case, solver: Call, runner: Runner, is_later_pass: bool = False
     ) -> InteractiveRun:
-        rules = _PROTOCOLS[self.protocol]
+        rules = PROTOCOLS[self.protocol]
         call = self._call(case, b"", solver.program, self._folder(runner), is_later_pass)
         call = call._replace(arguments=()) if self.protocol is Protocol.OJ else call
         return runner.run_interactive(solver, call, rules.accepts, rules.pipe_bytes)
 
     def has_accepted(self, run: Run) -> bool:
-        has_code = run.exit_code == _PROTOCOLS[self.protocol].accepts
+        has_code = run.exit_code == PROTOCOLS[self.protocol].accepts
         return run.stopped is None and has_code and not self._is_partial(run)
 
     def result_of(
@@ -169,7 +153,7 @@ class Checker(NamedTuple):
     def _read_result(self, run: Run, rule: PointsRule | None, folder: Path) -> CheckResult:
         """Raises ValueError with what it did wrong."""
         message, has_accepted = _message(run, folder, self.sought), self.has_accepted(run)
-        has_points = self.protocol is Protocol.TESTLIB and run.exit_code == _TESTLIB_POINTS
+        has_points = self.protocol is Protocol.TESTLIB and run.exit_code == TESTLIB_POINTS
         is_partial = self._is_partial(run) or (has_points and rule is not None)
         if run.stopped or not (has_accepted or is_partial or self._has_rejected(run)):
             raise ValueError(self._failure(run, message))
@@ -194,7 +178,7 @@ class Checker(NamedTuple):
         cause = run.failure_message(self.limits)
         if self.interacts and run.stopped is Stop.WALL:
             cause = "it is asleep or blocked, and not waiting for the solver"
-        elif self.protocol is Protocol.TESTLIB and run.exit_code == _TESTLIB_POINTS:
+        elif self.protocol is Protocol.TESTLIB and run.exit_code == TESTLIB_POINTS:
             remedy = "Give --objective to rank by them, or state [subtasks] in problem.toml."
             cause = f"it gave points, but the problem has no scores: {cause}\n{remedy}"
         elif self._lacks_arguments(run):
@@ -216,7 +200,7 @@ class Checker(NamedTuple):
             remove_tree(folder)
             (folder / "feedback").mkdir(parents=True)
         contents = {"input": case.input, "output": output, "answer": case.answer or b""}
-        names, feedback = _PROTOCOLS[self.protocol].arguments, f"{folder}/feedback/"
+        names, feedback = PROTOCOLS[self.protocol].arguments, f"{folder}/feedback/"
         files = {name: _as_file(contents[name], folder / name) for name in contents.keys() & names}
         arguments = [str(files.get(name, feedback)) for name in names]
         arguments += case.settings.check_flags if self.protocol is Protocol.KATTIS else ()
@@ -229,14 +213,14 @@ class Checker(NamedTuple):
         return Call(program, self.limits, arguments, self.program.files)
 
     def _is_partial(self, run: Run | PersistentRun) -> bool:
-        return self.protocol is Protocol.TESTLIB and run.stderr.startswith(_TESTLIB_PARTIAL)
+        return self.protocol is Protocol.TESTLIB and run.stderr.startswith(TESTLIB_PARTIAL)
 
     def _lacks_arguments(self, run: Run) -> bool:
         gets_none = self.interacts and self.protocol is Protocol.OJ
         return gets_none and bool(_WANTS_ARGUMENTS.search(run.stderr))
 
     def _has_rejected(self, run: Run) -> bool:
-        if run.exit_code not in _PROTOCOLS[self.protocol].rejects:
+        if run.exit_code not in PROTOCOLS[self.protocol].rejects:
             return False
         if self.protocol is Protocol.OJ:
             is_not_started = run.exit_code in (126, 127) and _NOT_STARTED.search(run.stderr)

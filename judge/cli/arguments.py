@@ -70,6 +70,7 @@ def build_parser() -> argparse.ArgumentParser:
     for own in COMMANDS.values():
         operands = "[TARGET]" if own.prints_text else "[TARGET...]"
         operands = "SOLVER" if own.starts_a_debugger else operands
+        operands = "PROBLEM DIR|FILE.zip" if own.has_destination else operands
         _add_options(subparser(own.name, own.purpose, operands, *own.examples), own)
 
     add = command("init").add_argument
@@ -121,6 +122,7 @@ def _add_options(parser: argparse.ArgumentParser, command: Command) -> None:
     metavar, purpose = (
         ("SOLVER", "in C, C++ or Python") if command.starts_a_debugger else ("TARGET", purpose)
     )
+    purpose = "a problem, and then the package to write" if command.has_destination else purpose
     parser.add_argument("targets", nargs="*", metavar=metavar, help=purpose)
     reports = parser.add_argument_group("reports (as FILE, - is standard output)")
     for name, writer in writers_of(command).items():

@@ -24,6 +24,7 @@ def print_events(
         for event in events:
             if isinstance(event, Started):
                 stack.enter_context(_on_signals(interrupt))
+                options = event.options
                 continue
             if report is None:  # by now a compiler is at work, which hides the time of this import
                 from judge.reporting.terminal.report import TerminalReport

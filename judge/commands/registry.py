@@ -7,6 +7,7 @@ from judge.commands import (
     debug,
     exhaust,
     explain,
+    export,
     fuzz,
     gen,
     run,
@@ -17,5 +18,18 @@ from judge.model.command import Command
 
 COMMANDS: dict[str, Command] = {
     folder.COMMAND.name: folder.COMMAND
-    for folder in (run, fuzz, explain, debug, bench, exhaust, slowest, audit, spec, gen, checker)
+    for folder in (
+        run,
+        fuzz,
+        explain,
+        debug,
+        bench,
+        exhaust,
+        slowest,
+        audit,
+        export,
+        spec,
+        gen,
+        checker,
+    )
 }

@@ -5,7 +5,15 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from judge.model.errors import JudgeError
-from judge.model.problem import Problem, cases_in, matches_pattern, with_settings
+from judge.model.problem import (
+    Group,
+    Groups,
+    Problem,
+    cases_in,
+    is_sample,
+    matches_pattern,
+    with_settings,
+)
 from judge.model.scoring import (
     ANY_POINTS,
     SCORE_DIGITS,
@@ -96,7 +104,11 @@ def score_range(table: Table, key: str) -> tuple[float, float]:
 
 def _with_subtasks(problem: Problem, settings: Table) -> Problem:
     names = [case.name for case in cases_in(problem.groups)]
-    subtasks = list(_subtasks(settings.table("subtasks"), names))
+    patterns = dict(_subtasks(settings.table("subtasks"), names))
+    subtasks = [each._replace(folder=_folder_of(each, patterns, problem)) for each in patterns]
+    if problem.spec is None and any(each.rules for each in subtasks):
+        settings.refuse("subtasks", "has rules, which need an input.spec to be added to")
+    problem = problem._replace(groups=tuple(_with_subtask_rules(problem.groups, subtasks)))
     root = total_of(subtasks, settings.where)
     worth = {
         member.name: member.points
@@ -105,6 +117,31 @@ def _with_subtasks(problem: Problem, settings: Table) -> Problem:
         if isinstance(member, ScoredCase)
     }
     return _with_rules(problem._replace(scoring=Scoring(root)), settings, worth)
+
+
+def _folder_of(
+    subtask: Subtask, patterns: Mapping[Subtask, Sequence[str]], problem: Problem
+) -> str:
+    """A new case there breaks no other subtask's rules, and is no sample."""
+    stored = {group.name for group in problem.groups if not group.generation}
+    others = {
+        name for each in patterns if each.rules and each != subtask for name in patterns[each]
+    }
+    folders = [name for name in patterns[subtask] if name in stored and not is_sample(name)]
+    if subtask.name in folders:
+        return subtask.name
+    return next((name for name in folders if name not in others), "")
+
+
+def _with_subtask_rules(groups: Groups, subtasks: Sequence[Subtask]) -> Iterator[Group]:
+    """A generated group obeys the rules of each subtask that holds all of it."""
+    for group in groups:
+        names = {case.name for case in group.cases}
+        holders = (each for each in subtasks if each.rules and names <= {*each.own_cases})
+        bare = tuple(Subtask(each.name, (), rules=each.rules) for each in holders)
+        yield group._replace(
+            generation=group.generation and group.generation._replace(subtasks=bare)
+        )
 
 
 def _unscored(problem: Problem, settings: Table) -> Problem:
@@ -126,7 +163,8 @@ def _with_rules(problem: Problem, settings: Table, worth: Mapping[str, float]) -
     return problem._replace(groups=groups, settings=problem.settings._replace(points=elsewhere))
 
 
-def _subtasks(tables: Table, names: Sequence[str]) -> Iterator[Subtask]:
+def _subtasks(tables: Table, names: Sequence[str]) -> Iterator[tuple[Subtask, Sequence[str]]]:
+    """Each with the patterns for its cases."""
     for name in tables.values:
         if not name:
             tables.refuse(name, "needs a name")
@@ -134,7 +172,7 @@ def _subtasks(tables: Table, names: Sequence[str]) -> Iterator[Subtask]:
             points = tables.number(name, may_be_zero=True)
             tables = tables._replace(values={**tables.values, name: {"points": points}})
         table = tables.table(name)
-        table.allow_only(("points", "cases", "aggregation", "requires"))
+        table.allow_only(("points", "cases", "aggregation", "requires", "rules"))
         if (points := table.number("points", may_be_zero=True)) is None:
             table.refuse("points", "is missing")
         patterns = _names(table, "cases") or (name,)
@@ -144,7 +182,11 @@ def _subtasks(tables: Table, names: Sequence[str]) -> Iterator[Subtask]:
                 tables.refuse(name, f"has no case that matches '{pattern}'; {hint}")
         cases = [case for case in names if any(matches_pattern(case, own) for own in patterns)]
         how = Aggregation(table.text("aggregation", _AGGREGATIONS) or Aggregation.MIN)
-        yield subtask_of(name, cases, points, how)._replace(requires=_names(table, "requires"))
+        subtask = subtask_of(name, cases, points, how)
+        yield (
+            subtask._replace(requires=_names(table, "requires"), rules=_names(table, "rules")),
+            patterns,
+        )
 
 
 def _names(table: Table, key: str) -> tuple[str, ...]:

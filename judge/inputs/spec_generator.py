@@ -92,8 +92,10 @@ class SpecGenerator(Generator):
 class SpecCases:
     """Makes the cases of a generated group from a problem's input.spec."""
 
-    def __init__(self, path: Path, other_validator: Validator | None) -> None:
-        spec, name = read_spec(path), display_path(path)
+    def __init__(
+        self, path: Path, generation: Generation, other_validator: Validator | None
+    ) -> None:
+        spec, name = read_spec(path, generation.subtasks), display_path(path)
         validator = SpecValidator(spec, name, other_validator)
         self.programs = validator.programs
         self._generator, self._format = SpecGenerator(spec, name), InputFormat(validator)

@@ -29,7 +29,10 @@ class Command(NamedTuple):
     prints_text: bool = False  # its result is a text about one problem, and it judges nothing
     uses_fork_servers: bool = False  # for C and C++, as it runs very many inputs
     starts_a_debugger: bool = False  # on one solver, which need not belong to a problem
+    has_destination: bool = False  # its last operand names what it writes
     leads_to_explain: bool = False  # it ends a failure with that command
+    searches_subtasks: bool = False  # a partial solver is searched in those that it passes
+    audits_subtasks: bool = False  # each is worked on, after the whole problem
     takes_cluster: bool = False
     reuses_results: bool = True
 

@@ -15,6 +15,7 @@ class Started(NamedTuple):
     """The request is valid. From here on an interruption still gives results."""
 
     plans: tuple[Plan, ...]
+    options: Options  # with the seed that was drawn
 
 
 class Progress(NamedTuple):

@@ -76,6 +76,12 @@ class Options(NamedTuple):
     solver: Annotated[
         tuple[str, ...], Option(Kind.PATTERNS, _GENERAL, "PATTERN", "only these solvers")
     ] = ()
+    feedback: Annotated[
+        str | None, Option(Kind.PATH, _GENERAL, "DIR", "write a page for each student")
+    ] = None
+    show_cases: Annotated[
+        bool, Option(Kind.SWITCH, _GENERAL, "", "those pages may show cases that are no samples")
+    ] = False
 
     statement: Annotated[
         str | None,
@@ -228,6 +234,9 @@ class Options(NamedTuple):
         tuple[str, ...],
         Option(Kind.PATTERNS, None, "PATTERN", "only these cases: a name, a group or a glob"),
     ] = ()
+    subtask: Annotated[
+        str | None, Option(Kind.TEXT, None, "NAME", "only inputs that obey this subtask's rules")
+    ] = None
     all_cases: Annotated[bool, _switch("go on after repeated timeouts")] = False
     fail_fast: Annotated[bool, _switch("stop each solver at its first failure")] = False
     watch: Annotated[
@@ -255,6 +264,7 @@ class Options(NamedTuple):
         int | str | None, Option(Kind.SIZE, None, "N|max", "of its lists (default: small)")
     ] = None
 
+    destination: Path | None = None
     reports: Mapping[str, str] = {}  # the file for each report format
     inline_solvers: tuple["Solver", ...] = ()  # beside `targets`
     inline_cases: "Problem | None" = None  # in place of `cases`
@@ -272,6 +282,11 @@ class Options(NamedTuple):
     @property
     def needs_solvers(self) -> bool:
         return not self.command.prints_text
+
+    @property
+    def hides_cases(self) -> bool:
+        """Whether what is found goes to students, who may see only the samples."""
+        return self.feedback is not None and not self.show_cases
 
     @property
     def gives_cases(self) -> bool:

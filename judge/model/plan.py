@@ -9,7 +9,7 @@ from judge.model.checking import Checking
 from judge.model.functions import Function
 from judge.model.limits import Allowance, Limits, Overrides
 from judge.model.problem import Blob, Bundle, Groups, Problem, Solver, cases_in
-from judge.model.scoring import Scoring
+from judge.model.scoring import Scoring, Subtask
 
 
 class Plan(NamedTuple):
@@ -21,6 +21,7 @@ class Plan(NamedTuple):
     overrides: Overrides = Overrides()
     checking: Checking = Checking()
     scoring: Scoring | None = None
+    subtask: Subtask | None = None  # to which a search keeps
     reference: Path | None = None
     generator: Path | None = None  # in place of those in inputs.py
     generator_arguments: tuple[str, ...] = ("{seed}",)
@@ -42,6 +43,10 @@ class Plan(NamedTuple):
     def helpers(self) -> list[Path]:
         programs = self.reference, self.generator, self.validator, *self.checking.programs
         return [path for path in programs if path]
+
+    @property
+    def narrowing_subtasks(self) -> list[Subtask]:
+        return [self.subtask] if self.subtask and self.subtask.rules else []
 
     @property
     def generator_takes_size(self) -> bool:

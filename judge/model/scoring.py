@@ -81,6 +81,7 @@ class Subtask(NamedTuple):
     takes_last_only: bool = False
     grader_flags: tuple[str, ...] | None = None  # for the package's own grader, if that decides
     rules: tuple[str, ...] = ()  # lines that it adds to the problem's spec
+    folder: str = ""  # among the problem's cases, for new ones that are to be its alone
 
     def subtasks(self) -> Iterator["Subtask"]:
         """Itself, and all below it."""

@@ -72,6 +72,7 @@ def explain_command(options: Options, plan: Plan, solver: Solver, seconds: float
     words += statement_option(options) * ("--statement" not in words)
     for name, value in zip(_SEARCH_OPTIONS, helpers, strict=True):
         words += _option(name, value) if value else []
+    words += _option("subtask", plan.subtask.name) if plan.subtask else []
     if seconds:
         words += _option("seed", options.seed)
         words += (

@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from judge.model.events import Finished
 from judge.model.results import CaseResult, ProblemResult, SolverResult
 from judge.model.verdict import Verdict
-from judge.reporting.formatting import escape_control, plain_number
+from judge.reporting.failing_input import FailingInputs, ShownFailure
+from judge.reporting.formatting import escape_control, escape_lines, plain_number
 from judge.reporting.view import AnyView, view_type, views_of
 from judge.storage.files import natural_order
 
@@ -18,9 +19,16 @@ _COLUMNS = (
     *("percent", "first_failure", "detail", "total_cpu_ms", "slowest_cpu_ms", "memory_kib"),
 )
 _MAX_CASE_COLUMNS = 1000  # some spreadsheets end at 1,024 columns
-_MAX_DETAIL = 300
+_INPUT, _MAX_DETAIL, _MAX_INPUT_BYTES = "failing_input", 300, 2000
 # Where a decimal comma is the custom, a spreadsheet also starts a new cell at a semicolon.
 _START_OF_A_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-+=@－＋＝＠])")
+# There it may start a row at a line break too. A line of plain numbers can do no harm.
+_LINE_WITH_A_FORMULA = re.compile(r"(?<=\n)(?![-+\d. ]*$)(?=[ \"]*[-+=@－＋＝＠])", re.MULTILINE)
+
+
+class _Lines(str):
+    """A cell that keeps its line breaks."""
+
 
 Cell = str | float | None
 
@@ -31,7 +39,8 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     is_class = any(solver.solver.student_folder for result in results for solver in result.solvers)
     columns += ["student"] * is_class
     scores = (key for result in results for own in result.solvers for key in _scores(own, result))
-    columns += dict.fromkeys(scores)
+    columns += [*dict.fromkeys(scores), *["subtask"] * any(each.plan.subtask for each in results)]
+    columns.append(_INPUT)
     names = (case.name for result in results for solver in result.solvers for case in solver.cases)
     cases = list(dict.fromkeys(names))
     cases = cases if len(cases) <= _MAX_CASE_COLUMNS else []
@@ -42,10 +51,12 @@ def chunks(finished: Finished) -> Iterator[bytes]:
         result = view.result
         if not result.solvers:
             rows.append(({"problem": result.problem.name, "detail": result.error}, ()))
+        inputs, subtask = FailingInputs(result.plan), result.plan.subtask
+        place = {"problem": result.problem.name, "subtask": subtask.name if subtask else None}
         for rank, solver in view.ranked(result.solvers):
-            fields = {"problem": result.problem.name, "rank": rank, **_fields(solver, view)}
-            rows.append((fields, solver.cases))
-        rows += [({"problem": result.problem.name, **row}, ()) for row in view.csv_rows()]
+            fields = {**place, "rank": rank, **_fields(solver, view)}
+            rows.append((fields | {_INPUT: _input_cell(inputs.smallest(solver))}, solver.cases))
+        rows += [(place | row, ()) for row in view.csv_rows()]
     if is_class and results[1:]:
         rows.sort(key=lambda row: natural_order(str(row[0].get("student") or "")))
     for fields, own_cases in rows:
@@ -92,6 +103,13 @@ def _scores(solver: SolverResult, result: ProblemResult) -> dict[str, Cell]:
     return cells
 
 
+def _input_cell(failure: ShownFailure | None) -> Cell:
+    if failure is None:
+        return None
+    text, is_whole = failure.text(_MAX_INPUT_BYTES)
+    return _Lines("\n".join(escape_lines(text)) + "..." * (not is_whole))
+
+
 def _case_cell(case: CaseResult) -> Cell:
     is_a_number = case.points and case.relative is not None
     return plain_number(case.points.value) if case.points and is_a_number else case.verdict
@@ -99,8 +117,11 @@ def _case_cell(case: CaseResult) -> Cell:
 
 def _line(cells: Sequence[Cell]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerow(
-        _START_OF_A_FORMULA.sub(r"\1'", escape_control(cell)) if isinstance(cell, str) else cell
-        for cell in cells
-    )
+    csv.writer(text).writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in cells)
     return text.getvalue().encode()
+
+
+def _as_text(cell: str) -> str:
+    is_lines = isinstance(cell, _Lines)
+    text = _LINE_WITH_A_FORMULA.sub("'", cell) if is_lines else escape_control(cell)
+    return _START_OF_A_FORMULA.sub(r"\1'", text)

@@ -50,6 +50,7 @@ def problem_fields(view: AnyView) -> Fields:
     result = view.result
     fields: Fields = {"name": result.problem.name, "error": result.error}
     fields["warnings"] = result.warnings
+    fields |= {"subtask": result.plan.subtask.name} if result.plan.subtask else {}
     fields |= {"notes": result.notes} if result.notes else {}
     if result.plan.checking.stated:
         fields["output_rules"] = tuple(rules_used(result.plan))

@@ -50,7 +50,8 @@ def chunks(finished: Finished) -> Iterator[bytes]:
 
 
 def _suites(view: AnyView, command: str) -> Iterator[tuple[list[str], Iterator[_Test]]]:
-    result, name = view.result, view.result.problem.name
+    result, subtask = view.result, view.result.plan.subtask
+    name = result.problem.name + (f"/{subtask.name}" if subtask else "")
     if not result.was_judged:
         reason = result.error or "it could not be judged"
         yield [name], iter([_Test("is judged", "error", "", reason)])

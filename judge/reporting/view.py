@@ -88,6 +88,10 @@ class View(Generic[Outcome]):
     def ranked(self, solvers: Sequence[SolverResult]) -> list[tuple[int | None, SolverResult]]:
         return ranked(solvers)
 
+    def suspect_lines(self, solver: SolverResult) -> list[tuple[int, str]]:
+        """Of its source, by their numbers, for its author's page."""
+        return []
+
     # JSON
 
     def problem_fields(self) -> Fields:
@@ -147,6 +151,8 @@ def conclusion(finished: Finished) -> Iterator[Conclusion]:
             yield f"Could not be judged, for want of answers: {names}.", "yellow"
         else:
             yield f"Could not be judged: {names}.", "red"
+    if (folder := finished.options.feedback) is not None and not finished.interrupted:
+        yield f"Each student's page is in {escape_control(folder)}.", "dim"
     total = pluralize(len(solvers), "solver")
     if failing := len(unexpected) - len(differing):
         yield f"{failing:,} of {total} did not do as expected.", "red"

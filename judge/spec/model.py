@@ -8,7 +8,6 @@ from functools import cached_property, lru_cache
 from judge.spec.analysis.analyser import analyse
 from judge.spec.layout import NEWLINE, Field, Role, Scope
 from judge.spec.rules.base import Rule
-from judge.spec.syntax.parser import parse
 from judge.spec.syntax.printer import print_lines
 from judge.spec.syntax.tree import Line
 
@@ -100,9 +99,13 @@ class Spec:
 
 def parse_spec(text: str, *, needs_bounds: bool = True) -> Spec:
     """Raises SpecError. Without `needs_bounds`, the result may serve only to check inputs."""
-    lines = parse(text)
-    root, rules = analyse(lines, needs_bounds=needs_bounds)
-    return Spec(text, lines, root, rules)
+    from judge.spec.syntax.parser import parse  # an exported package has no Lark
+
+    return analysed(text, parse(text), needs_bounds=needs_bounds)
+
+
+def analysed(text: str, lines: Sequence[Line], *, needs_bounds: bool = False) -> Spec:
+    return Spec(text, lines, *analyse(lines, needs_bounds=needs_bounds))
 
 
 @lru_cache(maxsize=8)

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-import webencodings
-
 from judge.model.errors import JudgeError
 from judge.model.problem import Blob
 from judge.storage.blobs import chunks, read_all
@@ -30,6 +28,8 @@ def is_clean(content: Blob) -> bool:
 
 def clean(content: Blob, name: str = "") -> Iterator[bytes]:
     """The content as UTF-8, in lines that end with LF. Bytes that are not UTF-8 pass through."""
+    import webencodings  # an exported package lacks it, and cleans nothing
+
     pieces = chunks(content)
     first = next(pieces, b"")
     errors = "strict" if first.startswith(_WIDE_MARKS) else "surrogateescape"

@@ -71,11 +71,13 @@ def test_a_solver_from_elsewhere_must_pass_every_case_whatever_the_grader_says(r
 @pytest.mark.parametrize(
     ("root", "verdict", "score"),
     [
-        ("", "WA", 1),  # it breaks at the first failure, in g1
-        ("on_reject: continue", "RE", 5),
-        ("on_reject: continue\ngrader_flags: first_error avg", "WA", 0.833333),
+        ("", "WA", 0),  # it breaks at the first failure, in g1, and the sample's point is void
+        ("on_reject: continue", "RE", 0),
+        ("on_reject: continue\ngrader_flags: first_error", "WA", 0),
+        ("grader_flags: always_accept", "AC", 4),
+        ("on_reject: continue\ngrader_flags: always_accept avg", "AC", 0.833333),
         ("on_reject: continue\ngrader_flags: min max always_accept\naccept_score: 7", "AC", 7),
-        ("on_reject: continue\nreject_score: -2", "RE", 1),
+        ("on_reject: continue\ngrader_flags: always_accept\nreject_score: -2", "AC", 1),
         ("on_reject: continue\nrange: 0 3", "JE", None),
     ],
 )
@@ -180,3 +182,36 @@ def test_the_new_versions_score_files(run, secret, printed):
 def test_broken_scoring_is_refused(run, settings, files, cause):
     with pytest.raises(library.JudgeError, match=cause):
         run(settings, files, {"accepted/a.py": ECHO})
+
+
+def test_some_of_the_cases_give_no_warning_about_the_score(run):
+    outcome = run(NEW, GROUPS, {"accepted/all.py": ECHO}, case="secret/g2")
+    assert outcome.report["problems"][0]["warnings"] == []
+
+
+def test_expected_results_hold_outside_the_standard_folders(run):
+    tag, fails = "# @EXPECTED_RESULTS@: ", right_up_to(20, "1 / 0")
+    submissions = {
+        "mixed/either.py": f"{tag}WRONG-ANSWER, RUN-ERROR\n{fails}",
+        "mixed/passes.py": f"{tag}TIMELIMIT\n{ECHO}",
+        "mixed/broken.py": f"{tag}COMPILER-ERROR\n(",
+        "rejected/other.py": f"{tag}wrong_answer\n{fails}",
+        "accepted/ignored.py": f"{tag}TIMELIMIT\n{ECHO}",
+    }
+    outcome = run(LIMIT, {}, submissions)
+    assert outcome.solvers.keys() == submissions.keys()
+    assert outcome.surprises == {
+        "mixed/passes.py": "it should get TLE, not AC",
+        "rejected/other.py": "it should get WA, not RE",
+    }
+    assert "it should get WA, not RE" in outcome.text
+
+
+def test_a_validator_may_be_a_python_package_and_gets_its_answer_as_stored(run):
+    files = {
+        "output_validators/v/__init__.py": "ACCEPTED = 42",
+        "output_validators/v/__main__.py": "from . import ACCEPTED\nfrom .rules import holds\nexit(ACCEPTED + (not holds()))",
+        "output_validators/v/rules.py": "import sys\ndef holds(): return open(sys.argv[2], 'rb').read() == b'\\xff\\xfe\\r\\n\\0'",
+    }
+    files |= {name: b"\xff\xfe\r\n\0" for name in DATA if name.endswith(".ans")}
+    assert run("validation: custom\n" + LIMIT, files, {"accepted/a.py": ECHO}).status == 0

@@ -1,3 +1,4 @@
+import platform
 import shutil
 
 import pytest
@@ -6,6 +7,7 @@ import judge as library
 from tests.support.driver import needs
 from tests.support.scored import ECHO, TESTLIB_PARROT, right_up_to
 
+IS_X86 = platform.machine() == "x86_64"
 XML = """<?xml version="1.0" encoding="utf-8" standalone="no"?>
 <problem short-name="echo">
   <judging {judging}><testset name="tests">
@@ -215,3 +217,93 @@ def test_a_command_that_fails_on_most_calls_is_reported(judge, api):
     outcome = api("fuzz", "p", time=2, seed=0)
     assert (outcome.status, outcome.solver["verdict"]) == (2, "SKIP")
     assert "`gen 9 '{seed}'` failed on" in outcome.text and "AssertionError" in outcome.text
+
+
+GIVES_POINTS = """import sys  # quitp
+got, wanted = (int(open(name).read()) for name in sys.argv[2:4])
+print("points", 10 if got == wanted else 4, file=sys.stderr)
+exit(7)
+"""
+
+
+@pytest.mark.parametrize(("points", "scores"), [("0.0", [30, 18]), ("10", [20, 8])])
+def test_on_a_test_of_no_points_the_jurys_answer_has_full_points(judge, api, points, scores):
+    tests = TESTS.replace("<test cmd", f'<test points="{points}" cmd').replace(
+        "sample=", 'points="0" sample='
+    )
+    write(judge, {"files/check.py": GIVES_POINTS}, {"rejected": right_up_to(1)}, tests=tests)
+    outcome = api("run", "p")
+    assert (outcome.status, list(outcome.scores.values())) == (0, scores)
+    judge.write({"mine.py": "print(0)"})
+    assert api("run", "mine.py", "p").case["verdict"] == "WA"
+
+
+def with_typed_main(judge, name, kind, source):
+    write(
+        judge, {f"solutions/{name}": source}, {"accepted": ECHO.replace("(n)", "(n * 3 * 10**9)")}
+    )
+    path = judge.folder / "p/problem.xml"
+    path.write_text(path.read_text().replace('main.py"', f'{name}" type="{kind}"'))
+
+
+@needs("g++")
+@pytest.mark.parametrize(
+    ("kind", "names"),
+    [("cpp.g++", "size, next"), ("cpp.g++", "size = sizeof nullptr"), ("cpp.ms", "size")],
+)
+def test_a_main_solution_is_built_as_its_type_says(judge, api, kind, names):
+    source = f"""#include <cstdio>
+        #include <iterator>
+        #include <cfloat>
+        using namespace std;
+        int {names};
+        int main() {{ long n; scanf("%ld", &n); size = __FLT_EVAL_METHOD__ == {2 * IS_X86};
+            printf("%I64d\\n", size * n * 3000000000LL); }}"""
+    with_typed_main(judge, "main.cpp", kind, source)
+    outcome = api("run", "p")
+    assert outcome.verdicts == {"main.cpp": "AC", "accepted.py": "AC"}
+    assert "main.cpp may make other files here" in outcome.text and "long has 32" in outcome.text
+
+
+def test_cpython_stands_in_for_a_missing_pypy(judge, api):
+    with_typed_main(judge, "first.py", "python.pypy3-64", "print(int(input()) * 3 * 10**9)")
+    judge.write({"judge.toml": '[languages.pypy]\nrun = ["no-such-pypy", "{source}"]'})
+    outcome = api("run", "p")
+    assert outcome.status == 0 and "first.py is run by CPython" in outcome.text
+
+
+@pytest.mark.parametrize("name", ["02", "002"])
+def test_a_generator_may_pad_its_files_names(judge, api, name):
+    tests = '<test method="manual"/><test cmd="gen" from-file="2"/>'
+    write(
+        judge,
+        {"files/gen.py": f"open('{name}', 'w').write('77')"},
+        {"wrong-answer": right_up_to(76)},
+        tests=tests,
+    )
+    assert api("run", "p").status == 0
+
+
+def test_a_contest_package_holds_problems_whose_tests_may_have_crlf(judge, api):
+    write(judge, {"files/val.py": "exit(b'\\r' in open(0, 'rb').read())"})
+    judge.write({"c/contest.xml": "<contest/>", "c/statements/english/a.tex": ""})
+    for name in "ab":
+        shutil.copytree(judge.folder / "p", judge.folder / "c/problems" / name)
+    shutil.make_archive(judge.folder / "contest", "zip", judge.folder / "c")
+    for target in ("c", "contest.zip"):
+        problems = api("run", target).report["problems"]
+        assert [(each["name"], each["error"], each["warnings"]) for each in problems] == [
+            ("a", "", []),
+            ("b", "", []),
+        ]
+
+
+def test_a_checker_in_pascal_is_refused_by_name(judge, api):
+    write(judge, {"files/check.pas": "begin end."})
+    path = judge.folder / "p/problem.xml"
+    path.write_text(path.read_text().replace("check.py", "check.pas"))
+    outcome = api("run", "p")
+    assert (
+        outcome.status == 2
+        and "check.pas cannot run: pascal is not a known language" in outcome.text
+    )

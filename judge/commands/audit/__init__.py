@@ -6,7 +6,8 @@ COMMAND = Command(
     "audit",
     "find what a problem's cases would let through",
     examples=("judge audit single-suit", "judge audit a.py --cases tests --spec input.spec --add"),
-    takes=(*JUDGING, Section.INPUTS, "time", "add", "seed"),
+    takes=(*JUDGING, Section.INPUTS, "time", "add", "seed", "subtask"),
+    audits_subtasks=True,
     help={"cases": "the cases to audit"},
     takes_cluster=True,
 )

@@ -99,6 +99,11 @@ def _confirmed_answer(gap: Gap) -> bytes | None:
 
 def _place(plan: Plan) -> tuple[Path, str, bool]:
     """The folder, how its new files' names begin, and whether it is not the problem's own."""
+    if subtask := plan.subtask:
+        if (home := plan.problem.folder or folder_of_cases(plan)) and subtask.folder:
+            return home / subtask.folder, f"{GROUP}-", False
+        name = "-".join([plan.problem.name, *re.findall(r"\w+", subtask.name), GROUP])
+        return outside_packages() / name, "", True
     if plan.problem.folder and plan.has_all_cases:
         return plan.problem.folder / GROUP, "", False
     if folder := folder_of_cases(plan):

@@ -15,6 +15,7 @@ class GapKind(StrEnum):
     BOUND = "bound"
     SHAPE = "shape"
     CHECKER = "checker"
+    SUBTASK_RULE = "subtask_rule"  # a case breaks one
 
 
 class Edit(NamedTuple):
@@ -86,7 +87,8 @@ class Audit(NamedTuple):
     case_folder: Path | None = None  # where the user may move those that were held apart
 
     def is_certain(self, gap: Gap) -> bool:
-        return gap.kind is GapKind.CHECKER or (gap.is_confirmed and self.doubts is None)
+        is_plain = gap.kind in (GapKind.CHECKER, GapKind.SUBTASK_RULE)
+        return is_plain or (gap.is_confirmed and self.doubts is None)
 
     @property
     def open_gaps(self) -> list[Gap]:

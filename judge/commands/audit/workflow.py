@@ -17,6 +17,7 @@ from judge.commands.audit.corpus import Corpus
 from judge.commands.audit.coverage import Coverage
 from judge.commands.audit.proofs import Proofs
 from judge.commands.audit.result import Audit, Gap, GapKind, MutantCounts
+from judge.commands.audit.subtasks import rule_gaps, slow_solver_steps
 from judge.commands.audit.suspects import (
     Suspect,
     count_independent,
@@ -40,6 +41,7 @@ from judge.workflows.judging.all_cases import Judged, judge_cases
 from judge.workflows.judging.time_limit import infer_time_limit
 from judge.workflows.searching.cluster import Step, uses_cluster, with_local_steps
 from judge.workflows.searching.schedule import SpecSchedule
+from judge.workflows.searching.subtasks import subtasks_with_rules
 
 _OVERRUN_SECONDS = 1  # for the runs that are under way when a stage's time ends
 _MAX_RANDOM_SIZE = 1000  # the larger inputs of a spec are made by shape
@@ -54,8 +56,11 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
     result = ProblemResult(plan, judged.builds.merged(judged.results.values()))
     if context.local.is_interrupted or not result.was_judged:
         return result
-    if plan.scoring and plan.scoring.objective:
-        context.diagnostics.notes.append("The audit is of all the cases, not of each subtask's.")
+    if plan.scoring and plan.scoring.listed and not subtasks_with_rules(plan):
+        remedy = "; give a subtask rules to audit each" * (plan.problem.package is None)
+        context.diagnostics.notes.append(
+            f"The audit is of all the cases, not of each subtask's{remedy}."
+        )
     if not (accepted := _accepted(judged)):
         context.diagnostics.warn("nothing was audited: that takes a solver that passes every case")
         return result
@@ -156,6 +161,9 @@ class _Auditing:
             large = corpus.large_shapes(lambda: bool(coverage.unreached()))
             yield from self._stage("generating large inputs", large, 0.2)
         yield from self._stage("checking bounds and shapes", coverage.witness_steps(), 0.4)
+        if self._judged.plan.subtask:
+            slow = slow_solver_steps(self._suspects, corpus, self._accepted)
+            yield from self._stage("timing the partial solvers", slow, 0.8)
         # Cheap inputs come first, yet all sizes are mixed.
         corpus.entries.sort(key=lambda entry: entry.case.reference_cost[0] * self._rng.random())
         yield from self._progress("trying mutants", self._try_suspects(self._share(1)))
@@ -164,7 +172,7 @@ class _Auditing:
         cases, suspects = self._judged.cases, self._suspects
         proved = [suspect.gap for suspect in suspects if suspect.gap]
         proved.sort(key=lambda gap: (gap.edit is not None, gap.solver, gap.edit))
-        others = *self._accepted.gaps, *self._probes.gaps
+        others = *rule_gaps(self._judged), *self._accepted.gaps, *self._probes.gaps
         caught = [suspect for suspect in suspects if suspect.catchers]
         return Audit(
             seed=self._seed,

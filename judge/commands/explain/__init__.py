@@ -10,7 +10,7 @@ COMMAND = Command(
         "judge explain a.cpp --cases tests                 with no brute force",
         "judge explain a.py --cases tests --patch a.diff   the fix, for patch -p0",
     ),
-    takes=(*JUDGING, Section.INPUTS, "against", "time", "no_save", "seed"),
+    takes=(*JUDGING, Section.INPUTS, "against", "time", "no_save", "seed", "subtask"),
     help={"cases": "cases that it passes and fails, and samples to infer the spec from"},
     uses_fork_servers=True,
 )

@@ -11,6 +11,8 @@ from judge.reporting.fuzzing_view import FuzzingView
 from judge.reporting.view import Conclusion, Fields, Totals
 from judge.workflows.fuzzing.result import Fuzzing
 
+_LINES_FOR_A_STUDENT = 3
+
 
 class ExplainView(FuzzingView[Explanations]):
     template = "explain.html"
@@ -58,6 +60,10 @@ class ExplainView(FuzzingView[Explanations]):
         if solver.cases and solver.verdict is Verdict.AC:
             return f"no failure in {pluralize(len(solver.cases), 'case')}"
         return super().in_place_of_verdict(solver)
+
+    def suspect_lines(self, solver: SolverResult) -> list[tuple[int, str]]:
+        found = self.explanation_of(solver) or Explanation()
+        return [(each.line, each.text) for each in found.suspects[:_LINES_FOR_A_STUDENT]]
 
     def solver_fields(self, solver: SolverResult) -> Fields:
         found = self.explanation_of(solver) or Explanation()

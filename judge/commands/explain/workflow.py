@@ -79,6 +79,8 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
         solvers, failures = _failures(result.solvers, builds.solvers, cases, oracle, context)
         result = result._replace(solvers=solvers)
         end = max(started + plan.seconds, time.monotonic() + _LEAST_EXPLAINING * plan.seconds)
+        if context.options.time is None:  # each student gets a fair time
+            end += plan.seconds / _MAX_EXPLAINED * max(0, len(failures) - _MAX_EXPLAINED)
         for at, failure in enumerate(failures if not result.error else ()):
             seconds = (end - time.monotonic()) / (len(failures) - at)
             explainer = Explainer(failure, plan, oracle, setup, context, max(seconds, 0.1))
@@ -111,7 +113,10 @@ def _failures(
         if failure and not failure.example.result.may_be_another_answer:
             failures.append(failure)
     surprising = [each for each in failures if not by_solver[each.solver.solver].as_expected]
-    if len(chosen := surprising or failures) > _MAX_EXPLAINED:
+    chosen = surprising or failures
+    if context.options.feedback is not None:
+        return tuple(by_solver.values()), chosen
+    if len(chosen) > _MAX_EXPLAINED:
         note = (
             f"Only the first {_MAX_EXPLAINED} failures are explained; name a solver to see its own."
         )

@@ -10,5 +10,6 @@ COMMAND = Command(
         "judge slowest a.py b.cpp --spec input.spec --time-limit 1",
         "judge slowest hdu4431 --time 60",
     ),
-    takes=(*JUDGING, Section.INPUTS, "time", "no_save", "seed"),
+    takes=(*JUDGING, Section.INPUTS, "time", "no_save", "seed", "subtask"),
+    searches_subtasks=True,
 )

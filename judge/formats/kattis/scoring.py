@@ -35,8 +35,9 @@ def read_scoring(
     files = [file for layers in data.layers.values() for file in layers]
     if not data.cases:
         return None, {}
-    # Drafts of the new version still have the old keys.
-    if metadata.is_legacy or any(key in file.values for file in files for key in _LEGACY_KEYS):
+    # Drafts of the new version still have the old keys. An export has both, for either's tools.
+    keys = {key for file in files for key in file.values}
+    if metadata.is_legacy or (keys & {*_LEGACY_KEYS} and "max_score" not in keys):
         has_grader = any(
             file.words("grader_flags") or file.text("grading") == "custom" for file in files
         )

@@ -41,17 +41,7 @@ class _FirstShowing(dict[bytes, tuple[str, str]]):
 
 def chunks(finished: Finished) -> Iterator[bytes]:
     command = finished.options.command
-    own = Path(import_module(command.module("view")).__file__ or "").parent
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([own, Path(__file__).with_name("templates")]),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=_escape_control,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(plots=plots, messages=messages, formatting=formatting)
-    environment.globals.update(format_score=format_score, doubts=doubts)
+    environment = templates(Path(import_module(command.module("view")).__file__ or "").parent)
     environment.globals.update(checker_advice=partial(checker_advice, options=finished.options))
     environment.globals.update(by_cause=by_cause, first_showing=_FirstShowing())
     words = finished.options.command_line
@@ -66,6 +56,21 @@ def chunks(finished: Finished) -> Iterator[bytes]:
     )
     stream.enable_buffering(1000)
     return map(str.encode, stream)
+
+
+def templates(*folders: Path) -> jinja2.Environment:
+    """The shared ones, and those in these folders."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([*folders, Path(__file__).with_name("templates")]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_escape_control,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(plots=plots, messages=messages, formatting=formatting)
+    environment.globals.update(format_score=format_score, doubts=doubts)
+    return environment
 
 
 def _escape_control(value: object) -> object:

@@ -11,9 +11,8 @@ from judge.inputs.validators import SpecValidator
 from judge.model.errors import BrokenProblem, NotApplicable
 from judge.model.plan import Plan
 from judge.model.problem import stored_cases
-from judge.storage.files import display_path
 from judge.storage.text import read_clean
-from judge.workflows.building.helpers import build_helper, build_helpers, build_host
+from judge.workflows.building.helpers import build_helper, build_helpers, build_host, spec_name
 from judge.workflows.building.inferred_spec import inferred_spec
 from judge.workflows.context import Context
 from judge.workflows.searching import size_schedule
@@ -38,8 +37,7 @@ def build_generators(
                 return found, input_format
             raise
         assert input_format.spec
-        name = display_path(plan.spec) if plan.spec else "the inferred spec"
-        found.append(SpecGenerator(input_format.spec, name))
+        found.append(SpecGenerator(input_format.spec, spec_name(plan)))
     return found, input_format
 
 
@@ -70,8 +68,7 @@ def with_usable_spec(plan: Plan, input_format: InputFormat, context: Context) ->
     """The user's spec must accept the problem's cases."""
     if input_format.spec is None:
         return input_format.with_inferred(inferred_spec(plan, context))
-    assert plan.spec
-    validator = SpecValidator(input_format.spec, display_path(plan.spec))
+    validator = SpecValidator(input_format.spec, spec_name(plan))
     stored = stored_cases(plan.groups)
     cases = (case._replace(input=read_clean(case.input)) for case in stored)
     context.local.map(lambda case, runner: validator.require_valid([case], runner), cases)
@@ -92,7 +89,7 @@ def own_generators(
     if plan.generator:
         host = build_host(plan.generator, plan, context)
         names, _ = context.local.call(host.describe)
-    elif options.spec or options.statement:
+    elif options.spec or options.statement or plan.narrowing_subtasks:
         return
     if host and "generate" in names:
         yield generators.FunctionGenerator(host)

@@ -153,4 +153,10 @@ def with_spec(validator: Validator | None, plan: Plan) -> Validator | None:
         return validator
     from judge.spec.loading import read_spec  # most problems have none
 
-    return SpecValidator(read_spec(plan.spec), display_path(plan.spec), validator)
+    spec = read_spec(plan.spec, plan.narrowing_subtasks)
+    return SpecValidator(spec, spec_name(plan), validator)
+
+
+def spec_name(plan: Plan) -> str:
+    added = "".join(f" with the rules of {each.name}" for each in plan.narrowing_subtasks)
+    return display_path(plan.spec) + added if plan.spec else "the inferred spec"

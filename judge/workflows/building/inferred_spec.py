@@ -31,7 +31,9 @@ _PROBES, _PROBE_SECONDS = 10, 0.3
 
 def spec_of(plan: Plan, context: Context) -> Spec:
     """The user's, if there is one. Raises NotApplicable."""
-    return read_spec(plan.spec) if plan.spec else inferred_spec(plan, context)
+    return (
+        read_spec(plan.spec, plan.narrowing_subtasks) if plan.spec else inferred_spec(plan, context)
+    )
 
 
 def inferred_spec(plan: Plan, context: Context, more_samples: Sequence[bytes] = ()) -> Spec:

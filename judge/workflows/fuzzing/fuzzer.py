@@ -16,6 +16,7 @@ from judge.inputs.input_format import InputFormat
 from judge.model.errors import BrokenProblem, Interrupted
 from judge.model.events import Event, FailureFound, Progress
 from judge.model.plan import Plan
+from judge.model.problem import filter_cases, is_sample
 from judge.model.results import ProblemResult
 from judge.storage.text import first_lines
 from judge.workflows.building.generators import build_generators, schedule_for
@@ -85,8 +86,10 @@ class Fuzzer:
         )
         schedule = schedule_for(sources[-1], plan, oracle.checks_answers, input_format, seed)
         self._variants = Variants(context.builder, context.diagnostics, instrumentations)
+        # An input that grows from a case may give that case away.
+        known = filter_cases(plan.groups, is_sample) if context.options.hides_cases else plan.groups
         self._strategies = build_strategies(
-            plan, targets, sources, reductions, self._variants, seed
+            plan._replace(groups=known), targets, sources, reductions, self._variants, seed
         )
         self._campaign = FuzzCampaign(
             targets=targets,

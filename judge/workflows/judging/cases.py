@@ -187,14 +187,14 @@ class CasePreparer:
             return host
         if (
             host
-            and not generation.size
+            and not (generation.size or generation.subtasks)
             and "generate" in self._context.local.call(host.describe)[0]
         ):
             return host
         from judge.inputs.spec_generator import SpecCases  # most problems have no spec
 
         assert path
-        return SpecCases(path, FunctionValidator(host) if host else None)
+        return SpecCases(path, generation, FunctionValidator(host) if host else None)
 
     def _validate(self, groups: list[Group], validator: Validator | None) -> Iterator[Progress]:
         for group in groups:

@@ -43,7 +43,8 @@ def load_languages(options: Options) -> Languages:
 
 def make_plans(options: Options, languages: Languages) -> Planned:
     targets = resolve_targets(options, languages)
-    if len(targets) > 1 and (options.spec or options.statement or not options.needs_solvers):
+    is_for_one = options.spec or options.statement or options.destination
+    if len(targets) > 1 and (is_for_one or not options.needs_solvers):
         raise JudgeError("this is for one problem, and there are several: name it")
     if len(targets) > 1 and (options.gen or options.against):
         raise JudgeError("--gen and --against are for one problem: name it, or name its solvers")
