@@ -1,6 +1,6 @@
 """A local judge for competitive programming. `__all__` is the whole public API; see docs/api.md."""
 
-__version__ = "0.4.0.dev2"
+__version__ = "0.4.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -36,6 +36,10 @@ def test_what_is_not_promised_gives_no_rule(sentence):
     assert lines_of(prose(LIST + sentence), "3\n1 4 9") == LISTED
 
 
+def test_a_formula_in_markdown_may_have_entities():
+    assert "a < 6*n" in lines_of(prose(LIST + r"Also $a_i &lt; 6n$."), "3\n1 4 9")
+
+
 @pytest.mark.parametrize(
     ("sentence", "rule"),
     [

@@ -17,6 +17,7 @@ from markdown_it.tree import SyntaxTreeNode
 from judge.commands.export.files import Files
 from judge.model.plan import Plan
 from judge.model.problem import Case
+from judge.statements.markup.markdown import unescaped
 from judge.storage.blobs import read_all
 from judge.storage.text import read_text
 
@@ -76,7 +77,7 @@ def _read_formula(state: StateInline, silent: bool) -> bool:
     if not (found := formula or _PRODUCT.match(state.src, state.pos)):
         return False
     if not silent:
-        state.push("formula" if formula else "text", "", 0).content = found[0]
+        state.push("formula" if formula else "text", "", 0).content = unescaped(found[0])
     state.pos = found.end()
     return True
 

@@ -1,5 +1,6 @@
 """Read Markdown, which may have HTML and TeX in it."""
 
+import html
 import re
 
 from markdown_it import MarkdownIt
@@ -19,12 +20,17 @@ def read_markdown(text: str) -> Document:
     return read_html(parser.render(text), keeps_lines=True)
 
 
+def unescaped(formula: str) -> str:
+    """A page that was turned into Markdown often keeps `&lt;` there."""
+    return re.sub(r"&#?\w+;", lambda found: html.unescape(found[0]), formula)
+
+
 def _keep_formula(state: StateInline, silent: bool) -> bool:
     """Markdown would take its _, * and < for markup."""
     matches = (each.match(state.src, state.pos) for each in (_FORMULA, _PRODUCT, _COMPARISON))
     if not (found := next(filter(None, matches), None)):
         return False
     if not silent:
-        state.pending += found[0].replace("\n", " ")
+        state.pending += unescaped(found[0]).replace("\n", " ")
     state.pos = found.end()
     return True
