@@ -42,6 +42,8 @@ TRACED = (
 )
 # These start with the parsers' tables, which take half a second to build.
 WITH_PARSERS = "tests/commands/", "tests/spec/", "tests/checking/"
+# These share one cache, since each C++ function solver would otherwise precompile a header.
+WITH_ONE_CACHE = "tests/build/test_function_solvers.py", "tests/commands/test_function_commands.py"
 
 
 @pytest.fixture(autouse=True)
@@ -66,7 +68,10 @@ def parser_tables(tmp_path_factory):
 def judge(tmp_path, parser_tables, request):
     """The real command, in an empty folder, with a cache of its own."""
     driver = Judge(tmp_path)
-    if request.node.nodeid.startswith(WITH_PARSERS) and any(parser_tables.iterdir()):
+    if request.node.nodeid.startswith(WITH_ONE_CACHE):
+        is_a_worker = hasattr(request.config, "workerinput")
+        driver.environment["XDG_CACHE_HOME"] = str(tmp_path.parents[is_a_worker] / "one-cache")
+    elif request.node.nodeid.startswith(WITH_PARSERS) and any(parser_tables.iterdir()):
         shutil.copytree(parser_tables, driver.cache)
     yield driver
     for tables in filter(Path.is_file, driver.cache.glob("*-parser")):

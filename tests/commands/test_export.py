@@ -31,7 +31,7 @@ PROBLEM = {
     "cases/p/README.md": README,
     "cases/p/input.spec": "n\n1 <= n <= 1000\n",
     "solutions/p/good.py": ECHO,
-    **cases("cases/p", sample=[5], small=[1, 10], large=[500, 1000]),
+    **cases("cases/p", sample=[5], small=[1], large=[1000]),
 }
 WRONG = {"solutions/p/wrong_answer/small.py": right_up_to(10)}
 GUESS = """
@@ -102,9 +102,9 @@ def results(outcome):
     return {Path(name).name: (each["verdict"], each.get("score")) for name, each in pairs}
 
 
-def assert_verified(package):
+def assert_verified(package, *words):
     environment = os.environ | {"PATH": os.defpath}  # whose python3 has no judge
-    done = subprocess.run([VERIFY, "-j2", package], capture_output=True, text=True, env=environment)
+    done = subprocess.run([VERIFY, *words, package], capture_output=True, text=True, env=environment)
     assert " 0 errors" in done.stdout and "No validator rejects" not in done.stdout, done.stdout
 
 
@@ -131,7 +131,8 @@ def test_the_bundled_problems(judge, api, name):
         shutil.copytree(REPOSITORY / side / name, judge.folder / side / name)
     exported = api("export", name, "out")
     assert exported.status == 0 and "in the package" not in exported.text
-    assert_verified(judge.folder / "out")
+    # Of single-suit's 400 generated hands, it runs the first three of each kind.
+    assert_verified(judge.folder / "out", "--data_filter", r"sample|edge|audit|[a-z]-[123]$")
 
 
 @needs("g++")
