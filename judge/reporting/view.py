@@ -135,9 +135,19 @@ def with_unjudged(line: str, totals: Totals) -> Conclusion:
     return f"{line}.", "green"
 
 
+def _each_solver_once(results: Sequence[ProblemResult]) -> list[SolverResult]:
+    """One that is searched in several subtasks counts by its worst result."""
+    once: dict[object, SolverResult] = {}
+    for result in results:
+        for each in result.solvers:
+            key = result.problem.folder, result.problem.name, each.solver.name, each.solver.path
+            once[key] = each if key not in once or once[key].as_expected else once[key]
+    return list(once.values())
+
+
 def conclusion(finished: Finished) -> Iterator[Conclusion]:
     """The closing lines of a report."""
-    solvers = [solver for result in finished.results for solver in result.solvers]
+    solvers = _each_solver_once(finished.results)
     faulty = [result for result in finished.results if not result.was_judged]
     unexpected = [own for own in solvers if not own.as_expected and own.verdict is not Verdict.JE]
     differing = [solver for solver in unexpected if solver.verdict is Verdict.DIFF]

@@ -104,7 +104,9 @@ def results(outcome):
 
 def assert_verified(package, *words):
     environment = os.environ | {"PATH": os.defpath}  # whose python3 has no judge
-    done = subprocess.run([VERIFY, *words, package], capture_output=True, text=True, env=environment)
+    done = subprocess.run(
+        [VERIFY, *words, package], capture_output=True, text=True, env=environment
+    )
     assert " 0 errors" in done.stdout and "No validator rejects" not in done.stdout, done.stdout
 
 

@@ -36,6 +36,7 @@ def test_a_partial_solver_is_fuzzed_in_the_subtasks_that_it_passes(judge):
     }
     assert outcome.status == 1 and found["small"]["inputs"] == 10
     assert found["medium"]["counterexample"]["input"] == "61\n"
+    assert "1 of 1 solver did not" in outcome.text
     assert "--subtask medium --seed" in outcome.text and "None" not in outcome.text
 
 
@@ -70,6 +71,7 @@ def test_audit_names_a_case_that_breaks_its_subtasks_rules(judge, api):
     judge.write({"cases/p/small/3.in": "11", "cases/p/small/3.ans": "11"})
     outcome = api("audit", seed=1)
     assert list(by_subtask(outcome)) == [None, "small", "medium", "large"]
+    assert outcome.status == 1
     assert "GAP small/3 breaks the rules of the subtask small" in outcome.text
 
 

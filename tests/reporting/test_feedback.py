@@ -48,7 +48,9 @@ def test_a_page_shows_the_smallest_sample_and_no_other_case(judge, api):
 
 
 def test_a_search_gives_each_student_a_generated_input(judge, api):
-    pages = pages_of(judge, api, "fuzz", time=3, seed=1, no_save=True)
+    judge.write({"t/problem.toml": "[subtasks]\nhidden = { points = 10, aggregation = 'sum' }"})
+    pages = pages_of(judge, api, "fuzz", time=3, seed=1, no_save=True, html="r.html", csv="r.csv")
+    assert "Score: 5 of 10" in pages["cyd"]
     assert "<pre>100\n" in pages["cyd"] and "-100" in pages["cyd"] and SECRET not in pages["cyd"]
 
 

@@ -27,6 +27,7 @@ from judge.workflows.fuzzing.fuzzer import Fuzzer, FuzzSetup, prepare_fuzzing
 from judge.workflows.fuzzing.result import Fuzzing
 from judge.workflows.fuzzing.strategies.variants import Variants
 from judge.workflows.judging.all_cases import judge_cases
+from judge.workflows.judging.feedback import with_scores
 from judge.workflows.judging.time_limit import infer_time_limit
 from judge.workflows.searching.findings import with_input_file
 
@@ -86,7 +87,8 @@ def execute(plan: Plan, context: Context) -> Generator[Event, None, ProblemResul
             explainer = Explainer(failure, plan, oracle, setup, context, max(seconds, 0.1))
             explanations[failure.solver.solver] = yield from explainer.run()
     fuzzing = fuzzing._replace(seconds=time.monotonic() - started)
-    return result._replace(outcome=Explanations(fuzzing, has_searched, explanations))
+    result = result._replace(outcome=Explanations(fuzzing, has_searched, explanations))
+    return (yield from with_scores(result, context))
 
 
 def _failures(

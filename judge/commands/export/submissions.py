@@ -62,7 +62,7 @@ def _folder_of(result: SolverResult) -> str:
         return "accepted"
     required = [verdict for rule in expectation.rules for verdict in rule.required]
     if score and result.passes_every_case and not required:
-        return "accepted"
+        return _PARTIAL if expectation.is_partial else "accepted"
     if (
         score
         and result.has_failed
