@@ -134,12 +134,15 @@ class Builder:
         return self._with_fork_server(program, runner) if build.program.persistent else program
 
     def build(self, kind: Kind, sources: Sources, runner: Runner) -> Build:
-        if (bundle := sources.bundle) and bundle.standards[1:]:
-            first = bundle._replace(standards=bundle.standards[:1])
-            with suppress(CompileError):
-                return self.build(kind, sources._replace(bundle=first), runner)
-            rest = bundle._replace(standards=bundle.standards[1:])
-            return self.build(kind, sources._replace(bundle=rest), runner)
+        if (bundle := sources.bundle) and bundle.flag_choices:
+            errors = []
+            for flags in bundle.flag_choices:
+                chosen = bundle._replace(flags=bundle.flags + flags, flag_choices=())
+                try:
+                    return self.build(kind, sources._replace(bundle=chosen), runner)
+                except CompileError as error:
+                    errors.append(error)
+            raise errors[0]
         is_solver = kind in (Kind.SOLVER, Kind.MUTANT)
         sandbox = self.sandbox if is_solver else None
         if kind is Kind.OWN_SCRIPT:
@@ -161,8 +164,7 @@ class Builder:
                 raise CompileError(f"{display_path(link)}: {cause}")
         checks = language.sanitize if self.sanitize and is_solver else ()
         flags = self._with_cpp23(language) if sources.options.prefers_cpp23 else language.flags
-        if sources.bundle and not sources.options.language:
-            flags += sources.bundle.flags + sources.bundle.standards
+        flags += sources.bundle.flags if sources.bundle and not sources.options.language else ()
         flags += checks + sources.options.flags_for(language.id)
         toolchain = toolchain._replace(language=language._replace(flags=flags))
         sources = with_entry(sources, language)

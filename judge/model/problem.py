@@ -153,7 +153,7 @@ class Bundle(NamedTuple):
     constants: tuple[tuple[str, str], ...] = ()  # the value of each {{name}} in them
     is_complete: bool = False  # a package's program, which by its format reads no other file
     flags: tuple[str, ...] = ()  # for its compiler
-    standards: tuple[str, ...] = ()  # flags, of which it gets the first that it compiles with
+    flag_choices: tuple[tuple[str, ...], ...] = ()  # it also gets the first that it compiles with
 
 
 class TimeRule(NamedTuple):

@@ -22,6 +22,7 @@ _TOO_LONG = "has a whole number of more than 64 bits"
 _KEY = (
     r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""  # one part of a dotted key
 )
+_MAX_CHOICES = 40
 
 
 def did_you_mean(word: str, choices: Collection[str]) -> str:
@@ -30,7 +31,9 @@ def did_you_mean(word: str, choices: Collection[str]) -> str:
 
     if nearest := difflib.get_close_matches(word[:100].lower(), choices, n=1, cutoff=0.5):
         return f"did you mean '{nearest[0]}'?"
-    return f"the choices are {', '.join(sorted(choices))}" if choices else "there are none"
+    more = f" and {len(choices) - _MAX_CHOICES:,} more" * (len(choices) > _MAX_CHOICES)
+    listed = ", ".join(sorted(choices)[:_MAX_CHOICES]) + more
+    return f"the choices are {listed}" if choices else "there are none"
 
 
 def typography_hint(text: str) -> str:

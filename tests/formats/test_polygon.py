@@ -249,12 +249,12 @@ def with_typed_main(judge, name, kind, source):
 @needs("g++")
 @pytest.mark.parametrize(
     ("kind", "names"),
-    [("cpp.g++", "size, next"), ("cpp.g++", "size = sizeof nullptr"), ("cpp.ms", "size")],
+    [("cpp.g++", "size, next"), ("cpp.g++", "size = sizeof nullptr"), ("cpp.ms", "size, link")],
 )
 def test_a_main_solution_is_built_as_its_type_says(judge, api, kind, names):
     source = f"""#include <cstdio>
         #include <iterator>
-        #include <cfloat>
+        #include <csignal>
         using namespace std;
         int {names};
         int main() {{ long n; scanf("%ld", &n); size = __FLT_EVAL_METHOD__ == {2 * IS_X86};

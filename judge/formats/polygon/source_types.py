@@ -12,6 +12,8 @@ PYTHONS = {"python.2": "python2", "python.pypy2": "python2", "python.pypy3": "py
 # Those compilers had parts of C++11 too, which a later standard supplies.
 _OLD_STANDARDS = {"cpp.g++": ("98", "14"), "cpp.ms": ("14",)}
 _STANDARD = re.compile(r"(?:\+\+|ms20)(11|14|17|20)\b")
+# <bits/stdc++.h> brings <unistd.h> only here, where a global such as `link` then clashes with it.
+_HEADERS = (), ("-D_UNISTD_H",)
 _HAS_X87 = platform.machine() == "x86_64"
 _WINDOWS_FORMAT = re.compile(rb'(%[-+ #*.\d]*|")I64(?=[diuoxX"])')
 _COMMENT = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
@@ -31,7 +33,7 @@ def as_declared(bundle: Bundle, kind: str) -> Bundle:
         files=tuple((name, _with_standard_formats(name, file)) for name, file in bundle.files),
         # A 32-bit build computes with 80 bits, which decides whether two doubles are equal.
         flags=bundle.flags + ("-mfpmath=387",) * (_is_32_bit(kind) and _HAS_X87),
-        standards=tuple(f"-std=gnu++{year}" for year in years),
+        flag_choices=tuple((f"-std=gnu++{year}", *more) for year in years for more in _HEADERS),
     )
 
 
