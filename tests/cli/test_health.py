@@ -212,7 +212,10 @@ def test_a_signal_leaves_no_work_folder_of_a_command_that_prints_text(judge, com
             "g.py": f"import os, time\nopen({str(path)!r}, 'w').write(str(os.getpid()))\ntime.sleep(9)"
         }
     )
-    process = judge.start(command, "--gen=g.py")
+    # The tests may run under nohup, which the judge would obey.
+    process = judge.start(
+        command, "--gen=g.py", preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
+    )
     pid = pid_written_to(path)
     process.send_signal(number)
     assert judge.finish(process).status == 130
