@@ -38,18 +38,18 @@ def cost(command, folder, status=0):
         "PATH": f"{clean_python(folder)}{os.pathsep}{os.environ['PATH']}",
         "XDG_CACHE_HOME": str(folder / "cache"),
     }
-    with tempfile.TemporaryFile("w+") as output:
+    with tempfile.TemporaryFile("w+") as output, tempfile.NamedTemporaryFile("r") as peak:
+        # A direct child would report at least this process's own peak memory.
+        measured = ["/usr/bin/time", "--quiet", "--format=%M", f"--output={peak.name}", *command]
         started = time.perf_counter()
-        process = subprocess.Popen(
-            command, cwd=folder, env=environment, stdout=output, stderr=output
+        process = subprocess.run(
+            measured, cwd=folder, env=environment, stdout=output, stderr=output
         )
-        _, ending, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(ending)
         output.seek(0)
-        text = output.read()
+        text, peak_kib = output.read(), int(peak.read())
     assert status is None or process.returncode == status, f"{command}:\n{text[-2000:]}"
-    return Cost(seconds, usage.ru_maxrss / 1024, text)
+    return Cost(seconds, peak_kib / 1024, text)
 
 
 def side_by_side(folder, rounds, *commands):
